@@ -1,0 +1,1 @@
+"""Metrics and summaries: pure functions of tables."""

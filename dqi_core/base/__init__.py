@@ -1,0 +1,1 @@
+"""Errors, progress, ids, paths and downloads."""

@@ -1,0 +1,21 @@
+"""The one exception that users are meant to see."""
+
+from collections.abc import Iterable
+
+from pydantic import ValidationError
+
+
+class DqiError(Exception):
+    """A fault that the user can cure. The message names the cause and the cure."""
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> DqiError:
+    return DqiError(f"There is no {what} named {name!r}. Choose from: {', '.join(choices)}.")
+
+
+def first_fault(error: ValidationError) -> str:
+    """A validation error in one line."""
+    fault = error.errors()[0]
+    place = ".".join(map(str, fault["loc"]))
+    message = fault["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

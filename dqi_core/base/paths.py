@@ -1,0 +1,45 @@
+"""Where things live, and how they are written safely."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def app_folder() -> Path:
+    """The folder with app.py, pages and assets: inside a wheel, or else the checkout."""
+    packaged = _PACKAGE / "_app"
+    return packaged if packaged.is_dir() else _PACKAGE.parent
+
+
+def assets() -> Path:
+    return app_folder() / "assets"
+
+
+def workspace() -> Path:
+    return Path(os.environ.get("DQI_HOME") or platformdirs.user_data_path("dqi")).expanduser()
+
+
+def downloads() -> Path:
+    return platformdirs.user_cache_path("dqi")
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a draft path for a file or folder, which becomes `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(dir=path.parent, prefix=".draft-"))
+    try:
+        draft = scratch / path.name
+        yield draft
+        if draft.is_dir() and path.is_dir():
+            path.rename(scratch / ".replaced")  # a folder cannot be renamed over a full one
+        draft.replace(path)
+    finally:
+        shutil.rmtree(scratch)

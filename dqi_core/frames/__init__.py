@@ -1,0 +1,1 @@
+"""Parses, the FrameNet lexicon and parse formats."""

@@ -1,0 +1,1 @@
+"""M^R, M^L, M^E, WOR and alignment: pure functions of two parses."""

@@ -1,0 +1,1 @@
+"""Pair files, label spellings and the split."""

@@ -1,0 +1,1 @@
+"""The frame parser: its network, training and scoring."""

@@ -1,0 +1,1 @@
+"""Colours, HTML, charts and sentences."""

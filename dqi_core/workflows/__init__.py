@@ -1,0 +1,1 @@
+"""One module a task. The pages and the command line act through these."""
