@@ -1,0 +1,62 @@
+"""From a path to bytes, and from bytes to text, within the size limit."""
+
+import gzip
+import zlib
+from pathlib import Path
+
+import charset_normalizer
+
+from dqi_core.base import limits
+from dqi_core.base.errors import DqiError
+
+_GZIP_SIGNATURE = b"\x1f\x8b"
+
+
+def load(path: Path) -> bytes:
+    """The file's content, decompressed if it is gzipped."""
+    if path.is_dir():
+        raise DqiError("This is a folder. Name a file inside it.")
+    try:
+        check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            stream = (
+                gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP_SIGNATURE) else file
+            )
+            data = stream.read(limits.MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise DqiError("There is no such file. Check its name and folder.") from None
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise DqiError("The gzip file is cut short or damaged. Download it again.") from None
+    except OSError as error:
+        raise DqiError(
+            f"The file cannot be opened ({error.strerror}). Check its path and permissions."
+        ) from None
+    check_size(len(data))
+    return data
+
+
+def decode(data: bytes) -> str:
+    # Unicode only: given code pages too, the library reads a UTF-8 "₹" as Windows-1252's "â‚¹".
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32"]).best()
+    if match is None:
+        raise DqiError(
+            "The file is not UTF-8 or UTF-16 text: it is a picture or other binary file, or text "
+            "in an older encoding. Save it as UTF-8 (in Excel, as “CSV UTF-8”)."
+        )
+    return str(match)
+
+
+def check_size(byte_count: int) -> None:
+    if byte_count > limits.MAX_FILE_BYTES:
+        raise DqiError(
+            f"The file holds more than the limit of {limits.MAX_FILE_BYTES / 1e9:g} GB, "
+            "counted after decompression. Split it into smaller files."
+        )
+
+
+def check_rows(row_count: int) -> None:
+    if row_count > limits.MAX_ROWS:
+        raise DqiError(
+            f"The file has more than the limit of {limits.MAX_ROWS:,} rows. "
+            "Split it into smaller files."
+        )

@@ -1,0 +1,84 @@
+"""JSON Lines, and JSON in the shapes that people and pandas write."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from dqi_core.base.errors import DqiError
+from dqi_core.pairs.grid import Grid, cell_text, grid_of, grid_of_records
+
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str)  # numbers stay as they are written
+_NOT_SPACE = re.compile(r"\S")
+
+
+def read_json(text: str) -> Grid:
+    values = _values(text)
+    opening = list(islice(values, 2))
+    records = _records_in(opening[0][1]) if len(opening) == 1 else None
+    if records is None:
+        return _grid(chain(opening, values), "Line")
+    return _grid(enumerate(records, 1), "Record")
+
+
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each top-level value, with the line where it starts."""
+    line, previous, end = 1, 0, 0
+    while start := _NOT_SPACE.search(text, end):
+        line += text.count("\n", previous, start.start())
+        previous = start.start()
+        try:
+            value, end = _DECODER.raw_decode(text, previous)
+        except json.JSONDecodeError as error:
+            raise DqiError(
+                f"Line {error.lineno}, column {error.colno} is not valid JSON ({error.msg}). "
+                "Correct it, or download the file again if it is cut short."
+            ) from None
+        yield line, value
+
+
+def _records_in(document: Any) -> list[Any] | None:
+    """The records of a whole document, or None if it is itself one record."""
+    if isinstance(document, list):
+        return document if all(isinstance(item, dict | list) for item in document[:1]) else None
+    if not isinstance(document, dict):
+        return None
+    match document:
+        case {"columns": list(header), "data": list(rows)}:
+            return [header, *rows]
+        case {"data": list(records)}:
+            return records
+    parts = list(document.values())
+    tables = [part for part in parts if isinstance(part, list) and _records_in(part)]
+    if len(tables) > 1:
+        raise DqiError("The JSON holds several lists of records. Save each as its own file.")
+    if tables:
+        return tables[0]
+    # What remains is a mapping of columns, each a list or keyed by row.
+    columns = [dict(enumerate(part)) if isinstance(part, list) else part for part in parts]
+    if not all(isinstance(column, dict) for column in columns):
+        return None
+    keys = dict.fromkeys(chain.from_iterable(columns))
+    if not all(str(key).isdigit() for key in keys):
+        return parts  # records keyed by their ids
+    return [dict(zip(document, (c.get(key) for c in columns), strict=True)) for key in keys]
+
+
+def _grid(records: Iterable[tuple[int, Any]], unit: str) -> Grid:
+    rest = iter(records)
+    first = list(islice(rest, 1))
+    kind = list if first and isinstance(first[0][1], list) else dict
+
+    def checked() -> Iterator[tuple[int, Any]]:
+        for number, record in chain(first, rest):
+            if not isinstance(record, kind):
+                raise DqiError(
+                    f"{unit} {number} is not a pair. "
+                    'Write each as {"question1": "…", "question2": "…"}.'
+                )
+            yield number, record
+
+    if kind is list:
+        return grid_of(((n, tuple(map(cell_text, row))) for n, row in checked()), unit)
+    return grid_of_records(checked(), unit)

@@ -1,0 +1,77 @@
+"""Any ordinary file of question pairs, as one table with an account of its oddities."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from dqi_core.base.errors import DqiError
+from dqi_core.pairs.columns import ColumnChoice, find_columns
+from dqi_core.pairs.files import check_rows, decode, load
+from dqi_core.pairs.formats import read_grid
+from dqi_core.pairs.grid import SAMPLE_ROWS, Grid
+from dqi_core.pairs.header import take_header
+from dqi_core.pairs.table import Findings, fit_rows, pair_table, text_columns
+
+_GUESS = ColumnChoice()
+
+
+@dataclass(frozen=True)
+class PairFile:
+    table: pd.DataFrame
+    """question1, question2, label and problem, then the file's other columns as text."""
+    columns: dict[str, str]
+    """The file's name for question1, question2 and, if it has one, label."""
+    notes: list[str]
+    """A sentence for each oddity of the file, then for each problem row."""
+
+
+def read_pairs(path: Path, *, columns: ColumnChoice = _GUESS) -> PairFile:
+    """One row for each pair in the file, in order. docs/pair-files.md has the rules."""
+    with _naming(path):
+        suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+        return _pairs_in(read_grid(load(path), suffix=suffix), columns)
+
+
+def read_lines(path: Path) -> list[str]:
+    """A text file's lines, blank ones too, without their endings."""
+    with _naming(path):
+        # Not str.splitlines, which also cuts at form feeds and U+2028.
+        return [line.removesuffix("\n") for line in io.StringIO(decode(load(path)), newline=None)]
+
+
+def _pairs_in(grid: Grid, choice: ColumnChoice) -> PairFile:
+    header = take_header(grid, choice) if grid.rows else ()
+    if not grid.rows:
+        raise DqiError("The file has no pairs in it. Add a row for each pair, or export it again.")
+    if len(header) < 2:
+        raise DqiError(
+            "The file has only one column, and a pair needs two. Put the questions side by side, "
+            "separated by a comma, a tab, a semicolon or |."
+        )
+    check_rows(len(grid.rows))
+    findings = Findings()
+    fit_rows(grid, header, findings)
+    names = [name.strip() or f"column {number}" for number, name in enumerate(header, 1)]
+    roles = find_columns(names, grid.rows[:SAMPLE_ROWS], choice, grid.notes)
+    cells = text_columns(grid, len(names))
+    others = [
+        (names[index], column)
+        for index, column in enumerate(cells)
+        if index not in roles.values() and (header[index].strip() or column.str.strip().any())
+    ]
+    chosen = {role: cells[index] for role, index in roles.items()}
+    table = pair_table(chosen, others, grid, findings)
+    sources = {role: names[index] for role, index in roles.items()}
+    return PairFile(table, sources, grid.notes + findings.sentences(grid))
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except DqiError as error:
+        raise DqiError(f"{path.name or path}: {error}") from None

@@ -1,0 +1,127 @@
+"""From rows of text to the pair table, recording whatever is wrong with each row."""
+
+from collections import defaultdict
+from itertools import chain, count
+from typing import TypeAlias
+
+import pandas as pd
+
+from dqi_core.base import limits
+from dqi_core.base.errors import DqiError
+from dqi_core.pairs.columns import QUESTIONS
+from dqi_core.pairs.grid import Grid, Row
+from dqi_core.pairs.spellings import is_label, label_of, split_named
+
+Texts: TypeAlias = "pd.Series[str]"
+
+_OURS = (*QUESTIONS, "label", "problem", "pair_id", "wor", "p_gbdt", "p_neural", "p", "prediction")
+
+
+class Findings:
+    """By row index: the problems that stop a row being scored, and the remarks that do not."""
+
+    def __init__(self) -> None:
+        self.problems: defaultdict[int, list[str]] = defaultdict(list)
+        self.remarks: defaultdict[int, list[str]] = defaultdict(list)
+        self.shifted: list[int] = []
+
+    def sentences(self, grid: Grid) -> list[str]:
+        return [
+            f"{grid.place(i)}: {'; '.join(self.problems.get(i, []) + self.remarks.get(i, []))}."
+            for i in sorted({*self.problems, *self.remarks})
+        ]
+
+
+def fit_rows(grid: Grid, header: Row, findings: Findings) -> None:
+    """Give every row of `grid` the header's width."""
+    width = len(header)
+    named = max((number for number, name in enumerate(header, 1) if name.strip()), default=width)
+    for index, row in enumerate(grid.rows):
+        if len(row) == width:
+            continue
+        grid.rows[index] = row[:width] + ("",) * (width - len(row))
+        if len(row) < named:
+            findings.remarks[index].append(f"the row has only {len(row)} of {named} cells")
+        elif extra := " ".join(row[width:]).strip():
+            findings.shifted.append(index)
+            findings.problems[index].append(
+                f"the row has {len(row)} cells, not {width}, with {extra[:60]!r} left over "
+                "(a question that holds the separator needs quotes)"
+            )
+
+
+def text_columns(grid: Grid, width: int) -> list[Texts]:
+    try:
+        return [pd.Series([row[i] for row in grid.rows], dtype="str") for i in range(width)]
+    except UnicodeEncodeError as error:  # only a JSON escape can spell half a character
+        index = next(i for i, row in enumerate(grid.rows) if error.object in row)
+        raise DqiError(
+            f"{grid.place(index)} has half of an emoji, {error.object[error.start]!r}. Remove it."
+        ) from None
+
+
+def pair_table(
+    chosen: dict[str, Texts], others: list[tuple[str, Texts]], grid: Grid, findings: Findings
+) -> pd.DataFrame:
+    table = pd.DataFrame({role: chosen[role] for role in QUESTIONS})
+    for role in QUESTIONS:
+        _check_questions(role, table[role], findings)
+    table["label"] = pd.Series(pd.NA, index=table.index, dtype="Int8")
+    if "label" in chosen:
+        table["label"] = _labels(chosen["label"], grid, findings)
+        if not all(map(is_label, chosen["label"].unique())):
+            others = [("label", chosen["label"]), *others]  # so that no value is lost
+    problems = {index: "; ".join(found) for index, found in findings.problems.items()}
+    table["problem"] = pd.Series(problems, dtype="str").reindex(table.index, fill_value="")
+    for name, column in others:
+        _keep(table, name, column, grid)
+    return table
+
+
+def _check_questions(role: str, questions: Texts, findings: Findings) -> None:
+    for index in questions.index[questions.str.strip() == ""]:
+        findings.problems[index].append(f"{role} is empty")
+    limit = limits.MAX_QUESTION_CHARACTERS
+    for index in questions.index[questions.str.len() > limit]:
+        findings.problems[index].append(f"{role} is longer than the limit of {limit:,} characters")
+
+
+def _labels(cells: Texts, grid: Grid, findings: Findings) -> "pd.Series[int]":
+    spellings = cells.unique()
+    unreadable = cells.index[cells.isin([text for text in spellings if not is_label(text)])]
+    labels = cells.map({text: label_of(text) for text in spellings}).astype("Int8")
+    labels.iloc[findings.shifted] = pd.NA
+    if len(unreadable) > max(labels.count(), 10):
+        # The 0s and 1s of a similarity from 0 to 5 are not verdicts.
+        grid.notes.append(
+            f"No labels are read: most are not 1/0, yes/no or true/false, such as "
+            f"{cells[unreadable[0]][:40]!r} ({grid.place(unreadable[0]).lower()}); "
+            "choose another column with --label."
+        )
+        return labels.mask(labels.notna())
+    for index, text in zip(unreadable, cells[unreadable], strict=True):
+        findings.remarks[index].append(
+            f"the label {text[:40]!r} is not 1/0, yes/no or true/false, so the pair has no label"
+        )
+    if set(spellings) == {"1", "-1"}:
+        grid.notes.append("The labels are 1 and -1, and -1 means no label: write 0 for “no”.")
+    return labels
+
+
+def _keep(table: pd.DataFrame, name: str, column: Texts, grid: Grid) -> None:
+    """Add one of the file's other columns, under a name that nothing else uses."""
+    taken = {*_OURS, *map(str.casefold, table.columns)}  # SQL ignores letter case
+    reason = "its name is taken"
+    if name.casefold() == "split" and "split" not in taken:
+        splits = column.map({text: split_named(text) for text in column.unique()})
+        if splits.notna().all():
+            table["split"] = splits.astype("str")
+            return
+        index = int(splits.isna().argmax())
+        reason = f"{column[index][:40]!r} ({grid.place(index).lower()}) is not train, dev or test"
+        taken.add("split")
+    candidates = chain([name, f"{name}_original"], (f"{name}_original_{n}" for n in count(2)))
+    kept = next(candidate for candidate in candidates if candidate.casefold() not in taken)
+    table[kept] = column
+    if kept != name:
+        grid.notes.append(f"The column {name!r} is kept as {kept!r}, because {reason}.")

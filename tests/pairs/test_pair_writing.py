@@ -1,0 +1,55 @@
+"""What we write is safe in a spreadsheet, and reads back as it was."""
+
+import csv
+import io
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dqi_core.base.errors import DqiError
+from dqi_core.pairs.reading import read_pairs
+from dqi_core.pairs.writing import csv_bytes, write_csv
+
+TEXTS = st.text("=+-@'\",;|\t\r\n a1") | st.text()
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(pairs=st.lists(st.tuples(TEXTS, TEXTS, st.integers(0, 1)), min_size=1, max_size=4))
+def test_any_text_is_inert_and_survives_the_round_trip(
+    tmp_path_factory: pytest.TempPathFactory, pairs: list[tuple[str, str, int]]
+) -> None:
+    path = tmp_path_factory.getbasetemp() / "round-trip.csv"
+    write_csv(pd.DataFrame(pairs, columns=["question1", "question2", "label"]), path)
+    written = csv.reader(io.StringIO(path.read_bytes().decode("utf-8-sig"), newline=""))
+    assert not any(cell.startswith(tuple("=+-@")) for row in written for cell in row)
+    assert list(read_pairs(path).table.iloc[:, :3].itertuples(index=False, name=None)) == pairs
+
+
+def test_numbers_stay_numbers_and_missing_is_empty() -> None:
+    table = pd.DataFrame(
+        {
+            "question1": ["-1", None],
+            "label": pd.array([1, None], dtype="Int8"),
+            "p": [-0.5, None],
+            "score": ["-2.5", ""],
+            "=note": ["@ann", -3],
+        }
+    )
+    assert csv_bytes(table).decode("utf-8-sig").splitlines() == [
+        "question1,label,p,score,'=note",
+        "'-1,1,-0.5,-2.5,'@ann",
+        ",,,,-3",
+    ]
+
+
+def test_other_peoples_apostrophes_are_text(tmp_path: Path) -> None:
+    (tmp_path / "pairs.csv").write_text("question1,question2\n'=' or '=='?,Why?\n")
+    assert read_pairs(tmp_path / "pairs.csv").table["question1"][0] == "'=' or '=='?"
+
+
+def test_an_unwritable_path_is_refused(tmp_path: Path) -> None:
+    with pytest.raises(DqiError, match="cannot be written"):
+        write_csv(pd.DataFrame({"question1": ["Why?"]}), tmp_path)
