@@ -22,10 +22,11 @@ _QUESTION_NAMES = [
     ("1string", "2string"),  # GLUE's MRPC
     ("anchor", "positive"),
 ]
-LABEL_NAMES = (
+_LABEL_WORDS = (
     "label isduplicate duplicate labels isdup dup isduplicated goldlabel gold isparaphrase "
     "paraphrase noisylabel same issame match target class quality y"
-).split()
+)
+LABEL_NAMES = _LABEL_WORDS.split()
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,8 @@ def _chosen(role: str, text: str, names: Sequence[str]) -> int:
 def _holds_labels(name: str, cells: list[str]) -> bool:
     is_id = re.search(r"(\b|_)(id|idx|index)\b", name, re.IGNORECASE)
     has_verdict = any(label_of(cell) is not None for cell in cells)
-    return not is_id and has_verdict and sum(map(is_label, cells)) > 0.7 * len(cells)
+    counts_up = len(cells) > 2 and cells == list(map(str, range(len(cells))))
+    return has_verdict and not (is_id or counts_up) and 2 * sum(map(is_label, cells)) > len(cells)
 
 
 def _holds_prose(cells: list[str]) -> bool:

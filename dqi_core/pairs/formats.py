@@ -4,8 +4,8 @@ import io
 import re
 import zipfile
 
-import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
+import pyarrow.parquet as pq  # type: ignore[import-untyped, unused-ignore]
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from dqi_core.base.errors import DqiError

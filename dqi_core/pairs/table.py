@@ -70,7 +70,7 @@ def pair_table(
     if "label" in chosen:
         table["label"] = _labels(chosen["label"], grid, findings)
         if not all(map(is_label, chosen["label"].unique())):
-            others = [("label", chosen["label"]), *others]  # so that no value is lost
+            others = [("label_original", chosen["label"]), *others]  # so that no value is lost
     problems = {index: "; ".join(found) for index, found in findings.problems.items()}
     table["problem"] = pd.Series(problems, dtype="str").reindex(table.index, fill_value="")
     for name, column in others:
@@ -90,7 +90,7 @@ def _labels(cells: Texts, grid: Grid, findings: Findings) -> "pd.Series[int]":
     spellings = cells.unique()
     unreadable = cells.index[cells.isin([text for text in spellings if not is_label(text)])]
     labels = cells.map({text: label_of(text) for text in spellings}).astype("Int8")
-    labels.iloc[findings.shifted] = pd.NA
+    labels.iloc[findings.shifted] = None
     if len(unreadable) > max(labels.count(), 10):
         # The 0s and 1s of a similarity from 0 to 5 are not verdicts.
         grid.notes.append(
@@ -103,8 +103,13 @@ def _labels(cells: Texts, grid: Grid, findings: Findings) -> "pd.Series[int]":
         findings.remarks[index].append(
             f"the label {text[:40]!r} is not 1/0, yes/no or true/false, so the pair has no label"
         )
-    if set(spellings) == {"1", "-1"}:
-        grid.notes.append("The labels are 1 and -1, and -1 means no label: write 0 for “no”.")
+    absent = labels.index[labels.isna()].difference([*unreadable, *findings.shifted])
+    if len(absent) and labels.count():
+        # Excel's error cells arrive empty, and some people write -1 for "no".
+        grid.notes.append(
+            f"{grid.place(absent[0])} is the first of {len(absent):,} with no label "
+            "(empty, -1 or n/a)."
+        )
     return labels
 
 

@@ -92,6 +92,13 @@ def test_problem_rows_stay_and_are_noted_by_line(path: Path) -> None:
     assert file.table["label_original"].iloc[-1] == "eh"
 
 
+def test_missing_and_unreadable_labels_are_noted_with_no_header(path: Path) -> None:
+    file = read(path, "0,Why?,How?,1\n1,Who?,When?,-1\n2,What?,Where?,eh\n")
+    assert [label for *_, label in rows(file)] == [1, None, None]
+    assert file.notes[-2].startswith("Line 2 is the first of 1 with no label")
+    assert file.notes[-1].startswith("Line 3: the label 'eh'")
+
+
 def test_graded_scores_are_not_labels(path: Path) -> None:
     file = read(path, HEADER + "".join(f"A?,B?,{n / 4}\n" for n in range(20)))
     assert file.table["label"].isna().all()
