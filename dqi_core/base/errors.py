@@ -1,8 +1,10 @@
 """The one exception that users are meant to see."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class DqiError(Exception):
@@ -13,7 +15,7 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> DqiError:
     return DqiError(f"There is no {what} named {name!r}. Choose from: {', '.join(choices)}.")
 
 
-def first_fault(error: ValidationError) -> str:
+def first_fault(error: "ValidationError") -> str:
     """A validation error in one line."""
     fault = error.errors()[0]
     place = ".".join(map(str, fault["loc"]))

@@ -1,0 +1,3 @@
+from dqi_core.cli import main
+
+main()

@@ -1,0 +1,42 @@
+"""What α does: the paper's Figure 4, and the pairs that the blend gets right and wrong."""
+
+import numpy as np
+import pandas as pd
+
+from dqi_core.analysis.metrics import blend
+from dqi_core.analysis.scored import ScoredPairs
+
+ALPHAS = np.arange(101) / 100
+
+
+def alpha_sweep(scored: ScoredPairs) -> "pd.Series[float]":
+    """Accuracy, indexed by α."""
+    gbdt, neural, labels = (scored.judged[c].to_numpy() for c in ("p_gbdt", "p_neural", "label"))
+    accuracies = [np.mean((blend(gbdt, neural, a) > scored.threshold) == labels) for a in ALPHAS]
+    return pd.Series(accuracies, index=ALPHAS, dtype=float)
+
+
+def best_alpha(sweep: "pd.Series[float]") -> float:
+    """Among equals, the one nearest to an even blend."""
+    return float(min(sweep[sweep == sweep.max()].index, key=lambda alpha: abs(alpha - 0.5)))
+
+
+def confusion(scored: ScoredPairs) -> list[list[int]]:
+    """Counts, as [label][prediction]."""
+    cells = 2 * scored.judged["label"].to_numpy() + scored.judged["prediction"].to_numpy(int)
+    counts: list[list[int]] = np.bincount(cells, minlength=4).reshape(2, 2).tolist()
+    return counts
+
+
+def fixed_and_broken(scored: ScoredPairs, alone: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The pairs that the blend gets right and the column `alone` gets wrong, and the reverse."""
+    before, after = scored.right(alone), scored.right("p")
+    return scored.judged[after & ~before], scored.judged[before & ~after]
+
+
+def errors(scored: ScoredPairs) -> pd.DataFrame:
+    """The blend's mistakes, most confident first. `wrong` is gbdt, neural or both."""
+    gbdt_right, neural_right = scored.right("p_gbdt"), scored.right("p_neural")
+    wrong = np.select([gbdt_right, neural_right], ["neural", "gbdt"], "both")
+    mistakes = scored.judged.assign(wrong=wrong)[~scored.right("p")]
+    return mistakes.sort_values("p", key=lambda p: -(p - scored.threshold).abs(), kind="stable")

@@ -1,0 +1,68 @@
+"""How each frame's match goes with the label."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import pandas as pd
+
+from dqi_core.analysis.metrics import wilson
+from dqi_core.frames.parse import Parse
+from dqi_core.matching.vectors import Match, entries_of, frame_words
+
+
+def match_table(pairs: pd.DataFrame, parses: Mapping[str, Parse]) -> pd.DataFrame:
+    """A row for each frame of each pair, under the pair's index: its questions, label and match."""
+    members = cache(lambda text: frame_words(parses[text]))
+    rows = [
+        (index, entry.name, entry.match.value)
+        for index, first, second in pairs[["question1", "question2"]].itertuples()
+        for entry in entries_of(members(first), members(second))
+    ]
+    return with_pairs(pd.DataFrame(rows, columns=["pair", "frame", "match"]), pairs)
+
+
+def with_pairs(rows: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
+    return rows.set_index("pair").join(pairs[["question1", "question2", "label"]])
+
+
+def tally(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """For each group: its pairs, its distinct questions (one popular question can supply a hundred
+    pairs), its labels, and the share of duplicates with its 95% interval."""
+    labels = rows.groupby(by)["label"]
+    questions = rows.melt(by, ["question1", "question2"]).groupby(by)["value"].nunique()
+    duplicates, labelled = labels.sum().astype(int), labels.count().astype(int)
+    low, high = wilson(duplicates, labelled)
+    return pd.DataFrame(
+        {
+            "pairs": labels.size(),
+            "questions": questions,
+            "duplicates": duplicates,
+            "non_duplicates": labelled - duplicates,
+            "duplicate_share": duplicates / labelled.where(labelled > 0),
+        }
+    ).assign(low=low, high=high)
+
+
+def outcomes(matches: pd.DataFrame, frame: str) -> pd.DataFrame:
+    """One frame's `tally` by match, from matched to one side only."""
+    counts = tally(matches[matches["frame"] == frame], ["match"])
+    return counts.loc[[match.value for match in Match if match.value in counts.index]]
+
+
+def mismatch_ranking(matches: pd.DataFrame) -> pd.DataFrame:
+    """Frames by how surely a mismatch (partial or one-sided) means "not duplicate".
+
+    The order is by the cautious end of the interval, so that three pairs cannot top the list.
+    """
+    is_full = matches["match"] == Match.FULL.value
+    mismatched, matched = tally(matches[~is_full], ["frame"]), tally(matches[is_full], ["frame"])
+    ranking = pd.DataFrame(
+        {
+            "pairs": mismatched["pairs"],
+            "questions": mismatched["questions"],
+            "not_duplicate": 1 - mismatched["duplicate_share"],
+            "low": 1 - mismatched["high"],
+            "high": 1 - mismatched["low"],
+        }
+    ).join((1 - matched["duplicate_share"]).rename("not_duplicate_if_matched"))
+    return ranking.sort_values(["low", "pairs"], ascending=False)

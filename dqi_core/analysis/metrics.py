@@ -1,0 +1,37 @@
+"""Accuracy and its relatives, and the blend of two models."""
+
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+THRESHOLD = 0.5
+
+P = TypeVar("P", float, NDArray[np.float64])
+
+
+def blend(p_gbdt: P, p_neural: P, alpha: float) -> P:
+    """Equation 15."""
+    return alpha * p_neural + (1 - alpha) * p_gbdt
+
+
+def measures(
+    labels: ArrayLike, probabilities: ArrayLike, threshold: float = THRESHOLD
+) -> dict[str, float]:
+    from sklearn import metrics
+
+    predictions = np.asarray(probabilities) > threshold
+    return {
+        "accuracy": float(metrics.accuracy_score(labels, predictions)),
+        "f1": float(metrics.f1_score(labels, predictions, zero_division=0)),
+        "log_loss": float(metrics.log_loss(labels, probabilities, labels=[0, 1])),
+    }
+
+
+def wilson(hits: ArrayLike, trials: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The 95% interval of each share; not a number where there were no trials."""
+    from statsmodels.stats.proportion import proportion_confint
+
+    trials = np.where(np.asarray(trials) > 0, trials, np.nan)
+    low, high = proportion_confint(np.asarray(hits), trials, method="wilson")
+    return low, high

@@ -1,0 +1,30 @@
+"""`dqi`: arguments in, a workflow called, text out. Commands import late, so that help is quick."""
+
+import io
+import sys
+
+import typer
+
+from dqi_core.base.errors import DqiError
+from dqi_core.cli import data, models, parser, questions, serve
+
+app = typer.Typer(
+    help="See why two questions are, or are not, duplicates.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _commands in (serve, questions, data, models, parser):
+    app.add_typer(_commands.app)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # also when Windows redirects it to a file
+    try:
+        app(prog_name="dqi")
+    except DqiError as error:
+        sys.exit(f"dqi: {error}")
+    except OSError as error:
+        sys.exit(f"dqi: {error}. Check the path, its permissions and the free space on the disk.")

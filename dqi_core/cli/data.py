@@ -1,0 +1,97 @@
+"""`dqi import`, `dqi import-parses`, `dqi download` and `dqi score`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from dqi_core.base.defaults import ALPHA, GBDT, NEURAL
+from dqi_core.base.errors import unknown
+from dqi_core.cli import options
+from dqi_core.cli.output import TerminalProgress, print_line, print_notes
+
+if TYPE_CHECKING:
+    from dqi_core.store.datasets import DatasetInfo
+
+app = Typer()
+
+
+@app.command("import")
+def import_file(
+    file: Path,
+    name: Annotated[str, Option(help="What to call the data set.")],
+    question1: options.Question1 = None,
+    question2: options.Question2 = None,
+    label: options.Label = None,
+    replace: options.Replace = False,
+) -> None:
+    """Add a file of question pairs to the workspace as a data set."""
+    from dqi_core.pairs.columns import ColumnChoice
+    from dqi_core.workflows import datasets
+
+    columns = ColumnChoice(question1, question2, label)
+    _print_dataset(datasets.import_file(file, name, columns=columns, replace=replace))
+
+
+@app.command()
+def import_parses(
+    file: Path, data: options.Data, made_by: options.MadeBy = None, replace: options.Replace = False
+) -> None:
+    """Give a data set another parser's parses, to use in place of ours."""
+    from dqi_core.workflows import parsing
+
+    found, questions = parsing.import_parses(file, data, made_by=made_by, replace=replace)
+    rest = " Our parser does the rest." if found < questions else ""
+    print_line(f"{found:,} of the {questions:,} questions of {data} have an imported parse.{rest}")
+
+
+@app.command()
+def download(
+    what: Annotated[str, Argument(help="quora, framenet or spacy.")],
+    replace: options.Replace = False,
+) -> None:
+    """Fetch Quora's pairs as a data set, FrameNet for its definitions, or spaCy's model."""
+    from dqi_core.base import downloads
+    from dqi_core.workflows import datasets, parsing
+
+    if what == "quora":
+        _print_dataset(datasets.download_quora(replace=replace))
+    elif what == "framenet":
+        print_line(f"FrameNet 1.7 is in {downloads.framenet()}.")
+    elif what == "spacy":
+        parsing.fetch_what_parsing_needs()
+    else:
+        raise unknown("download", what, ("quora", "framenet", "spacy"))
+
+
+@app.command()
+def score(
+    file: Path,
+    output: Annotated[Path, Option("--output", "-o", help="The CSV file to write.")],
+    gbdt: options.Gbdt = GBDT,
+    neural: options.Neural = NEURAL,
+    model: options.Model = None,
+    alpha: options.Alpha = ALPHA,
+    question1: options.Question1 = None,
+    question2: options.Question2 = None,
+    label: options.Label = None,
+) -> None:
+    """Score every pair in a file."""
+    from dqi_core.pairs.columns import ColumnChoice
+    from dqi_core.workflows.scoring import score_file
+    from dqi_core.workflows.selection import Selection
+
+    selection = Selection(gbdt=model or gbdt, neural=model or neural, alpha=alpha)
+    columns = ColumnChoice(question1, question2, label)
+    scored, notes = score_file(
+        file, output, selection, columns=columns, progress=TerminalProgress()
+    )
+    print_notes(notes)
+    print_line(f"Scored {len(scored.ready):,} of {len(scored.table):,} rows into {output}.")
+
+
+def _print_dataset(info: "DatasetInfo") -> None:
+    print_notes(info.notes)
+    splits = ", ".join(f"{count:,} {split}" for split, count in info.splits.items())
+    source = "the file's own split" if info.own_split else "split by their text"
+    print_line(f"Imported {sum(info.splits.values()):,} pairs as {info.name}: {splits} ({source}).")

@@ -1,0 +1,90 @@
+"""`dqi train`, `dqi models` and `dqi evaluate`."""
+
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from dqi_core.base.defaults import ALPHA, GBDT, NEURAL
+from dqi_core.cli import options
+from dqi_core.cli.output import TerminalProgress, print_json, print_line, print_notes, print_table
+
+app = Typer()
+
+
+@app.command()
+def train(
+    kind: Annotated[str, Argument(help="One of the kinds that `dqi models` lists.")],
+    data: options.Data,
+    name: Annotated[str | None, Option(help="By default KIND-DATA.")] = None,
+    settings: options.Settings = None,
+    licence: Annotated[
+        list[str] | None, Option(help="A line of terms for the model's card.")
+    ] = None,
+    own_parser: options.OwnParser = False,
+    replace: options.Replace = False,
+) -> None:
+    """Train a model on a data set's train split. Run it again to resume."""
+    from dqi_core.workflows import train as workflow
+    from dqi_core.workflows.selection import Selection
+
+    name = name or f"{kind}-{data}"
+    card = workflow.train(
+        kind,
+        Selection(data, imported_parses=not own_parser),
+        name,
+        assignments=settings or [],
+        licences=licence or [],
+        replace=replace,
+        progress=TerminalProgress(),
+    )
+    accuracy = card.scores["dev"]["accuracy"]
+    print_line(f"Trained {name}: dev accuracy {accuracy:.2%} on {card.data.dev_pairs:,} pairs.")
+
+
+@app.command()
+def models(as_json: options.Json = False) -> None:
+    """List the trained models, and the kinds that can be trained."""
+    from dqi_core.workflows.catalogue import model_card, model_kinds, model_names
+
+    if as_json:
+        print_json({"kinds": model_kinds(), "trained": model_names()})
+        return
+    rows = []
+    for name in model_names():
+        card = model_card(name)
+        trained_on = f"{card.data.train_pairs:,} pairs of {card.data.name}"
+        rows.append((name, card.kind, trained_on, f"{card.scores['dev']['accuracy']:.2%}"))
+    print_table("Trained models", ("name", "kind", "trained on", "dev accuracy"), rows)
+    print_line(f"Kinds: {', '.join(model_kinds())}")
+
+
+@app.command()
+def evaluate(
+    data: options.Data,
+    gbdt: options.Gbdt = GBDT,
+    neural: options.Neural = NEURAL,
+    model: options.Model = None,
+    alpha: options.Alpha = ALPHA,
+    split: Annotated[str, Option(help="train, dev, test or all.")] = "test",
+    own_parser: options.OwnParser = False,
+    as_json: options.Json = False,
+) -> None:
+    """Measure two models and their blend on a data set."""
+    from dqi_core.workflows import evaluate as workflow
+    from dqi_core.workflows.selection import Selection
+
+    gbdt, neural = model or gbdt, model or neural
+    selection = Selection(data, split, gbdt, neural, alpha, imported_parses=not own_parser)
+    result = workflow.evaluate(selection, TerminalProgress())
+    print_notes(result.notes)
+    if as_json:
+        about = {"data": data, "split": split, "n": result.n, "alpha": alpha}
+        print_json({**about, **result.measures, "notes": result.notes})
+        return
+    names = {"gbdt": gbdt, "neural": neural, "ensemble": f"ensemble, α = {alpha:g}"}
+    rows = [
+        (names[slot], f"{found['accuracy']:.2%}", f"{found['f1']:.3f}", f"{found['log_loss']:.4f}")
+        for slot, found in result.measures.items()
+    ]
+    title = f"{data}, {split}: {result.n:,} pairs"
+    print_table(title, ("model", "accuracy", "F1", "log loss"), rows[:1] if model else rows)

@@ -1,0 +1,64 @@
+"""Results to standard output, progress and notes to standard error."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+_MOST_NOTES = 12
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a question, these could drive the terminal
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_line(text: str = "") -> None:
+    print(_CONTROL.sub(" ", text))
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    title = _CONTROL.sub(" ", title)
+    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
+    for name in header:
+        table.add_column(name, overflow="fold")
+    for row in rows:
+        table.add_row(*(_CONTROL.sub(" ", cell) for cell in row))
+    Console(markup=False, emoji=False, highlight=False).print(table)
+
+
+def print_notes(notes: Sequence[str]) -> None:
+    for note in notes[:_MOST_NOTES]:
+        print(_CONTROL.sub(" ", note), file=sys.stderr)
+    if len(notes) > _MOST_NOTES:
+        print(f"… and {len(notes) - _MOST_NOTES:,} more notes.", file=sys.stderr)
+
+
+class TerminalProgress:
+    """A `Progress` that rewrites one line on a terminal, and adds a line now and then to a log."""
+
+    def __init__(self) -> None:
+        self._live = sys.stderr.isatty()
+        self._task, self._first_done = "", 0
+        self._started = self._shown = 0.0
+
+    def __call__(self, task: str, done: int, total: int, note: str = "") -> None:
+        now = time.monotonic()
+        if task != self._task:
+            self._task, self._first_done, self._started, self._shown = task, done, now, 0.0
+        finished = bool(note) or done == total
+        if not finished and now - self._shown < (0.2 if self._live else 30):
+            return
+        self._shown = now
+        if not finished and done > self._first_done:
+            left = (now - self._started) / (done - self._first_done) * (total - done)
+            note = f"{timedelta(seconds=round(left))} left"
+        line = f"{task}: {done:,} of {total:,}" + (f", {note}" if note else "")
+        end = "\r" if self._live and not finished else "\n"
+        print(line.ljust(70 * self._live), end=end, file=sys.stderr, flush=True)

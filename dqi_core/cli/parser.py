@@ -1,0 +1,65 @@
+"""`dqi train-parser` and `dqi score-parser`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from dqi_core.cli import options
+from dqi_core.cli.output import TerminalProgress, print_json, print_line, print_table
+
+app = Typer()
+
+_MEASURES = {
+    "target_f1": "Target F1",
+    "frame_accuracy": "Frame accuracy, given the target",
+    "frame_accuracy_from_words": "Frame accuracy, given only its words",
+    "element_f1": "Element F1, given the frame",
+    "raw_frame_f1": "Frame F1, from raw text",
+    "raw_f1": "Frame and element F1, from raw text",
+    "frame_recall": "Main frames found, from raw text",
+    "role_recall": "Main roles found, from raw text",
+}
+
+
+@app.command()
+def train_parser(
+    output: Annotated[Path, Option("--output", "-o", help="The folder to write the parser to.")],
+    settings: options.Settings = None,
+    replace: options.Replace = False,
+) -> None:
+    """Train a frame parser on FrameNet 1.7. Run it again to resume."""
+    from dqi_core.workflows import parser_training
+
+    card = parser_training.train_parser(
+        output, settings or [], replace=replace, progress=TerminalProgress()
+    )
+    _print_scores({"dev": card.scores["dev"]})
+    print_line(f"To use this parser, set DQI_PARSER={output.resolve()}")
+
+
+@app.command()
+def score_parser(
+    split: Annotated[str, Option(help="FrameNet's dev or test documents.")] = "test",
+    as_json: options.Json = False,
+) -> None:
+    """Score the frame parser on FrameNet 1.7, on its questions, and on everyday questions."""
+    from dqi_core.workflows import parser_training
+
+    scores = parser_training.score_parser(split)
+    if split == "test":
+        scores = {"open-sesame (published)": parser_training.OPEN_SESAME, **scores}
+    if as_json:
+        print_json(scores)
+    else:
+        _print_scores(scores)
+
+
+def _print_scores(scores: dict[str, dict[str, float]]) -> None:
+    def row(title: str, key: str, scale: int, pattern: str) -> list[str]:
+        cells = (format(s[key] * scale, pattern) if key in s else "" for s in scores.values())
+        return [title, *cells]
+
+    rows = [row("Sentences", "sentences", 1, ",.0f"), row("Targets", "targets", 1, ",.0f")]
+    rows += [row(title, key, 100, ".2f") for key, title in _MEASURES.items()]
+    print_table("The frame parser", ("", *scores), (cells for cells in rows if any(cells[1:])))

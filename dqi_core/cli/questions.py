@@ -1,0 +1,93 @@
+"""`dqi compare` and `dqi parse`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from dqi_core.base.defaults import ALPHA, GBDT, NEURAL
+from dqi_core.base.errors import DqiError
+from dqi_core.cli import options
+from dqi_core.cli.output import TerminalProgress, print_json, print_line, print_table
+
+if TYPE_CHECKING:
+    from dqi_core.workflows.compare import Comparison
+
+app = Typer()
+
+
+@app.command()
+def compare(
+    q1: str,
+    q2: str,
+    alpha: options.Alpha = ALPHA,
+    bias: Annotated[float, Option(help="b of equation 12. It changes no probability.")] = 1.0,
+    gbdt: options.Gbdt = GBDT,
+    neural: options.Neural = NEURAL,
+    model: options.Model = None,
+    parses: Annotated[
+        Path | None, Option(help="Take both parses from this JSON Lines file.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare two questions."""
+    from dqi_core.frames.transfer import parses_for
+    from dqi_core.workflows import compare as workflow
+    from dqi_core.workflows.parsing import read_parses
+
+    workflow.check_questions(q1, q2)
+    given = parses_for((q1, q2), read_parses(parses)) if parses else {}
+    if parses and (missing := {q1, q2} - given.keys()):
+        raise DqiError(
+            f"{parses.name} has no parse of {min(missing)!r}. Add one, or drop --parses."
+        )
+    comparison = workflow.compare(
+        q1,
+        q2,
+        alpha=alpha,
+        bias=bias,
+        gbdt=model or gbdt,
+        neural=model or neural,
+        parses=list(given.values()),
+    )
+    if as_json:
+        print_json(comparison.to_dict())
+    else:
+        _print_comparison(comparison)
+
+
+@app.command()
+def parse(
+    file: Annotated[Path, Argument(help="One question a line, or another parser's output.")],
+    made_by: options.MadeBy = None,
+) -> None:
+    """Print one parse a line, as JSON."""
+    from dqi_core.frames.formats import to_json
+    from dqi_core.workflows.parsing import parse_file, read_parses
+
+    for found in read_parses(file, made_by) if made_by else parse_file(file, TerminalProgress()):
+        # Some readers of lines also cut at these.
+        print(to_json(found).translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}))
+
+
+def _print_comparison(comparison: "Comparison") -> None:
+    from dqi_core.render import sentences, tables
+
+    print_line(f"{sentences.verdict(comparison)}: P = {comparison.p:.2f}")
+    print_line(
+        f"{comparison.gbdt} {comparison.p_gbdt:.2f}, "
+        f"{comparison.neural} {comparison.p_neural:.2f}, "
+        f"α = {comparison.alpha:g}, WOR = {comparison.wor:.2f}"
+    )
+    for line in (sentences.difference(*comparison.parses), *sentences.cautions(comparison), ""):
+        print_line(line)
+
+    shown = {f"Frames of “{p.text}”": tables.frames(p) for p in comparison.parses}
+    for vector in tables.VECTORS:
+        title = f"M^{vector.letter}: {vector.title} (b = {comparison.bias:g})"
+        shown[title] = vector.table(comparison).drop(columns="match")
+    if comparison.shap:
+        shown[f"What moved {comparison.gbdt} (SHAP)"] = tables.influences(comparison)
+    for title, table in shown.items():
+        rows = table.map(lambda cell: f"{round(cell, 2):g}" if isinstance(cell, float) else cell)
+        print_table(title, list(table.columns), rows.itertuples(index=False))

@@ -1,0 +1,45 @@
+"""`dqi app`."""
+
+import runpy
+import socket
+import sys
+from typing import Annotated
+
+from typer import Option, Typer
+
+app = Typer()
+
+_LOOPBACK = ["localhost", "127.0.0.1", "::1"]
+
+
+@app.command("app")
+def serve(
+    port: Annotated[
+        int | None, Option(min=1, max=65535, help="By default 8501, or the next free one.")
+    ] = None,
+    host: Annotated[
+        str, Option(help="The address to listen on. The app has no log-in.")
+    ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, Option(help="Another name by which visitors reach this machine.")
+    ] = None,
+) -> None:
+    """Serve the web app."""
+    from dqi_core.base.paths import app_folder
+    from dqi_core.workflows.parsing import fetch_what_parsing_needs
+
+    fetch_what_parsing_needs()
+    names = _own_names() if host in ("0.0.0.0", "::") else [host]
+    flags = [f"--server.address={host}", f"--browser.serverAddress={names[0]}"]
+    flags += [f"--server.allowedHosts={name}" for name in [*names, *_LOOPBACK, *(allow_host or [])]]
+    flags += [f"--server.port={port}"] if port else []
+    sys.argv = ["streamlit", "run", str(app_folder() / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+def _own_names() -> list[str]:
+    import psutil
+
+    interfaces = psutil.net_if_addrs().values()
+    addresses = [a.address for found in interfaces for a in found if a.family == socket.AF_INET]
+    return [socket.gethostname(), f"{socket.gethostname()}.local", *addresses]

@@ -1,0 +1,60 @@
+"""Parses as JSON, one to a line."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from dqi_core.base.errors import DqiError, first_fault
+from dqi_core.frames.parse import Parse
+from dqi_core.frames.tokens import tokenize
+
+_ADAPTER = TypeAdapter(Parse)
+
+
+def to_json(parse: Parse) -> str:
+    return _ADAPTER.dump_json(parse, exclude_none=True).decode()
+
+
+def to_dict(parse: Parse) -> dict[str, Any]:
+    return dict(_ADAPTER.dump_python(parse, mode="json", exclude_none=True))
+
+
+def from_own_json(line: str) -> Parse:
+    """For what the workbench stored itself, and so need not check."""
+    return _ADAPTER.validate_json(line)
+
+
+def from_json(line: str) -> Parse:
+    return checked(from_own_json(line))
+
+
+def checked(parse: Parse) -> Parse:
+    """Someone else's parse with our tokens, so that its words match those of any other."""
+    for frame in parse.frames:
+        if not frame.target:
+            raise ValueError(f"{frame.frame} has no target")
+        for span in (*frame.target, *frame.elements):
+            if not 0 <= span.start < span.end <= len(parse.text):
+                raise ValueError(
+                    f"{frame.frame} has the span {span.start}–{span.end}, "
+                    f"but the text has {len(parse.text)} characters"
+                )
+    return replace(parse, tokens=tokenize(parse.text))
+
+
+def read_json_lines(
+    lines: Iterable[str], convert: Callable[[str], Parse] = from_json, *, expected: str = "a parse"
+) -> list[Parse]:
+    parses = []
+    for number, line in enumerate(lines, start=1):
+        try:
+            if line.strip():
+                parses.append(convert(line))
+        except ValueError as error:
+            fault = first_fault(error) if isinstance(error, ValidationError) else error
+            raise DqiError(
+                f"Line {number} is not {expected} ({fault}). Correct that line, or check --from."
+            ) from error
+    return parses

@@ -1,0 +1,90 @@
+"""FrameNet's names: frames, their elements and lexical units, and the relations between them."""
+
+import gzip
+from functools import cache, cached_property
+from itertools import product
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel
+
+from dqi_core.base.paths import assets
+
+LEXICON_FILE = "lexicon.json.gz"
+_VERBS = {
+    "Inheritance": "inherits from",
+    "Perspective_on": "is a perspective on",
+    "Using": "uses",
+    "Subframe": "is a subframe of",
+    "Precedes": "follows",
+    "Causative_of": "is caused in",
+    "Inchoative_of": "is the state reached in",
+    "Metaphor": "is a metaphor from",
+}
+_VAGUEST = {"Event", "State", "Entity", "Intentionally_act", "Attributes", "Gradable_attributes"}
+
+
+class FrameEntry(BaseModel, frozen=True):
+    core: tuple[str, ...]
+    non_core: tuple[str, ...]
+    lexical_units: tuple[str, ...]
+
+    @property
+    def elements(self) -> tuple[str, ...]:
+        return self.core + self.non_core
+
+
+class Relation(BaseModel, frozen=True):
+    kind: str  # FrameNet's name, such as Inheritance
+    parent: str
+    child: str
+    elements: dict[str, str]  # the child's element → the parent's
+
+    def in_words(self) -> str:
+        return f"{_VERBS[self.kind]} {self.parent}"
+
+
+class Lexicon(BaseModel, frozen=True):
+    frames: dict[str, FrameEntry]
+    relations: tuple[Relation, ...] = ()
+
+    def parents(self, frame: str) -> list[Relation]:
+        return self._parents.get(frame, [])
+
+    def relation(self, first: str, second: str) -> str | None:
+        """How FrameNet links two frames, in words: directly, in two steps or by a shared parent."""
+        orders = ((first, second), (second, first))
+        for child, other in orders:
+            for up in self.parents(child):
+                if up.parent == other:
+                    return f"{child} {up.in_words()}"
+        for child, other in orders:
+            for up in self.parents(child):
+                for further in self.parents(up.parent):
+                    if further.parent == other:
+                        return f"{child} {up.in_words()}, which {further.in_words()}"
+        for up, other_up in product(self.parents(first), self.parents(second)):
+            # Merely using the same frame, or sharing a vague parent, is little in common.
+            close = up.kind == other_up.kind != "Using" and up.parent not in _VAGUEST
+            if close and up.parent == other_up.parent:
+                return f"Each {up.in_words()}"
+        return None
+
+    @cached_property
+    def _parents(self) -> dict[str, list[Relation]]:
+        parents: dict[str, list[Relation]] = {}
+        for relation in self.relations:
+            parents.setdefault(relation.child, []).append(relation)
+        return parents
+
+    def write(self, folder: Path) -> None:
+        (folder / LEXICON_FILE).write_bytes(gzip.compress(self.model_dump_json().encode(), mtime=0))
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls.model_validate_json(gzip.decompress((folder / LEXICON_FILE).read_bytes()))
+
+
+@cache
+def bundled_lexicon() -> Lexicon:
+    return Lexicon.read(assets() / "parser")

@@ -1,0 +1,116 @@
+"""The output of SEMAFOR and open-sesame as parses. The text is the tokens, joined by spaces."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
+
+from pydantic import BaseModel, Field
+
+from dqi_core.base.errors import DqiError
+from dqi_core.frames.formats import checked, read_json_lines
+from dqi_core.frames.parse import Element, Frame, Parse, Span
+
+_TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_TREEBANK |= {"``": '"', "''": '"'}
+_WORD, _SENTENCE, _UNIT, _FRAME, _ROLE = 1, 6, 12, 13, 14  # open-sesame's columns
+
+
+class _Labelled(BaseModel):
+    name: str
+    spans: list[Span]
+
+
+class _Answer(BaseModel):
+    rank: int
+    elements: list[_Labelled] = Field(alias="frameElements")
+
+
+class _SemaforFrame(BaseModel):
+    target: _Labelled
+    answers: list[_Answer] = Field([], alias="annotationSets")
+
+
+class _SemaforSentence(BaseModel):
+    tokens: list[str]
+    frames: list[_SemaforFrame]
+
+
+def read_semafor(lines: Iterable[str]) -> list[Parse]:
+    return read_json_lines(lines, _semafor_sentence, expected="SEMAFOR's JSON")
+
+
+def _semafor_sentence(line: str) -> Parse:
+    sentence = _SemaforSentence.model_validate_json(line)
+    frames = [
+        Frame(
+            frame.target.name,
+            tuple(frame.target.spans),
+            tuple(
+                Element(span.start, span.end, element.name)
+                for answer in frame.answers
+                if answer.rank == 0
+                for element in answer.elements
+                for span in element.spans
+            ),
+        )
+        for frame in sentence.frames
+    ]
+    return _in_characters(sentence.tokens, frames, "SEMAFOR")
+
+
+def read_open_sesame(lines: Iterable[str]) -> list[Parse]:
+    """A sentence comes once for each of its frames."""
+    sentences: dict[tuple[str, tuple[str, ...]], list[Frame]] = {}
+    for rows in _blocks(lines):
+        frames = sentences.setdefault((rows[0][_SENTENCE], tuple(row[_WORD] for row in rows)), [])
+        if target := [word for word, row in enumerate(rows) if row[_FRAME] != "_"]:
+            head = rows[target[0]]
+            spans = tuple(Span(word, word + 1) for word in target)
+            unit = None if head[_UNIT] == "_" else head[_UNIT]
+            frames.append(Frame(head[_FRAME], spans, _roles(rows), lexical_unit=unit))
+    return [_in_characters(words, found, "open-sesame") for (_, words), found in sentences.items()]
+
+
+def _blocks(lines: Iterable[str]) -> Iterator[list[list[str]]]:
+    rows: list[list[str]] = []
+    for number, line in enumerate([*lines, ""], start=1):
+        cells = line.strip().split("\t") if "\t" in line else line.split()
+        if rows and (not line.strip() or cells[0] == "1"):
+            yield rows
+            rows = []
+        if line.strip():
+            if len(cells) != _ROLE + 1 or not cells[0].isdigit():
+                raise DqiError(
+                    f"Line {number} is not open-sesame's output, which has {_ROLE + 1} columns "
+                    "and starts with the word's number. Correct that line, or check --from."
+                )
+            rows.append(cells)
+
+
+def _roles(rows: Sequence[Sequence[str]]) -> tuple[Element, ...]:
+    elements: list[Element] = []
+    for word, row in enumerate(rows):
+        position, _, name = row[_ROLE].partition("-")
+        continues = elements and (elements[-1].end, elements[-1].name) == (word, name)
+        if name:
+            start = elements.pop().start if position == "I" and continues else word
+            elements.append(Element(start, word + 1, name))
+    return tuple(elements)
+
+
+def _in_characters(tokens: Sequence[str], frames: Iterable[Frame], made_by: str) -> Parse:
+    words = [_TREEBANK.get(token.upper(), token) for token in tokens]
+    starts = list(accumulate((len(word) + 1 for word in words), initial=0))
+
+    def characters(span: Span) -> Span:
+        if not 0 <= span.start < span.end <= len(words):
+            raise ValueError(f"it points at tokens {span.start}–{span.end} of {len(words)}")
+        return Span(starts[span.start], starts[span.end] - 1)
+
+    text = " ".join(words)
+    return checked(Parse(text, tuple(f.moved(characters, text) for f in frames), made_by=made_by))
+
+
+READERS: dict[str, Callable[[Iterable[str]], list[Parse]]] = {
+    "semafor": read_semafor,
+    "open-sesame": read_open_sesame,
+}

@@ -1,0 +1,42 @@
+"""One tokenizer for the parser, the matching and the networks."""
+
+import unicodedata
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from dqi_core.frames.parse import Span
+
+if TYPE_CHECKING:
+    from spacy.tokenizer import Tokenizer
+
+_SHARPS = [f"{letter}#" for letter in "ABCDEFGJabcdefgj"]  # languages and notes: C# is not C
+
+
+def keep_sharps_whole(tokenizer: "Tokenizer") -> None:
+    for name in _SHARPS:
+        tokenizer.add_special_case(name, [{"ORTH": name}])  # type: ignore[dict-item]
+
+
+@cache
+def _tokenizer() -> "Tokenizer":
+    import spacy
+
+    tokenizer: Tokenizer = spacy.blank("en").tokenizer
+    keep_sharps_whole(tokenizer)
+    return tokenizer
+
+
+@lru_cache(maxsize=50_000)
+def tokenize(text: str) -> tuple[Span, ...]:
+    tokens = _tokenizer()(straighten(text))
+    return tuple(Span(token.idx, token.idx + len(token)) for token in tokens if not token.is_space)
+
+
+def straighten(text: str) -> str:
+    """Read ’ as ', which moves no offset."""
+    return text.replace("’", "'")
+
+
+def fold(word: str) -> str:
+    """The form in which words are compared."""
+    return unicodedata.normalize("NFC", straighten(word)).lower()

@@ -1,0 +1,96 @@
+"""The matching vectors of Zhang, Sun and Wang, M^R and M^L, and ours over elements, M^E."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass
+from enum import StrEnum
+
+from dqi_core.frames.parse import Parse, Span
+from dqi_core.matching.words import Word, matching_words
+
+Members = Mapping[str, Iterable[str]]
+
+
+class Match(StrEnum):
+    FULL = "matched"
+    PARTIAL = "partly matched"
+    ONE_SIDED = "one side only"
+
+
+def match_degree(first: Set[str], second: Set[str], *, bias: float) -> float:
+    """Equation 12: Jaccard plus `bias` if both sides have members, -1 if one has, else 0."""
+    if first and second:
+        return len(first & second) / len(first | second) + bias
+    return -1.0 if first or second else 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One dimension of a vector: a row of the paper's Table 2 or 3."""
+
+    name: str
+    first: tuple[str, ...]  # distinct members, in the order of the text
+    second: tuple[str, ...]
+
+    def value(self, bias: float) -> float:
+        return match_degree(set(self.first), set(self.second), bias=bias)
+
+    @property
+    def match(self) -> Match:
+        if not (self.first and self.second):
+            return Match.ONE_SIDED
+        return Match.FULL if set(self.first) == set(self.second) else Match.PARTIAL
+
+
+def frame_words(parse: Parse) -> Members:
+    """R, equations 10 and 11: each frame's words, those of its target and of its elements."""
+    spans = defaultdict[str, list[Span]](list)
+    for frame in parse.frames:
+        spans[frame.frame] += [*frame.target, *frame.elements]
+    return _words_by_name(spans, parse)
+
+
+def word_frames(parse: Parse) -> Members:
+    """L, equations 13 and 14: each word's frames, over all its occurrences."""
+    frames = defaultdict[str, list[str]](list)
+    for word in matching_words(parse):
+        for frame in parse.frames:
+            if any(map(word.span.overlaps, (*frame.target, *frame.elements))):
+                frames[word.text].append(frame.frame)
+    return frames
+
+
+def role_words(parse: Parse) -> Members:
+    """The words of each frame element, named like Motion.Source."""
+    spans = defaultdict[str, list[Span]](list)
+    for frame in parse.frames:
+        for element in frame.elements:
+            spans[f"{frame.frame}.{element.name}"].append(element)
+    return _words_by_name(spans, parse)
+
+
+def entries(members_of: Callable[[Parse], Members], first: Parse, second: Parse) -> list[Entry]:
+    """M^R from `frame_words`, M^L from `word_frames` or M^E from `role_words`, without the
+    dimensions that neither question has."""
+    return entries_of(members_of(first), members_of(second))
+
+
+def entries_of(first: Members, second: Members) -> list[Entry]:
+    return [
+        Entry(name, *(tuple(dict.fromkeys(side.get(name, ()))) for side in (first, second)))
+        for name in {**first, **second}
+    ]
+
+
+def vector(rows: Iterable[Entry], *, bias: float) -> dict[str, float]:
+    return {row.name: value for row in rows if (value := row.value(bias))}
+
+
+def words_within(spans: Iterable[Span], words: Iterable[Word]) -> list[str]:
+    spans = tuple(spans)
+    return [word.text for word in words if any(map(word.span.overlaps, spans))]
+
+
+def _words_by_name(spans: Mapping[str, list[Span]], parse: Parse) -> Members:
+    words = matching_words(parse)
+    return {name: found for name in spans if (found := words_within(spans[name], words))}

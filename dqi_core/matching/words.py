@@ -1,0 +1,55 @@
+"""Which tokens count as words, and the word overlap rate."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dqi_core.frames.parse import Parse, Span
+from dqi_core.frames.tokens import fold, tokenize
+
+_NAMED_BY_LETTER = {"vitamin", "hepatitis", "influenza"}
+_NEVER_AFTER_AN_ARTICLE = {"and", "or", "vs", "versus", "is", "are", "was", "in", "of", "on", "to"}
+_NEVER_AFTER_AN_ARTICLE |= {"for", "from", "with", "than", "the"}
+
+
+class Word(NamedTuple):
+    text: str  # folded
+    span: Span
+
+
+def matching_words(parse: Parse) -> list[Word]:
+    """All the tokens but punctuation and articles."""
+    tokens = [token.of(parse.text) for token in parse.tokens]
+    return [
+        Word(fold(token), span)
+        for position, (token, span) in enumerate(zip(tokens, parse.tokens, strict=True))
+        if not _is_punctuation(token) and not _is_article(tokens, position)
+    ]
+
+
+def word_overlap(first: str, second: str) -> float:
+    """WOR: shared words, counted with repeats, over the mean length. Articles count."""
+    bags = [
+        Counter(fold(w) for w in (t.of(text) for t in tokenize(text)) if not _is_punctuation(w))
+        for text in (first, second)
+    ]
+    words = bags[0].total() + bags[1].total()
+    return 2 * (bags[0] & bags[1]).total() / words if words else 0.0
+
+
+def _is_punctuation(token: str) -> bool:
+    return not token.isalnum() and all(unicodedata.category(c)[0] == "P" for c in token)
+
+
+def _is_article(tokens: Sequence[str], position: int) -> bool:
+    """Decided from the text alone, so that every parser's output has the same words."""
+    token = tokens[position]
+    if token.lower() != "a":
+        return token.lower() in ("an", "the")
+    before = tokens[position - 1] if position else "."
+    after = tokens[position + 1] if position + 1 < len(tokens) else "."
+    ends_phrase = after in ".,?!;:)/-" or after.lower() in _NEVER_AFTER_AN_ARTICLE
+    # "Is plan A better?", but not "Is It A Good Plan?"
+    capital_letter = token == "A" and before not in '.?!:"“(' and after.islower()
+    return not (ends_phrase or capital_letter or before.lower() in _NAMED_BY_LETTER)

@@ -1,0 +1,95 @@
+"""LightGBM with early stopping on dev, checkpoints, and a compact file."""
+
+import gzip
+import json
+import re
+from pathlib import Path
+
+import lightgbm
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveInt
+from scipy.sparse import csr_matrix
+
+from dqi_core.base.paths import atomic
+from dqi_core.models.interfaces import Training
+
+_CHECKPOINT_EVERY = 50
+
+
+class BoostingSettings(BaseModel, frozen=True, extra="forbid"):
+    """LightGBM's parameters, by its own names."""
+
+    num_leaves: int = Field(700, ge=2, le=131_072)
+    min_data_in_leaf: NonNegativeInt = 0
+    # The paper sets no depth. Its trees grow about 100 deep, where TreeSHAP loses all precision.
+    max_depth: int = Field(32, ge=1, le=40)
+    learning_rate: PositiveFloat = 0.1
+    feature_fraction: float = Field(0.3, gt=0, le=1)
+    lambda_l2: float = Field(0.0, ge=0)
+    seed: int = 0
+    max_rounds: PositiveInt = 10_000
+    patience: PositiveInt = 100
+
+
+def boost(
+    train: csr_matrix, dev: csr_matrix, settings: BoostingSettings, training: Training
+) -> tuple[lightgbm.Booster, list[dict[str, float]]]:
+    """The trees up to the round with the lowest dev log loss, and a sample of the dev curve."""
+    path = training.checkpoints / "trees.json"
+    saved = json.loads(path.read_bytes()) if path.exists() else {"curve": [], "trees": None}
+    curve: list[dict[str, float]] = saved["curve"]
+    booster = saved["trees"] and lightgbm.Booster(model_str=saved["trees"])
+
+    def best() -> dict[str, float]:
+        return min(curve, key=lambda point: point["log_loss"])
+
+    def finished() -> bool:
+        stalled = bool(curve) and len(curve) - best()["round"] >= settings.patience
+        return stalled or len(curve) >= settings.max_rounds
+
+    def after_round(env: lightgbm.callback.CallbackEnv) -> None:
+        log_loss, error = (result[2] for result in env.evaluation_result_list or [])
+        curve.append({"round": len(curve) + 1, "log_loss": log_loss, "accuracy": 1 - error})
+        note = ""
+        if finished() or len(curve) % _CHECKPOINT_EVERY == 0:
+            with atomic(path) as draft:
+                draft.write_text(json.dumps({"curve": curve, "trees": env.model.model_to_string()}))
+            note = f"round {len(curve)}, dev accuracy {1 - error:.2%}, log loss {log_loss:.4f}"
+        end = min(settings.max_rounds, int(best()["round"]) + settings.patience)
+        training.progress("Boosting", len(curve), end, note)
+        if finished():
+            raise lightgbm.EarlyStopException(env.iteration, env.evaluation_result_list)
+
+    if not finished():
+        parameters = {name: getattr(settings, name) for name in BoostingSettings.model_fields}
+        del parameters["max_rounds"], parameters["patience"]
+        parameters |= {"objective": "binary", "metric": ["binary_logloss", "binary_error"]}
+        parameters |= {"verbosity": -1, "deterministic": True, "force_row_wise": True}
+        train_set = lightgbm.Dataset(train, training.train_labels, params=parameters)
+        booster = lightgbm.train(
+            parameters,
+            train_set,
+            settings.max_rounds,
+            [train_set.create_valid(dev, training.dev_labels)],
+            init_model=booster,
+            callbacks=[after_round],
+            keep_training_booster=True,
+        )
+    trees = booster.model_to_string(num_iteration=int(best()["round"]))
+    return lightgbm.Booster(model_str=trees), curve[9::10]
+
+
+def save_trees(booster: lightgbm.Booster, path: Path) -> None:
+    """LightGBM's own text, gzipped. Statistics lose the digits that would triple its size."""
+
+    def shorten(line: re.Match[str]) -> str:
+        digits = 6 if line[1] == "leaf_value" else 2
+        return f"{line[1]}=" + " ".join(f"{float(n):.{digits}g}" for n in line[2].split())
+
+    statistics = r"(?m)^(leaf_value|split_gain|leaf_weight|internal_value|internal_weight)=(.*)$"
+    text = re.sub(statistics, shorten, booster.model_to_string())
+    text = re.sub(r"(?m)^tree_sizes=.*\n", "", text)  # an optional index, which is now wrong
+    path.write_bytes(gzip.compress(text.encode(), compresslevel=7, mtime=0))
+
+
+def load_trees(path: Path) -> lightgbm.Booster:
+    return lightgbm.Booster(model_str=gzip.decompress(path.read_bytes()).decode())

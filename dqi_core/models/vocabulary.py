@@ -1,0 +1,92 @@
+"""The words that a network knows, and their pretrained vectors."""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dqi_core.base.downloads import spacy_model
+from dqi_core.base.errors import DqiError
+from dqi_core.frames.tokens import fold, tokenize
+
+# Unknown words are hashed over many rows, so that two different names still differ.
+_UNKNOWN_ROWS = 1000
+_FILE = "vocabulary.json"
+
+
+class Vocabulary:
+    def __init__(self, words: Sequence[str]) -> None:
+        self._rows = {word: row for row, word in enumerate(words, start=_UNKNOWN_ROWS)}
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        """The words that occur in at least two of the distinct texts."""
+        counts = Counter(word for text in set(texts) for word in set(_words(text)))
+        return cls(sorted(word for word, count in counts.items() if count > 1))
+
+    def __len__(self) -> int:
+        return _UNKNOWN_ROWS + len(self._rows)
+
+    def encode(self, text: str) -> list[int]:
+        return [
+            self._rows.get(word) or zlib.crc32(word.encode()) % _UNKNOWN_ROWS
+            for word in _words(text) or [""]
+        ]
+
+    def vectors(self, source: str, dimension: int) -> Tensor:
+        """Rows from a spaCy model or a GloVe text file; random for the words that it lacks."""
+        found = self._from_spacy(source) if source.startswith("en_core_web_") else {}
+        if not found and source != "random":
+            found = self._from_glove(Path(source))
+        matrix = torch.randn(len(self), dimension) * 0.3
+        for row, vector in found.items():
+            if len(vector) != dimension:
+                raise DqiError(
+                    f"The vectors in {source} have {len(vector)} dimensions, not {dimension}. "
+                    f"Add --set embedding_size={len(vector)}."
+                )
+            matrix[row] = torch.tensor(vector)
+        return matrix
+
+    def _from_spacy(self, name: str) -> dict[int, list[float]]:
+        from spacy.vocab import Vocab
+
+        known = Vocab().from_disk(spacy_model(name) / "vocab")
+        return {
+            row: np.asarray(known.get_vector(spelling)).tolist()
+            for word, row in self._rows.items()
+            for spelling in (word.upper(), word.title(), word)  # the last that is known wins
+            if known.has_vector(spelling)
+        }
+
+    def _from_glove(self, path: Path) -> dict[int, list[float]]:
+        try:
+            with path.open(encoding="utf-8") as lines:
+                entries = (line.rstrip().partition(" ") for line in lines)
+                return {
+                    self._rows[word]: [float(number) for number in numbers.split(" ")]
+                    for word, _, numbers in entries
+                    if word in self._rows and numbers[:1] in "-0123456789"
+                }
+        except (OSError, ValueError) as error:
+            raise DqiError(
+                f"Could not read word vectors from {path} ({error}). Set vectors to a GloVe "
+                "text file, en_core_web_lg, en_core_web_md or random."
+            ) from error
+
+    def save(self, folder: Path) -> None:
+        (folder / _FILE).write_text(json.dumps(list(self._rows)), encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(json.loads((folder / _FILE).read_bytes()))
+
+
+def _words(text: str) -> list[str]:
+    return [fold(token.of(text)) for token in tokenize(text)]

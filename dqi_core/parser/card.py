@@ -1,0 +1,44 @@
+"""What a trained parser says about itself."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
+
+from dqi_core.parser.encoder import EncoderShape
+
+
+class ParserSettings(BaseModel, frozen=True, extra="forbid"):
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"  # any uncased BERT on the Hub
+    frozen_layers: int = Field(1, ge=0)
+    exemplar_share: float = Field(1.0, ge=0)  # passes over the exemplars; rare words go first
+    full_text_epochs: PositiveInt = 6
+    encoder_rate: PositiveFloat = 2e-4
+    head_rate: PositiveFloat = 1.2e-3
+    batch_pieces: PositiveInt = 500
+    seed: int = 0
+
+
+class Thresholds(BaseModel, frozen=True):
+    """Chosen on dev."""
+
+    target: float = 0.5
+    element: float = 0.35
+
+
+class ParserCard(BaseModel, frozen=True):
+    format_version: int = 1
+    settings: ParserSettings
+    shape: EncoderShape
+    thresholds: Thresholds = Thresholds()
+    data: dict[str, Any] = {}
+    dev_curve: list[dict[str, float]] = []
+    scores: dict[str, dict[str, float]] = {}
+    licences: list[str] = []
+
+    def write(self, folder: Path) -> None:
+        (folder / "card.json").write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls.model_validate_json((folder / "card.json").read_bytes())

@@ -1,0 +1,83 @@
+"""Text in, `Parse` out."""
+
+import threading
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from dqi_core.frames.parse import Frame, Parse, Span
+from dqi_core.frames.tokens import straighten, tokenize
+from dqi_core.parser.labeller import Found, Labeller, Request
+from dqi_core.parser.location import parser_digest
+from dqi_core.parser.reading import Reading, english
+from dqi_core.parser.windows import label_whole
+
+
+class FrameParser:
+    """FrameNet frames from the network, and spaCy's entities as frames of their own.
+
+    >>> [frame.frame for frame in load_parser(folder).parse(["Who bought Alaska?"])[0].frames]
+    ['Commerce_buy', 'GPE']
+    """
+
+    def __init__(self, labeller: Labeller, name: str) -> None:
+        self._labeller, self._name = labeller, name
+        self._lock = threading.Lock()  # visitors share one parser, and spaCy is not thread-safe
+
+    def parse(self, texts: Sequence[str]) -> list[Parse]:
+        """One parse for each text, in order. A blank text has no frames."""
+        tokens = [tokenize(text) for text in texts]
+        with self._lock:
+            docs = list(english().pipe(map(_doc, texts, tokens), batch_size=128))
+            readings = [Reading.of(doc)[0] for doc in docs]
+            requests = [Request(r, self._labeller.inventory.candidates(r)) for r in readings]
+            found = label_whole(self._labeller, requests)
+        return [
+            Parse(
+                text,
+                _in_order(text, spans, [*map(_frame, own), *_entities(doc)]),
+                spans,
+                self._name,
+            )
+            for text, spans, own, doc in zip(texts, tokens, found, docs, strict=True)
+        ]
+
+
+@cache
+def load_parser(folder: Path) -> FrameParser:
+    return FrameParser(Labeller.load(folder), f"dqi {parser_digest(folder)}")
+
+
+def _doc(text: str, tokens: Sequence[Span]) -> Doc:
+    """Without its white space, so that a line break or a double space changes no parse."""
+    words = [unicodedata.normalize("NFC", straighten(token.of(text))) for token in tokens]
+    spaces = [text[token.end : token.end + 1].isspace() for token in tokens]
+    return Doc(english().vocab, words=words, spaces=spaces)
+
+
+def _frame(found: Found) -> Frame:
+    return Frame(
+        found.frame,
+        tuple(Span(word, word + 1) for word in found.target),
+        found.elements,
+        lexical_unit=found.lexical_unit,
+        confidence=found.confidence,
+        runners_up=found.runners_up,
+    )
+
+
+def _entities(doc: Doc) -> Iterator[Frame]:
+    for entity in doc.ents:
+        yield Frame(entity.label_, (Span(entity.start, entity.end),), kind="entity")
+
+
+def _in_order(text: str, tokens: Sequence[Span], frames: Sequence[Frame]) -> tuple[Frame, ...]:
+    """From offsets in words to offsets in characters, sorted by target."""
+
+    def characters(words: Span) -> Span:
+        return Span(tokens[words.start].start, tokens[words.end - 1].end)
+
+    return tuple(sorted((f.moved(characters, text) for f in frames), key=lambda f: f.target[0]))

@@ -1,0 +1,160 @@
+"""The trained network at work on readings: which words are targets, of what frames and elements."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from dqi_core.base.tensors import load_weights, save_weights
+from dqi_core.frames.lexicon import Lexicon
+from dqi_core.frames.parse import Element, RunnerUp
+from dqi_core.parser.card import ParserCard
+from dqi_core.parser.examples import Annotation
+from dqi_core.parser.features import Featurizer, Sentences
+from dqi_core.parser.inventory import Candidate, Inventory, Labels
+from dqi_core.parser.network import FrameNetwork, Targets
+from dqi_core.parser.reading import Reading
+from dqi_core.parser.spans import Guess
+
+_BATCH_PIECES = 1000
+_RUNNERS_UP = 3
+_LEAST_RUNNER_UP = 0.005
+
+
+@dataclass(frozen=True, slots=True)
+class Found(Annotation):
+    confidence: float  # in the frame, given that the words are a target
+    runners_up: tuple[RunnerUp, ...]
+
+
+@dataclass(frozen=True)
+class Request:
+    reading: Reading
+    candidates: Sequence[Candidate]
+    given: bool = False  # the candidates are known to be targets
+
+
+class Labeller:
+    def __init__(self, card: ParserCard, featurizer: Featurizer) -> None:
+        self.card, self.featurizer, self.inventory = card, featurizer, featurizer.inventory
+        self.network = FrameNetwork(card.shape, featurizer)
+
+    def save(self, folder: Path) -> None:
+        self.card.write(folder)
+        self.inventory.lexicon.write(folder)
+        (folder / "labels.json").write_text(self.inventory.labels.model_dump_json(), "utf-8")
+        self.featurizer.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+        save_weights(self.network, folder / "weights.safetensors")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        labels = Labels.model_validate_json((folder / "labels.json").read_bytes())
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        featurizer = Featurizer(Inventory(Lexicon.read(folder), labels), tokenizer)
+        labeller = cls(ParserCard.read(folder), featurizer)
+        load_weights(labeller.network, folder / "weights.safetensors")
+        return labeller
+
+    @torch.inference_mode()
+    def label(self, requests: Sequence[Request]) -> list[list[Found]]:
+        self.network.eval()
+        found: list[list[Found]] = [[] for _ in requests]
+        sizes = {n: self.featurizer.size(r.reading) for n, r in enumerate(requests) if r.candidates}
+        for batch in batches_by_size(sizes, _BATCH_PIECES):
+            for row, annotation in self._label_batch([requests[number] for number in batch]):
+                found[batch[row]].append(annotation)
+        return found
+
+    def _label_batch(self, requests: Sequence[Request]) -> Iterator[tuple[int, Found]]:
+        readings, running_text = [request.reading for request in requests], [True] * len(requests)
+        sentences = self.featurizer.sentences(readings)
+        states = self.network.encode(sentences)
+        candidates = [(row, c) for row, request in enumerate(requests) for c in request.candidates]
+        scores = self.network.score_frames(states, sentences, Targets.of(candidates, running_text))
+
+        chosen = self._choose(requests, candidates, scores.is_target.sigmoid().tolist())
+        if not chosen:
+            return
+        unit_probabilities = scores.units.exp().tolist()
+        senses = [self._sense(candidates[n][1], unit_probabilities[n]) for n in chosen]
+        targets = [candidates[number] for number in chosen]
+        inputs = self.element_inputs(readings, sentences, targets, [s.frame for s in senses])
+        spans = self.network.score_elements(
+            states, sentences, Targets.of(targets, running_text), *inputs
+        )
+        for (row, _), sense, guesses in zip(targets, senses, spans.guesses(), strict=True):
+            yield row, replace(sense, elements=self._elements(sense.frame, guesses))
+
+    def element_inputs(
+        self,
+        readings: Sequence[Reading],
+        sentences: Sentences,
+        targets: Sequence[tuple[int, Candidate]],
+        frames: Sequence[str],
+    ) -> tuple[Tensor, Tensor]:
+        """The frames' numbers and the links, for targets in the order of their sentences."""
+        by_sentence = defaultdict(list)
+        for row, candidate in targets:
+            by_sentence[row].append(candidate.words)
+        width = sentences.heads.shape[1]
+        links = [self.featurizer.links(readings[row], ws, width) for row, ws in by_sentence.items()]
+        return torch.tensor([self.inventory.frames[frame] for frame in frames]), torch.cat(links)
+
+    def _choose(
+        self,
+        requests: Sequence[Request],
+        candidates: Sequence[tuple[int, Candidate]],
+        probabilities: Sequence[float],
+    ) -> list[int]:
+        """The likely targets. Where two share a word, the longer wins: "give up" over "give"."""
+        chosen, taken = [], set[tuple[int, int]]()
+        for number in sorted(range(len(candidates)), key=lambda n: -len(candidates[n][1].words)):
+            row, candidate = candidates[number]
+            words = {(row, word) for word in candidate.words}
+            likely = probabilities[number] >= self.card.thresholds.target
+            if requests[row].given or (likely and not words & taken):
+                chosen.append(number)
+                taken |= words
+        return sorted(chosen)
+
+    def _sense(self, candidate: Candidate, probabilities: Sequence[float]) -> Found:
+        by_frame: dict[str, float] = defaultdict(float)
+        best_unit: dict[str, str] = {}
+        for probability, number in sorted(zip(probabilities, candidate.units, strict=False)):
+            frame, best_unit[frame] = self.inventory.units[number]
+            by_frame[frame] += probability
+        best, *others = sorted(by_frame, key=lambda frame: -by_frame[frame])
+        runners_up = tuple(
+            RunnerUp(frame, round(by_frame[frame], 2))
+            for frame in others[:_RUNNERS_UP]
+            if by_frame[frame] > _LEAST_RUNNER_UP
+        )
+        return Found(
+            candidate.words, best, best_unit[best], (), round(by_frame[best], 2), runners_up
+        )
+
+    def _elements(self, frame: str, guesses: Sequence[Guess]) -> tuple[Element, ...]:
+        names = self.inventory.lexicon.frames[frame].elements
+        elements: list[Element] = []
+        for guess in guesses:
+            if guess.probability < self.card.thresholds.element:
+                break
+            element = Element(guess.first, guess.last + 1, names[guess.role])
+            if not any(map(element.overlaps, elements)):
+                elements.append(element)
+        return tuple(sorted(elements))
+
+
+def batches_by_size(sizes: dict[int, int], budget: int) -> list[list[int]]:
+    """The keys of `sizes`, in batches of like size that each hold about `budget` word pieces."""
+    batches: list[list[int]] = []
+    for number in sorted(sizes, key=sizes.__getitem__):
+        if not batches or (len(batches[-1]) + 1) * sizes[number] > budget:
+            batches.append([])
+        batches[-1].append(number)
+    return batches

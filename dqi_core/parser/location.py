@@ -1,0 +1,31 @@
+"""Which parser is in use. Asking loads neither torch nor spaCy."""
+
+import json
+import os
+from functools import cache
+from pathlib import Path
+
+from dqi_core.base.errors import DqiError
+from dqi_core.base.ids import digest, digest_files
+from dqi_core.base.paths import assets
+
+SPACY_MODEL = "en_core_web_md"
+
+
+def parser_folder() -> Path:
+    """The bundled parser, unless DQI_PARSER names a folder that `dqi train-parser` wrote."""
+    folder = Path(os.environ.get("DQI_PARSER") or assets() / "parser")
+    if not (folder / "weights.safetensors").is_file():
+        raise DqiError(
+            f"There is no parser in {folder}. Point DQI_PARSER at a folder that "
+            "`dqi train-parser` wrote, or unset it."
+        )
+    return folder
+
+
+@cache
+def parser_digest(folder: Path) -> str:
+    """Changes with whatever changes a parse, and not with the scores on the card."""
+    thresholds = json.loads((folder / "card.json").read_bytes())["thresholds"]
+    files = digest_files([folder / "weights.safetensors", folder / "labels.json"])
+    return digest(files, json.dumps(thresholds))

@@ -1,0 +1,76 @@
+"""What spaCy tells the parser about a text: words, lemmas, tags and dependencies."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from dqi_core.base.downloads import spacy_model
+from dqi_core.frames.parse import Span
+from dqi_core.frames.tokens import fold, keep_sharps_whole
+from dqi_core.parser.location import SPACY_MODEL
+
+
+@cache
+def english() -> Language:
+    nlp = spacy.load(spacy_model(SPACY_MODEL), exclude=["senter"])
+    keep_sharps_whole(nlp.tokenizer)
+    return nlp
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One entry a word in each list. A word with no head in the reading is its own head."""
+
+    words: list[str]
+    lemmas: list[str]
+    tags: list[str]
+    relations: list[str]
+    heads: list[int]
+
+    @classmethod
+    def of(cls, doc: Doc) -> tuple[Self, list[Span]]:
+        """The reading of a document, and where each of its words lies in the text."""
+        tokens = [token for token in doc if not token.is_space]
+        position = {token.i: number for number, token in enumerate(tokens)}
+        reading = cls(
+            words=[fold(token.text) for token in tokens],
+            lemmas=[fold(token.lemma_) for token in tokens],
+            tags=[token.tag_ for token in tokens],
+            relations=[token.dep_ for token in tokens],
+            heads=[position.get(token.head.i, position[token.i]) for token in tokens],
+        )
+        return reading, [Span(token.idx, token.idx + len(token)) for token in tokens]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def part(self, start: int, end: int) -> "Reading":
+        heads = [
+            (head if start <= head < end else word) - start
+            for word, head in enumerate(self.heads[start:end], start=start)
+        ]
+        keep = slice(start, end)
+        return Reading(
+            self.words[keep], self.lemmas[keep], self.tags[keep], self.relations[keep], heads
+        )
+
+    def ancestry(self, word: int) -> list[int]:
+        """The word, its head, and so on up to the root."""
+        chain = [word]
+        while self.heads[chain[-1]] != chain[-1]:
+            chain.append(self.heads[chain[-1]])
+        return chain
+
+    def children(self, word: int, *relations: str) -> list[int]:
+        return [
+            child
+            for child, head in enumerate(self.heads)
+            if head == word != child and self.relations[child] in relations
+        ]
+
+    def subtree(self, word: int) -> list[int]:
+        return [other for other in range(len(self)) if word in self.ancestry(other)]

@@ -1,0 +1,121 @@
+"""Training the parser, from a pretrained encoder to thresholds chosen on dev."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from torch import nn
+
+from dqi_core.base.errors import DqiError
+from dqi_core.base.progress import Progress
+from dqi_core.base.tensors import Checkpoint
+from dqi_core.frames.lexicon import Lexicon
+from dqi_core.parser import scoring
+from dqi_core.parser.card import ParserCard, ParserSettings
+from dqi_core.parser.encoder import EncoderShape
+from dqi_core.parser.features import Featurizer
+from dqi_core.parser.inventory import Inventory, count_labels
+from dqi_core.parser.labeller import Labeller
+from dqi_core.parser.loss import batch_loss
+from dqi_core.parser.network import FrameNetwork
+from dqi_core.parser.preparation import TrainingExamples
+from dqi_core.parser.schedule import Stage
+
+_WARM_UP = 0.03
+_PRIOR_SPEED = 8  # a prior is a single number, seldom used, so it takes larger steps
+
+
+def untrained(settings: ParserSettings, lexicon: Lexicon, examples: TrainingExamples) -> Labeller:
+    torch.manual_seed(settings.seed)
+    config, tokenizer, weights = _pretrained(settings.encoder)
+    inventory = Inventory(lexicon, count_labels(examples.full_text + examples.exemplars, lexicon))
+    card = ParserCard(
+        settings=settings, shape=EncoderShape.model_validate_json(config.read_bytes())
+    )
+    labeller = Labeller(card, Featurizer(inventory, Tokenizer.from_file(str(tokenizer))))
+    labeller.network.encoder.load_bert(load_file(weights))
+    return labeller
+
+
+def train(
+    labeller: Labeller,
+    stages: Sequence[Stage],
+    dev: scoring.GoldSet,
+    checkpoints: Path,
+    progress: Progress,
+) -> None:
+    """Train in place, starting after the last stage that `checkpoints` holds."""
+    network = labeller.network
+    optimizer = _optimizer(network, labeller.card.settings)
+    checkpoint = Checkpoint(checkpoints / "parser.safetensors", {"network": network}, [optimizer])
+    curve: list[dict[str, float]] = checkpoint.restore().get("curve", [])
+    steps = sum(len(stage.batches) for stage in stages)
+    step = sum(len(stage.batches) for stage in stages[: len(curve)])
+
+    for stage in stages[len(curve) :]:
+        network.set_dropout(stage.dropout)
+        network.train()
+        for done, batch in enumerate(stage.batches, start=1):
+            step += 1
+            for group in optimizer.param_groups:
+                group["lr"] = group["peak"] * min(step / steps / _WARM_UP, 1.01 - step / steps)
+            optimizer.zero_grad()
+            batch_loss(labeller, batch).backward()
+            nn.utils.clip_grad_norm_(
+                network.parameters(), 200.0, error_if_nonfinite=True, foreach=True
+            )
+            optimizer.step()
+            progress(stage.name, done, len(stage.batches))
+        scores = {
+            "frame_accuracy": scoring.frame_accuracy(labeller, dev, given_lemma=True),
+            "element_f1": scoring.element_f1(labeller, dev),
+            **scoring.from_raw_text(labeller, dev),
+        }
+        curve.append({"step": step, **scores})
+        checkpoint.save({"curve": curve})
+        note = ", ".join(f"{name} {value:.1%}" for name, value in scores.items())
+        progress(stage.name, len(stage.batches), len(stage.batches), f"dev {note}")
+
+    labeller.card = labeller.card.model_copy(update={"dev_curve": curve})
+    _choose(labeller, "element", lambda: scoring.element_f1(labeller, dev))
+    _choose(labeller, "target", lambda: scoring.from_raw_text(labeller, dev)["target_f1"])
+
+
+def _choose(labeller: Labeller, threshold: str, measure: Callable[[], float]) -> None:
+    def try_out(value: float) -> float:
+        thresholds = labeller.card.thresholds.model_copy(update={threshold: value})
+        labeller.card = labeller.card.model_copy(update={"thresholds": thresholds})
+        return measure()
+
+    try_out(max((0.2, 0.3, 0.4, 0.5), key=try_out))
+
+
+def _optimizer(network: FrameNetwork, settings: ParserSettings) -> torch.optim.Optimizer:
+    encoder = network.encoder
+    encoder.requires_grad_(False)
+    tuned = encoder.layers[settings.frozen_layers :].requires_grad_(True)
+    heads = [(name, p) for name, p in network.named_parameters() if not name.startswith("encoder")]
+    priors = ("unit_prior", "target_prior", "tag_fits_unit", "span_shape")
+    groups = [
+        (list(tuned.parameters()), settings.encoder_rate),
+        ([p for name, p in heads if not name.startswith(priors)], settings.head_rate),
+        ([p for name, p in heads if name.startswith(priors)], settings.head_rate * _PRIOR_SPEED),
+    ]
+    return torch.optim.AdamW(
+        [{"params": parameters, "peak": rate} for parameters, rate in groups], fused=True
+    )
+
+
+def _pretrained(name: str) -> list[Path]:
+    from huggingface_hub import hf_hub_download
+
+    files = ("config.json", "tokenizer.json", "model.safetensors")
+    try:
+        return [Path(hf_hub_download(name, file)) for file in files]
+    except (OSError, ValueError) as error:
+        raise DqiError(
+            f"Could not fetch the encoder {name} from the Hugging Face Hub ({error}). "
+            "Check its name and the network."
+        ) from error

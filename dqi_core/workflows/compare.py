@@ -1,0 +1,122 @@
+"""Comparing two questions."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from dqi_core.analysis.metrics import THRESHOLD, blend
+from dqi_core.base.defaults import ALPHA, GBDT, NEURAL
+from dqi_core.base.errors import DqiError
+from dqi_core.frames.formats import to_dict
+from dqi_core.frames.parse import Parse
+from dqi_core.frames.transfer import parses_for
+from dqi_core.matching.vectors import entries, frame_words, role_words, vector, word_frames
+from dqi_core.matching.words import word_overlap
+from dqi_core.models.interfaces import Explainer, Explanation, Pairs
+from dqi_core.store import models
+from dqi_core.workflows.parsing import check_length, parse_texts
+from dqi_core.workflows.selection import check_alpha
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """All that `compare` finds. `dataclasses.replace` changes `alpha` or `bias` and runs no model.
+
+    `bias` shapes the vectors here and no probability: a model keeps the b that it was trained with.
+    """
+
+    parses: tuple[Parse, Parse]
+    p_gbdt: float
+    p_neural: float
+    alpha: float
+    bias: float
+    gbdt: str
+    neural: str
+    _explain: Callable[[], Explanation | None] = field(repr=False, compare=False)
+
+    @property
+    def p(self) -> float:
+        return blend(self.p_gbdt, self.p_neural, self.alpha)
+
+    @property
+    def duplicate(self) -> bool:
+        return self.p > THRESHOLD
+
+    @property
+    def frame_match(self) -> dict[str, float]:
+        """M^R, without its zeros."""
+        return vector(entries(frame_words, *self.parses), bias=self.bias)
+
+    @property
+    def lexical_match(self) -> dict[str, float]:
+        """M^L, without its zeros."""
+        return vector(entries(word_frames, *self.parses), bias=self.bias)
+
+    @property
+    def role_match(self) -> dict[str, float]:
+        """M^E, without its zeros."""
+        return vector(entries(role_words, *self.parses), bias=self.bias)
+
+    @property
+    def wor(self) -> float:
+        return word_overlap(self.parses[0].text, self.parses[1].text)
+
+    @property
+    def shap(self) -> Explanation | None:
+        """What moved `p_gbdt`, if that model can say. It is computed when first asked for."""
+        return self._explain()
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `dqi compare --json` prints."""
+        keys = ("frame_match", "lexical_match", "role_match", "wor", "gbdt", "neural", "p_gbdt")
+        keys_after = ("p_neural", "alpha", "bias", "p", "duplicate")
+        return {
+            "parses": [to_dict(parse) for parse in self.parses],
+            **{key: getattr(self, key) for key in (*keys, *keys_after)},
+            "shap": self.shap and vars(self.shap),
+        }
+
+
+def compare(
+    q1: str,
+    q2: str,
+    *,
+    alpha: float = ALPHA,
+    bias: float = 1.0,
+    gbdt: str = GBDT,
+    neural: str = NEURAL,
+    parses: Sequence[Parse] = (),
+) -> Comparison:
+    """Parse, match and score two questions. One that has a parse in `parses` is not parsed again.
+
+    >>> compare("How do I renew a passport?", "Why is ice slippery?").duplicate
+    False
+    """
+    check_alpha(alpha)
+    if not 0 <= bias < math.inf:
+        raise DqiError(f"b is {bias}, but it is added to a similarity: give 0 or more.")
+    check_questions(q1, q2)
+    first, second = models.load(gbdt), models.load(neural)
+
+    found = parses_for((q1, q2), parses)
+    if missing := sorted({q1, q2} - found.keys()):
+        found |= zip(missing, parse_texts(missing), strict=True)
+    pair = Pairs([(q1, q2)], found)
+
+    @cache
+    def explain() -> Explanation | None:
+        return first.explain(found[q1], found[q2]) if isinstance(first, Explainer) else None
+
+    p_gbdt, p_neural = (float(model.predict_proba(pair)[0]) for model in (first, second))
+    return Comparison((found[q1], found[q2]), p_gbdt, p_neural, alpha, bias, gbdt, neural, explain)
+
+
+def check_questions(*questions: str) -> None:
+    for number, question in enumerate(questions, start=1):
+        if not question.strip():
+            raise DqiError(f"Question {number} is empty. Type a question to compare.")
+        check_length(question, f"Question {number}")
+        if any("\ud800" <= character <= "\udfff" for character in question):
+            raise DqiError(f"Question {number} is not valid Unicode. Give it as UTF-8.")

@@ -1,0 +1,104 @@
+"""Importing and opening data sets."""
+
+import tempfile
+from functools import cache, lru_cache
+from pathlib import Path
+
+import pandas as pd
+
+from dqi_core.base import downloads
+from dqi_core.base.errors import DqiError, unknown
+from dqi_core.base.ids import digest, pair_id
+from dqi_core.base.paths import assets
+from dqi_core.pairs.columns import ColumnChoice
+from dqi_core.pairs.reading import PairFile, read_pairs
+from dqi_core.pairs.split import SPLITS, split_of
+from dqi_core.store import datasets as stored
+from dqi_core.store.datasets import DatasetInfo
+from dqi_core.store.names import check_new_name
+from dqi_core.workflows.selection import ALL, EXAMPLES
+
+SMALL = 2_000  # pairs: a tenth of so few says little, so they are best judged whole
+_OURS = ("question1", "question2", "label", "problem", "split", "pair_id")
+
+
+def dataset_names() -> list[str]:
+    return [EXAMPLES, *stored.names()]
+
+
+def dataset_info(name: str) -> DatasetInfo:
+    if name not in dataset_names():
+        raise unknown("data set", name, dataset_names())
+    return _examples()[0] if name == EXAMPLES else stored.read_info(name)
+
+
+def pairs_of(name: str, split: str = ALL) -> pd.DataFrame:
+    """A split's rows, under their numbers in the whole data set. It may be empty."""
+    table = _table(name, dataset_info(name).digest)
+    return table if split == ALL else table[table["split"] == split]
+
+
+def own_columns(name: str) -> list[str]:
+    return [column for column in pairs_of(name).columns if column not in _OURS]
+
+
+def usual_split(name: str) -> str:
+    splits = dataset_info(name).splits
+    return "test" if splits["test"] and sum(splits.values()) >= SMALL else ALL
+
+
+def import_file(path: Path, name: str, *, columns: ColumnChoice, replace: bool) -> DatasetInfo:
+    check_new_name("data set", name, built_in=[EXAMPLES], own=stored.names(), replace=replace)
+    info, table = _prepared(read_pairs(path, columns=columns), name, source=path.name)
+    stored.write(info, table)
+    return info
+
+
+def download_quora(*, replace: bool) -> DatasetInfo:
+    check_new_name("data set", "quora", built_in=[], own=stored.names(), replace=replace)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "quora-duplicates.parquet"
+        downloads.quora(path)
+        try:
+            return import_file(path, "quora", columns=ColumnChoice(), replace=replace)
+        except DqiError as error:
+            raise DqiError(f"The download is broken, so try it again. {error}") from error
+
+
+def texts_in(pairs: pd.DataFrame) -> list[tuple[str, str]]:
+    return list(zip(pairs["question1"].tolist(), pairs["question2"].tolist(), strict=True))
+
+
+def questions_in(pairs: pd.DataFrame) -> list[str]:
+    return [question for pair in texts_in(pairs) for question in pair]
+
+
+def with_ids(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(pair_id=list(map(pair_id, table["question1"], table["question2"])))
+
+
+def _prepared(file: PairFile, name: str, *, source: str) -> tuple[DatasetInfo, pd.DataFrame]:
+    table, own_split = with_ids(file.table), "split" in file.table
+    by_rule = pd.Series(map(split_of, table["question1"], table["question2"]), dtype=str)
+    table["split"] = table["split"].where(table["split"] != "", by_rule) if own_split else by_rule
+    sources = ", ".join(f"{role} from “{column}”" for role, column in file.columns.items())
+    info = DatasetInfo(
+        name=name,
+        source=source,
+        digest=digest(table.to_csv(index=False)),
+        splits={split: int((table["split"] == split).sum()) for split in SPLITS},
+        own_split=own_split,
+        notes=[f"Read {sources}.", *file.notes],
+    )
+    return info, table
+
+
+@cache
+def _examples() -> tuple[DatasetInfo, pd.DataFrame]:
+    file = read_pairs(assets() / "examples" / "pairs.csv")
+    return _prepared(file, EXAMPLES, source="built in, model-written and model-labelled")
+
+
+@lru_cache(maxsize=3)
+def _table(name: str, version: str) -> pd.DataFrame:
+    return _examples()[1] if name == EXAMPLES else stored.read_table(name)

@@ -1,0 +1,80 @@
+"""Measuring two models and their blend on a split."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dqi_core.analysis.metrics import measures
+from dqi_core.analysis.scored import SLOTS
+from dqi_core.base.errors import DqiError
+from dqi_core.base.progress import Progress
+from dqi_core.pairs.split import split_of
+from dqi_core.store import models
+from dqi_core.store.datasets import DatasetInfo
+from dqi_core.workflows.datasets import SMALL, dataset_info, pairs_of, texts_in
+from dqi_core.workflows.parsing import ParseSource
+from dqi_core.workflows.scoring import scored_pairs
+from dqi_core.workflows.selection import ALL, EXAMPLES, Selection
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    n: int
+    measures: dict[str, dict[str, float]]  # by slot
+    notes: list[str]
+
+
+def evaluate(selection: Selection, progress: Progress) -> Evaluation:
+    pairs = pairs_of(selection.data, selection.split)
+    usable = int((pairs["label"].notna() & (pairs["problem"] == "")).sum())
+    whole = pairs_of(selection.data)
+    if whole["label"].isna().all():
+        raise DqiError(
+            f"Data set {selection.data!r} has no labels to measure against. Import it again "
+            "with --label, or use `dqi score` for the predictions alone."
+        )
+    if not usable:
+        raise DqiError(
+            f"The {selection.split} split of {selection.data!r} has no labelled pairs. "
+            "A small file is best judged whole: add --split all."
+        )
+    judged = scored_pairs(selection, progress=progress).judged
+    notes = cautions(selection)
+    if left_out := len(pairs) - usable:
+        notes.append(f"Left out {left_out:,} rows that have no label or cannot be scored.")
+    if selection.split != ALL and len(pairs) < len(whole) < SMALL:
+        notes.append(
+            f"These are {usable} of only {len(whole):,} pairs: --split all takes them all."
+        )
+    by_slot = {
+        slot: measures(judged["label"], judged[column], selection.threshold)
+        for slot, column in SLOTS.items()
+    }
+    return Evaluation(len(judged), by_slot, notes)
+
+
+def cautions(selection: Selection) -> list[str]:
+    """What to bear in mind when reading figures for this selection."""
+    notes = []
+    info, source = dataset_info(selection.data), ParseSource.of(selection)
+    for name in dict.fromkeys((selection.gbdt, selection.neural)):
+        card = models.card(name)
+        if selection.data != EXAMPLES and _may_have_met(name, info, selection.split):
+            notes.append(
+                f"These pairs may include some that {name} trained on, in {card.data.name!r}."
+            )
+        if card.parser_digest not in (None, source.digest):
+            notes.append(f"{name} was trained on other parses than those that it reads here.")
+    return notes
+
+
+def _may_have_met(model: str, info: DatasetInfo, split: str) -> bool:
+    trained_on = models.card(model).data
+    if trained_on.digest == info.digest:
+        return split in ("train", ALL)
+    return trained_on.own_split or _has_train_pairs(info.name, info.digest, split)
+
+
+@lru_cache(maxsize=16)
+def _has_train_pairs(data: str, version: str, split: str) -> bool:
+    """By the rule, whatever the file's own column says."""
+    return any(split_of(*pair) == "train" for pair in texts_in(pairs_of(data, split)))

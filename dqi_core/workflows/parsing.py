@@ -1,0 +1,120 @@
+"""Getting parses: from our parser, from its cache, or from another parser's file."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dqi_core.base.downloads import spacy_model
+from dqi_core.base.errors import DqiError, unknown
+from dqi_core.base.ids import digest, question_id
+from dqi_core.base.limits import MAX_QUESTION_CHARACTERS
+from dqi_core.base.progress import Progress, silent
+from dqi_core.frames.formats import from_own_json, read_json_lines, to_json
+from dqi_core.frames.other_parsers import READERS
+from dqi_core.frames.parse import Parse
+from dqi_core.frames.transfer import parses_for
+from dqi_core.pairs.reading import read_lines
+from dqi_core.parser.location import SPACY_MODEL, parser_digest, parser_folder
+from dqi_core.store import imported_parses
+from dqi_core.store.caches import Cache
+from dqi_core.workflows.datasets import pairs_of, questions_in
+from dqi_core.workflows.selection import Selection
+
+_CHUNK = 2_000
+
+
+@dataclass(frozen=True)
+class ParseSource:
+    """Our parser, and the parses that stand in for its own."""
+
+    imported: Mapping[str, Parse] = field(default_factory=dict)
+    imported_digest: str = ""
+
+    @classmethod
+    def of(cls, selection: Selection) -> "ParseSource":
+        if selection.imported_parses and has_imported_parses(selection.data):
+            return cls(*imported_parses.read(selection.data))
+        return cls()
+
+    @property
+    def digest(self) -> str:
+        ours = parser_digest(parser_folder())
+        return digest(ours, self.imported_digest) if self.imported else ours
+
+    def parses(self, texts: Iterable[str], progress: Progress = silent) -> dict[str, Parse]:
+        """A question is parsed once: what is new goes to the cache as it is done."""
+        texts = list(dict.fromkeys(texts))
+        found = {text: self.imported[text] for text in texts if text in self.imported}
+        ids = {question_id(text): text for text in texts if text not in found}
+        cache = Cache("parses", parser_digest(parser_folder()))
+        found |= {ids[key]: from_own_json(line) for key, line in cache.get(ids).items()}
+        for parses in _in_chunks([text for text in texts if text not in found], progress):
+            cache.add({question_id(parse.text): to_json(parse) for parse in parses})
+            found |= {parse.text: parse for parse in parses}
+        return {text: found[text] for text in texts}
+
+
+def fetch_what_parsing_needs() -> None:
+    spacy_model(SPACY_MODEL)
+
+
+def parse_texts(texts: Sequence[str]) -> list[Parse]:
+    from dqi_core.parser.frame_parser import load_parser
+
+    return load_parser(parser_folder()).parse(texts)
+
+
+def parse_file(path: Path, progress: Progress) -> Iterator[Parse]:
+    """One parse for each line, blank ones too."""
+    lines = read_lines(path)
+    for number, line in enumerate(lines, start=1):
+        check_length(line, f"Line {number} of {path.name}")
+    for parses in _in_chunks(lines, progress):
+        yield from parses
+
+
+def read_parses(path: Path, made_by: str | None = None) -> list[Parse]:
+    """A file in our JSON, or as the named parser wrote it."""
+    if made_by is not None and made_by not in READERS:
+        raise unknown("parser", made_by, READERS)
+    lines = read_lines(path)
+    try:
+        return READERS[made_by](lines) if made_by else read_json_lines(lines)
+    except DqiError as error:
+        raise DqiError(f"{path.name}: {error}") from error
+
+
+def has_imported_parses(data: str) -> bool:
+    return imported_parses.exist(data)
+
+
+def import_parses(path: Path, data: str, *, made_by: str | None, replace: bool) -> tuple[int, int]:
+    """Returns how many of the data set's questions now have an imported parse, and of how many."""
+    pairs = pairs_of(data)
+    if has_imported_parses(data) and not replace:
+        raise DqiError(f"Data set {data!r} already has imported parses. Add --replace.")
+    questions = dict.fromkeys(filter(str.strip, questions_in(pairs)))
+    found = parses_for(questions, read_parses(path, made_by))
+    if not found:
+        raise DqiError(
+            f"No text in {path.name} is a question of data set {data!r}. Only spacing, letter "
+            "case and the style of quotes may differ. Check --data."
+        )
+    imported_parses.write(data, found.values())
+    return len(found), len(questions)
+
+
+def check_length(text: str, called: str) -> None:
+    if len(text) > MAX_QUESTION_CHARACTERS:
+        raise DqiError(
+            f"{called} has {len(text):,} characters, and the limit is "
+            f"{MAX_QUESTION_CHARACTERS:,}. Shorten it."
+        )
+
+
+def _in_chunks(texts: Sequence[str], progress: Progress) -> Iterator[list[Parse]]:
+    for start in range(0, len(texts), _CHUNK):
+        progress("Parsing", start, len(texts))
+        yield parse_texts(texts[start : start + _CHUNK])
+    if texts:
+        progress("Parsing", len(texts), len(texts))
