@@ -1,0 +1,37 @@
+"""The workbench's navigation. Start it with `dqi app`."""
+
+import streamlit as st
+
+from pages.parts.shell import around_every_page
+
+
+def main() -> None:
+    st.set_page_config(
+        page_icon=":material/compare_arrows:", layout="wide", initial_sidebar_state=250
+    )
+    page = st.navigation(
+        {
+            "Pairs": [
+                _page("compare", "compare_arrows", default=True),
+                _page("browse", "table_rows"),
+                _page("frames", "account_tree"),
+            ],
+            "Models": [
+                _page("ensemble", "tune"),
+                _page("overlap", "bar_chart"),
+                _page("errors", "error"),
+            ],
+        }
+    )
+    with around_every_page():
+        page.run()
+
+
+def _page(name: str, icon: str, *, default: bool = False) -> "st.Page":
+    return st.Page(
+        f"pages/{name}.py", title=name.title(), icon=f":material/{icon}:", default=default
+    )
+
+
+# Given a function, Streamlit ignores the pages folder, so a direct link also passes through here.
+app = st.App(main)

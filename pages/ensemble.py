@@ -1,0 +1,19 @@
+"""What the weight α does to accuracy, and to single pairs."""
+
+import streamlit as st
+
+from pages.parts import ensemble as panels
+from pages.parts.scores import current_scores, show_cautions
+from pages.parts.selection import page_heading
+
+selection = page_heading("Ensemble", "Two models that make different mistakes can beat either one.")
+scored = current_scores(selection, need_labels=True)
+
+panels.accuracies(scored, selection)
+show_cautions(selection)
+left, right = st.columns([4, 3], gap="large")
+with left:
+    panels.accuracy_against_alpha(scored, selection)
+with right:
+    panels.confusion_matrix(scored)
+panels.changed_pairs(scored, selection)

@@ -1,0 +1,43 @@
+"""What frames do across a data set."""
+
+import streamlit as st
+
+from pages.parts import all_frames
+from pages.parts.one_frame import one_frame
+from pages.parts.scores import current_scores, frame_study
+from pages.parts.selection import page_heading, scope
+from pages.parts.text import count, say
+
+if opened := st.session_state.pop("open_frame", None):
+    st.session_state.update(view="One frame", find="", frame=opened)
+
+selection = page_heading(
+    "Frames", "How each frame is used, how it matches, and what it alternates with."
+)
+pairs = current_scores(selection).ready
+study = frame_study(selection)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = st.segmented_control(
+        "View",
+        ["One frame", "Overview", "Alternations"],
+        default="One frame",
+        required=True,
+        key="view",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+    say(
+        f"{count(len(study.uses), 'frame')} in {count(len(pairs), 'pair')}, {scope(selection)}",
+        "faint",
+    )
+
+if view == "One frame":
+    one_frame(study, pairs, selection)
+elif view == "Overview":
+    if clicked := all_frames.mismatch_ranking(study, pairs):
+        st.session_state["open_frame"] = clicked  # the widgets above can only be set on a new run
+        st.rerun()
+    all_frames.frameless_words(study)
+else:
+    all_frames.alternations(study, pairs)

@@ -1,0 +1,15 @@
+"""How far shared words go with the label, and where each model fails."""
+
+from pages.parts import overlap as panels
+from pages.parts.scores import current_scores
+from pages.parts.selection import page_heading
+
+selection = page_heading(
+    "Overlap",
+    "WOR, the word overlap rate, is the shared words over the mean length (the paper's Figure 3). "
+    "Where both labels have the same WOR, counting words cannot tell them apart.",
+)
+sides = [panels.Side(selection, current_scores(selection)), *panels.second_data_set(selection)]
+
+panels.side_by_side(sides)
+panels.pairs_in_clicked_bin(sides)

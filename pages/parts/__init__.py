@@ -1,0 +1,1 @@
+"""Panels that pages share: a module a topic, a function a panel."""

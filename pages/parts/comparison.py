@@ -1,0 +1,99 @@
+"""The panels of Compare."""
+
+import math
+from dataclasses import replace
+
+import streamlit as st
+
+from dqi_core.frames.lexicon import bundled_lexicon
+from dqi_core.matching.alternation import alternations
+from dqi_core.render import html, sentences, small_charts, tables
+from dqi_core.workflows.compare import Comparison
+from dqi_core.workflows.paper import AIRPORT_AND_PARK
+from pages.parts.selection import alpha_slider
+from pages.parts.tables import export
+from pages.parts.text import say
+
+
+def verdict(comparison: Comparison) -> None:
+    with st.container(border=True):
+        left, right = st.columns([8, 3], gap="large", vertical_alignment="center")
+        with right:
+            blended = replace(comparison, alpha=alpha_slider())
+        left.html(html.render("verdict", comparison=blended, verdict=sentences.verdict(blended)))
+        say(sentences.difference(*comparison.parses), "lead")
+        if cautions := sentences.cautions(comparison):
+            say(" ".join(cautions), "note")
+
+
+def papers_parse_wanted(questions: tuple[str, str]) -> bool:
+    return set(questions) == set(AIRPORT_AND_PARK) and st.session_state.get("paper", False)
+
+
+def frame_tables(comparison: Comparison, ours: Comparison) -> None:
+    st.html(html.frame_tables(*comparison.parses))
+    if {parse.text for parse in ours.parses} != set(AIRPORT_AND_PARK):
+        return
+    if st.toggle("Use the paper's own parse of this pair (Table 1)", key="paper"):
+        st.caption(
+            "The paper used another parser, SEMAFOR, and gives *park* the frame Buildings. In "
+            "FrameNet 1.7 *park* evokes Locale\\_by\\_use, so no parser trained on it can agree. "
+            "The page now uses the paper's parse, above. This is ours:"
+        )
+        st.html(html.frame_tables(*ours.parses))
+
+
+def role_matching(comparison: Comparison) -> None:
+    st.subheader("Role by role", anchor=False)
+    st.caption(
+        "$M^E$ applies equation 12 to each frame element. It tells *from Paris to Rome* from "
+        "*from Rome to Paris*, which $M^R$ and $M^L$ cannot."
+    )
+    st.html(html.aligned_roles(*comparison.parses, bias=comparison.bias))
+    for found in alternations(*comparison.parses, bundled_lexicon()):
+        (a, b), (word_a, word_b) = found.frames, found.words
+        shifts = ", ".join(f"{role_a} → {role_b}" for role_a, role_b in found.shifts)
+        say(
+            f"Alternation: {a} (“{word_a}”) against {b} (“{word_b}”). "
+            f"{found.relation or 'FrameNet does not relate them closely'}."
+            + (f" Roles: {shifts}." if shifts else "")
+        )
+    export(tables.ROLE_VECTOR.table(comparison), "role-matching")
+    with st.expander("The parser's confidence and runner-up frames"):
+        for number, parse in enumerate(comparison.parses, start=1):
+            say(f"Question {number}, parsed by {parse.made_by}", "faint")
+            st.html(html.render("table", table=tables.frames(parse)))
+
+
+def matching_vectors(comparison: Comparison) -> None:
+    left, right = st.columns([8, 3], gap="large", vertical_alignment="center")
+    left.subheader("Matching vectors", anchor=False)
+    left.caption(
+        "On both sides: Jaccard similarity + $b$. On one side: −1. A model keeps the $b$ that it "
+        "was trained with, so this control changes the vectors on show and no probability."
+    )
+    right.slider("$b$, the bias of equation 12", 0.0, 2.0, 1.0, 0.1, key="b", bind="query-params")
+    about = {
+        tables.FRAME_VECTOR: "do a frame's words agree? (Table 2)",
+        tables.WORD_VECTOR: "do a word's frames agree? (Table 3)",
+    }
+    for column, (vector, question) in zip(st.columns(2, gap="large"), about.items(), strict=True):
+        with column:
+            table = vector.table(comparison)
+            st.markdown(f"$M^{vector.letter}$: {question}")
+            st.altair_chart(small_charts.vector_bars(table, comparison.bias), width="stretch")
+            st.html(html.render("table", table=table.drop(columns="match")))
+            export(table, vector.title.replace(" ", "-"))
+
+
+def influences(comparison: Comparison) -> None:
+    st.subheader("What moved the frame model", anchor=False)
+    if comparison.shap is None:
+        say(f"{comparison.gbdt} cannot explain its scores. A frame-gbdt model can.", "faint")
+        return
+    usual = 1 / (1 + math.exp(-comparison.shap.base))
+    say(
+        f"{comparison.gbdt} starts every pair at {usual:.2f}. These reasons (SHAP values) "
+        f"take this one to {comparison.p_gbdt:.2f}."
+    )
+    st.altair_chart(small_charts.influence_bars(tables.influences(comparison)), width="stretch")

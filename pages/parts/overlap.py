@@ -1,0 +1,105 @@
+"""The panels of Overlap."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from dqi_core.analysis import overlap
+from dqi_core.analysis.scored import ScoredPairs
+from dqi_core.render.figures import accuracy_lines, wor_histogram
+from dqi_core.workflows.datasets import dataset_names, usual_split
+from dqi_core.workflows.selection import Selection
+from pages.parts.pair_list import pair_list
+from pages.parts.scores import ready_scores, show_cautions
+from pages.parts.selection import scope, slot_names
+from pages.parts.text import advise, count, say
+
+
+class Side(NamedTuple):
+    selection: Selection
+    scored: ScoredPairs
+
+
+def second_data_set(selection: Selection) -> list[Side]:
+    others = [name for name in dataset_names() if name != selection.data]
+    if not others:
+        advise("Import a second data set, or run `dqi download quora`, to see two side by side.")
+        return []
+    name = st.selectbox(
+        "Beside it",
+        others,
+        None,
+        key="beside",
+        bind="query-params",
+        width=300,
+        placeholder="Choose a second data set",
+    )
+    if name is None:
+        return []
+    other = replace(selection, data=name, split=usual_split(name))
+    scored = ready_scores(other, key="beside")
+    if scored.ready.empty:
+        say(f"There is no pair to show in {scope(other)}.", "note")
+        return []
+    return [Side(other, scored)]
+
+
+def side_by_side(sides: Sequence[Side]) -> None:
+    histograms = [overlap.histogram(side.scored.ready) for side in sides]
+    top = max(counts.to_numpy().max() / counts.to_numpy().sum() for counts in histograms)
+    columns = st.columns(2, gap="large")
+    for number, (side, counts) in enumerate(zip(sides, histograms, strict=True)):
+        with columns[number]:
+            _histogram(side, counts, top, key=f"histogram_{number}")
+        with columns[number if len(sides) > 1 else 1]:
+            _accuracy(side, key=f"accuracy_{number}")
+
+
+def pairs_in_clicked_bin(sides: Sequence[Side]) -> None:
+    data, number = st.session_state.get("clicked_bin", (None, 0))
+    for selection, scored in sides:
+        if selection.data == data:
+            low, high = number / overlap.BINS, (number + 1) / overlap.BINS
+            say(f"WOR from {low:.1f} to {high:.1f} in {scope(selection)}", "heading")
+            pair_list(scored.ready[overlap.wor_bins(scored.ready) == number], "overlap")
+            return
+    st.caption("Click a bar or a point to list the pairs in its bin.")
+
+
+def _histogram(side: Side, counts: pd.DataFrame, top: float, *, key: str) -> None:
+    pairs = side.scored.ready
+    say(f"{count(len(pairs), 'pair')} in {scope(side.selection)}", "heading")
+    medians = pairs.groupby("label")["wor"].median()
+    by_label = [f"{overlap.LABEL_NAMES[label]} {wor:.2f}" for label, wor in medians.items()]
+    say(f"Median WOR: {', '.join([f'all {pairs.wor.median():.2f}', *by_label])}.", "faint")
+    _clickable(wor_histogram(counts, top=top), side, key)
+
+
+def _accuracy(side: Side, *, key: str) -> None:
+    say("Accuracy in each bin", "heading")
+    if side.scored.judged.empty:
+        say("These pairs have no labels to measure against.", "faint")
+        return
+    say(f"On {count(len(side.scored.judged), 'labelled pair')}. A thin bin says little.", "faint")
+    accuracy = overlap.accuracy_by_bin(side.scored)
+    _clickable(accuracy_lines(accuracy, slot_names(side.selection)), side, key)
+    show_cautions(side.selection)
+
+
+def _clickable(figure: Figure, side: Side, key: str) -> None:
+    def remember() -> None:
+        points = st.session_state[key]["selection"]["points"]
+        clicked = (side.selection.data, int(points[0]["x"] * overlap.BINS)) if points else (None, 0)
+        st.session_state["clicked_bin"] = clicked
+
+    st.plotly_chart(
+        figure,
+        key=key,
+        on_select=remember,
+        selection_mode="points",
+        config={"displayModeBar": False},
+    )

@@ -1,0 +1,72 @@
+"""Typing or picking two questions, and comparing them."""
+
+import random
+from dataclasses import replace
+
+import streamlit as st
+
+from dqi_core.analysis.overlap import LABEL_NAMES
+from dqi_core.frames.parse import Parse
+from dqi_core.workflows.catalogue import model_digest
+from dqi_core.workflows.compare import Comparison, compare
+from dqi_core.workflows.datasets import pairs_of
+from dqi_core.workflows.paper import AIRPORT_AND_PARK, POPULOUS_STATE, paper_parses
+from dqi_core.workflows.parsing import ParseSource
+from dqi_core.workflows.selection import EXAMPLES
+from pages.parts.selection import selection_without_alpha
+from pages.parts.trail import previous_and_next, show_pair, start_trail
+
+_FROM_THE_PAPER = {
+    "The paper: airport or park": AIRPORT_AND_PARK,
+    "The paper: the most populous state": POPULOUS_STATE,
+}
+_ANY = "Any pair of the data set"
+
+
+def question_boxes() -> tuple[str, str]:
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        first = st.text_input("Question 1", AIRPORT_AND_PARK[0], key="q1", bind="query-params")
+        st.button("⇄", help="Swap the questions", on_click=_swap)
+        second = st.text_input("Question 2", AIRPORT_AND_PARK[1], key="q2", bind="query-params")
+        kinds = sorted(map(str.capitalize, set(pairs_of(EXAMPLES)["shows"])))
+        st.menu_button("Examples", [*_FROM_THE_PAPER, *kinds, _ANY], key="example", on_click=_pick)
+    previous_and_next(first, second)
+    return first, second
+
+
+def compared(first: str, second: str, *, papers_parse: bool = False) -> Comparison:
+    selection = selection_without_alpha()
+    imported = ParseSource.of(selection).imported
+    parses = (
+        paper_parses() if papers_parse else [imported[q] for q in (first, second) if q in imported]
+    )
+    models = (selection.gbdt, selection.neural)
+    found = _compare(first, second, models, parses, versions=tuple(map(model_digest, models)))
+    return replace(found, bias=st.session_state.get("b", found.bias))
+
+
+@st.cache_resource(max_entries=200, show_spinner="Parsing and scoring")
+def _compare(
+    first: str, second: str, models: tuple[str, str], parses: list[Parse], versions: object
+) -> Comparison:
+    return compare(first, second, gbdt=models[0], neural=models[1], parses=parses)
+
+
+def _swap() -> None:
+    show_pair(st.session_state["q2"], st.session_state["q1"])
+
+
+def _pick() -> None:
+    choice, selection = st.session_state["example"], selection_without_alpha()
+    if choice in _FROM_THE_PAPER:
+        show_pair(*_FROM_THE_PAPER[choice])
+        return
+    if choice == _ANY:
+        pairs = pairs_of(selection.data, selection.split)
+        pairs = pairs[pairs["problem"] == ""]
+    else:
+        pairs = pairs_of(EXAMPLES)
+        pairs = pairs[pairs["shows"] == choice.lower()]
+    if len(pairs):
+        position = random.randrange(len(pairs)) if choice == _ANY else 0
+        start_trail(pairs.assign(label=pairs["label"].map(LABEL_NAMES)), position)

@@ -1,0 +1,71 @@
+"""Tables that page, export and answer a click."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dqi_core.pairs.writing import csv_bytes
+
+_PAGE = 100
+_ROW_HEIGHT = 33
+
+
+def export(table: pd.DataFrame, name: str) -> None:
+    st.download_button(
+        "CSV",
+        lambda: csv_bytes(table),
+        f"{name}.csv",
+        "text/csv",
+        key=f"export_{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def page_of(rows: int, key: str, size: int = _PAGE) -> slice:
+    """A page control, if there is more than one page. It starts again when the rows change."""
+    pages = -(-rows // size)
+    page = st.pagination(pages, key=f"page_{key}_{rows}") if pages > 1 else 1
+    return slice((page - 1) * size, page * size)
+
+
+def data_table(
+    table: pd.DataFrame,
+    name: str,
+    *,
+    columns: Mapping[str, Any] | None = None,
+    on_click: str = "",
+    visible_rows: int = 10,
+) -> int | None:
+    """Only one page goes to the browser. With `on_click`, which says what a click does, this
+    returns the position in `table` of the row that was clicked."""
+    grid = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(on_click, width="stretch")
+        page = page_of(len(table), name)
+        export(table, name)
+    shown = table.iloc[page]
+    options: dict[str, Any] = {
+        "column_config": dict(columns or {}),
+        "hide_index": True,
+        "row_height": _ROW_HEIGHT,
+        "height": _ROW_HEIGHT * (min(len(shown), visible_rows) + 1) + 5,
+        "placeholder": "",
+    }
+    if not on_click:
+        grid.dataframe(shown, **options)
+        return None
+    # The key follows the rows, so that a click on one list is never read as a click on the next.
+    key = f"table_{name}_{hash(tuple(shown.index))}"
+    state = grid.dataframe(
+        shown, key=key, on_select="rerun", selection_mode="single-cell", **options
+    )
+    cells = state["selection"]["cells"]
+    return int(page.start + cells[0][0]) if cells else None
+
+
+def percent(label: str, about: str | None = None) -> Any:
+    return st.column_config.NumberColumn(label, format="percent", step=0.001, help=about)

@@ -1,0 +1,28 @@
+"""Text that may hold a user's words. It never passes through Markdown, where $5 is mathematics."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import streamlit as st
+
+from dqi_core.render.html import render
+
+Style = Literal["plain", "lead", "faint", "note", "error", "heading"]
+
+
+def say(text: str, style: Style = "plain") -> None:
+    st.html(render("text", parts=[text], style=style))
+
+
+def advise(text: str) -> None:
+    """A note in our own words, with its `commands` set as code."""
+    st.html(render("text", parts=text.split("`"), style="note"))
+
+
+def figures(items: Iterable[tuple[str, str, str, str]]) -> None:
+    """Headline numbers, each a (title, value, detail, colour)."""
+    st.html(render("figures", figures=items))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
