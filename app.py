@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dqi_core.base.paths import assets
 from pages.parts.shell import around_every_page
 
 
@@ -9,6 +10,7 @@ def main() -> None:
     st.set_page_config(
         page_icon=":material/compare_arrows:", layout="wide", initial_sidebar_state=250
     )
+    st.logo(assets() / "logo.svg", size="large")
     page = st.navigation(
         {
             "Pairs": [

@@ -13,8 +13,8 @@ scored = current_scores(selection)
 
 pairs = filtered_and_sorted(scored.ready, selection)
 pairs = pairs.assign(prediction=pairs["prediction"].map(LABEL_NAMES))
-extra = ["prediction", "split", *own_columns(selection.data)]
-pair_list(pairs, "pairs", extra=extra, visible_rows=14)
+extra = [*own_columns(selection.data), "prediction", "split"]
+pair_list(pairs, "pairs", extra=extra)
 
 problems = scored.table["problem"]
 if left_out := int((problems != "").sum()):

@@ -1,10 +1,10 @@
 """The few things that are fetched, once, into the user's cache folder."""
 
-import os
 import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,11 +16,14 @@ _SPACY_VERSION = "3.8.0"
 _SPACY_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
 _NLTK_CORPORA = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
 _FRAMENET = "framenet_v17"
-_QUORA = "sentence-transformers/quora-duplicates/resolve/main/pair-class/train-00000-of-00001"
+_QUORA = ("sentence-transformers/quora-duplicates", "pair-class/train-00000-of-00001.parquet")
 
 
 def spacy_model(name: str) -> Path:
-    release = f"{name}-{_SPACY_VERSION}"
+    """The model's folder: the one that `spacy download` installed, if it did."""
+    release, package = f"{name}-{_SPACY_VERSION}", find_spec(name)
+    if package and package.origin and Path(package.origin).with_name(release).is_dir():
+        return Path(package.origin).with_name(release)
     return _folder(
         release,
         url=f"{_SPACY_RELEASES}/{release}/{release}-py3-none-any.whl",
@@ -40,10 +43,10 @@ def framenet_if_present() -> Path | None:
 
 def quora(path: Path) -> None:
     """Write all of Quora's pairs to `path`, as Parquet."""
-    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
-    url = f"{hub}/datasets/{_QUORA}.parquet"
+    from huggingface_hub import hf_hub_url
+
     try:
-        _retrieve(url, path)
+        _retrieve(hf_hub_url(*_QUORA, repo_type="dataset"), path)
     except OSError as error:
         raise DqiError(
             f"Could not fetch Quora's pairs ({error}). Check the network and try again, "

@@ -41,9 +41,10 @@ class Vocabulary:
 
     def vectors(self, source: str, dimension: int) -> Tensor:
         """Rows from a spaCy model or a GloVe text file; random for the words that it lacks."""
-        found = self._from_spacy(source) if source.startswith("en_core_web_") else {}
-        if not found and source != "random":
-            found = self._from_glove(Path(source))
+        if source in ("en_core_web_lg", "en_core_web_md"):
+            found = self._from_spacy(source)
+        else:
+            found = {} if source == "random" else self._from_glove(Path(source))
         matrix = torch.randn(len(self), dimension) * 0.3
         for row, vector in found.items():
             if len(vector) != dimension:

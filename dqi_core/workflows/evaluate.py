@@ -15,6 +15,11 @@ from dqi_core.workflows.parsing import ParseSource
 from dqi_core.workflows.scoring import scored_pairs
 from dqi_core.workflows.selection import ALL, EXAMPLES, Selection
 
+_ABOUT_EXAMPLES = (
+    "The examples are model-written, model-labelled and meant to be hard. They show how a model "
+    "fails, and are no measure of it."
+)
+
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -54,7 +59,7 @@ def evaluate(selection: Selection, progress: Progress) -> Evaluation:
 
 def cautions(selection: Selection) -> list[str]:
     """What to bear in mind when reading figures for this selection."""
-    notes = []
+    notes = [_ABOUT_EXAMPLES] if selection.data == EXAMPLES else []
     info, source = dataset_info(selection.data), ParseSource.of(selection)
     for name in dict.fromkeys((selection.gbdt, selection.neural)):
         card = models.card(name)

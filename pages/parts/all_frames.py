@@ -93,16 +93,21 @@ def alternations(study: FrameStudy, pairs: pd.DataFrame) -> None:
         "shifts",
     ]
     columns = {
-        "frame_a": st.column_config.TextColumn("frame A", width=150),
-        "frame_b": st.column_config.TextColumn("frame B", width=150),
+        "frame_a": st.column_config.TextColumn("frame A", width=135),
+        "frame_b": st.column_config.TextColumn("frame B", width=135),
         "questions": _QUESTIONS,
         "non_duplicates": "not",
-        "words": st.column_config.TextColumn(width=220),
-        "relation": st.column_config.TextColumn("relation in FrameNet", width=260),
-        "shifts": st.column_config.TextColumn("shifts of role", width=260),
+        "words": st.column_config.TextColumn(width=190),
+        "relation": st.column_config.TextColumn("relation in FrameNet", width=200),
+        "shifts": st.column_config.TextColumn("shifts of role", width=200),
     }
     clicked = data_table(
-        table[order], "alternations", columns=columns, on_click="Click a row for its pairs."
+        table[order],
+        "alternations",
+        columns=columns,
+        on_click="Click a row for its pairs.",
+        visible_rows=7,
+        wrap=True,
     )
     _one_alternation(study, table.iloc[clicked or 0], pairs)
 

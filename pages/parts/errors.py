@@ -46,7 +46,7 @@ def error_list(errors: pd.DataFrame, selection: Selection) -> None:
     if culprit:
         listed = listed[listed["wrong"] == culprit]
     listed = listed.assign(wrong=listed["wrong"].map(culprits))
-    pair_list(listed, kind.lower().replace(" ", "-"), extra=["wrong"], visible_rows=12)
+    pair_list(listed, kind.lower().replace(" ", "-"), extra=["wrong"])
 
 
 def _culprits(selection: Selection) -> dict[str, str]:

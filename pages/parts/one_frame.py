@@ -124,7 +124,9 @@ def _elements_and_units(frame: str, uses: list[Use]) -> None:
     if len(elements):
         st.subheader("Elements and their commonest fillers", anchor=False)
         wide = st.column_config.TextColumn(width=380)
-        data_table(elements, "elements", columns={"commonest fillers": wide})
+        data_table(
+            elements, "elements", columns={"commonest fillers": wide}, visible_rows=7, wrap=True
+        )
 
     st.subheader("Lexical units", anchor=False)
     units = Counter(use.frame.lexical_unit or use.frame.target_text(use.text) for use in uses)

@@ -13,22 +13,20 @@ from pages.parts.trail import start_trail
 
 _SCORES = {"p": ("P", "ensemble"), "p_gbdt": ("Pᴳ", "gbdt"), "p_neural": ("Pᴺ", "neural")}
 _COLUMNS = {
-    "question1": st.column_config.TextColumn("Question 1", width=295),
-    "question2": st.column_config.TextColumn("Question 2", width=295),
+    "question1": st.column_config.TextColumn("Question 1", width=275),
+    "question2": st.column_config.TextColumn("Question 2", width=275),
     "label": st.column_config.TextColumn("Label", width=100),
     "wor": st.column_config.NumberColumn("WOR", format="%.2f", width=55, help="Word overlap rate"),
     **{
         column: st.column_config.ProgressColumn(
-            title, format="%.2f", min_value=0, max_value=1, width=85, color=SLOT_COLOURS[slot]
+            title, format="%.2f", min_value=0, max_value=1, width=80, color=SLOT_COLOURS[slot]
         )
         for column, (title, slot) in _SCORES.items()
     },
 }
 
 
-def pair_list(
-    pairs: pd.DataFrame, name: str, *, extra: Sequence[str] = (), visible_rows: int = 10
-) -> None:
+def pair_list(pairs: pd.DataFrame, name: str, *, extra: Sequence[str] = ()) -> None:
     if pairs.empty:
         st.caption("No pairs.")
         return
@@ -39,7 +37,8 @@ def pair_list(
         name,
         columns=_COLUMNS,
         on_click=f"{count(len(pairs), 'pair')}. Click one to open it in Compare.",
-        visible_rows=visible_rows,
+        visible_rows=8,
+        wrap=True,
     )
     if clicked is not None:
         start_trail(table, clicked)

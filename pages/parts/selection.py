@@ -39,9 +39,11 @@ def sidebar() -> None:
     with st.popover("Get real pairs", icon=":material/download:", width="stretch"):
         st.markdown(_GETTING_DATA)
 
-    imported = has_imported_parses(data) and st.selectbox(
-        "Parses", ["imported", "our parser"], key="parses", bind="query-params"
-    ) == "imported"
+    imported = (
+        has_imported_parses(data)
+        and st.selectbox("Parses", ["imported", "our parser"], key="parses", bind="query-params")
+        == "imported"
+    )
     gbdt = _model("Frame model, $P^G$", "gbdt", GBDT)
     neural = _model("Neural model, $P^N$", "neural", NEURAL)
     st.session_state["selection"] = Selection(data, split, gbdt, neural, imported_parses=imported)

@@ -9,7 +9,7 @@ import streamlit as st
 from dqi_core.pairs.writing import csv_bytes
 
 _PAGE = 100
-_ROW_HEIGHT = 33
+_ONE_LINE, _WRAPPED = 33, 61  # pixels; Streamlit wraps text only in rows of more than 4 rem
 
 
 def export(table: pd.DataFrame, name: str) -> None:
@@ -39,6 +39,7 @@ def data_table(
     columns: Mapping[str, Any] | None = None,
     on_click: str = "",
     visible_rows: int = 10,
+    wrap: bool = False,
 ) -> int | None:
     """Only one page goes to the browser. With `on_click`, which says what a click does, this
     returns the position in `table` of the row that was clicked."""
@@ -47,12 +48,12 @@ def data_table(
         st.caption(on_click, width="stretch")
         page = page_of(len(table), name)
         export(table, name)
-    shown = table.iloc[page]
+    shown, row_height = table.iloc[page], _WRAPPED if wrap else _ONE_LINE
     options: dict[str, Any] = {
         "column_config": dict(columns or {}),
         "hide_index": True,
-        "row_height": _ROW_HEIGHT,
-        "height": _ROW_HEIGHT * (min(len(shown), visible_rows) + 1) + 5,
+        "row_height": row_height,
+        "height": _ONE_LINE + row_height * min(len(shown), visible_rows) + 2,
         "placeholder": "",
     }
     if not on_click:
@@ -60,9 +61,9 @@ def data_table(
         return None
     # The key follows the rows, so that a click on one list is never read as a click on the next.
     key = f"table_{name}_{hash(tuple(shown.index))}"
-    state = grid.dataframe(
-        shown, key=key, on_select="rerun", selection_mode="single-cell", **options
-    )
+    # Selecting columns turns off the sort by header, which would sort this page alone.
+    options["selection_mode"] = ["single-cell"] + ["single-column"] * (len(shown) < len(table))
+    state = grid.dataframe(shown, key=key, on_select="rerun", **options)
     cells = state["selection"]["cells"]
     return int(page.start + cells[0][0]) if cells else None
 

@@ -1,0 +1,73 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from dqi_core.pairs.columns import ColumnChoice
+from dqi_core.workflows.datasets import import_file
+
+PATIENCE = 120_000  # milliseconds: the first page loads the models
+ODD_DATA = {
+    "unlabelled": [("Is $5 <b>more</b> than $100?", "Is :red[this] ![a](b.png) markup?", "")],
+    "frameless": [("???", "😀", 1), ("", "Why?", 1)],
+}
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("Chromium is not on the PATH")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="session")
+def address(browser, tmp_path_factory):
+    """A fresh server, started outside the checkout."""
+    home = tmp_path_factory.mktemp("server")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DQI_HOME", str(home))
+        for name, rows in ODD_DATA.items():
+            table = pd.DataFrame(rows, columns=["question1", "question2", "label"])
+            table.to_csv(home / "pairs.csv", index=False)
+            import_file(home / "pairs.csv", name, columns=ColumnChoice(), replace=False)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    server = subprocess.Popen(
+        [sys.executable, "-m", "dqi_core", "app", "--port", str(port)],
+        cwd=home,
+        env={**os.environ, "DQI_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"},
+    )
+    while not _is_listening(port):
+        assert server.poll() is None, "the server did not start"
+        time.sleep(0.2)
+    yield f"http://127.0.0.1:{port}"
+    server.kill()
+    server.wait()
+
+
+@pytest.fixture
+def page(browser, address):
+    """A new visitor, who must meet no traceback and call on no other host."""
+    page = browser.new_page(base_url=address, viewport={"width": 1440, "height": 900})
+    page.set_default_timeout(PATIENCE)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    yield page
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    assert page.get_by_test_id("stException").all_inner_texts() == []
+    assert [url for url in requests if url.startswith("http") and not url.startswith(address)] == []
+    page.close()
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,123 @@
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+import dqi_core
+from dqi_core.workflows.datasets import pairs_of
+
+PAGES = {
+    "errors": "The ensemble is wrong on",
+    "browse": "320 pairs. Click one",
+    "ensemble": "Against blstm alone it fixes",
+    "overlap": "Click a bar or a point",
+    "frames": "Pairs with this frame",
+    "frames?view=Overview": "Include function words",
+    "frames?view=Alternations": "Shifts of role:",
+    "": "starts every pair at",
+}
+
+
+def fill(page, label, text):
+    box = page.get_by_role("textbox", name=label)
+    box.fill(text)
+    box.press("Enter")
+
+
+def click_first_row(page):
+    grid = page.locator(".dvn-scroller").first
+    grid.hover(position={"x": 60, "y": 50})
+    grid.click(position={"x": 62, "y": 52}, delay=100)
+
+
+@pytest.mark.parametrize(("link", "text"), PAGES.items())
+def test_each_page_opens_by_its_link(page, link, text):
+    page.goto(f"/{link}")
+    expect(page.get_by_text(text)).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("model-written and model-labelled")
+
+
+def test_typing_a_pair_and_moving_alpha(page):
+    first, second = "Where can I buy fresh yeast?", "Which shops sell yeast?"
+    expected = dqi_core.compare(first, second)
+    assert f"{expected.p:.2f}" != f"{expected.p_neural:.2f}"
+    page.goto("/")
+    fill(page, "Question 1", first)
+    fill(page, "Question 2", second)
+    expect(page.locator(".dqi-frames").last).to_contain_text("Commerce_sell")
+    expect(page.locator(".dqi-verdict .p")).to_have_text(f"P = {expected.p:.2f}")
+
+    page.get_by_role("slider", name=re.compile("^α")).press("End")
+    expect(page.locator(".dqi-verdict .p")).to_have_text(f"P = {expected.p_neural:.2f}")
+    page.reload()
+    expect(page.locator(".dqi-verdict .p")).to_have_text(f"P = {expected.p_neural:.2f}")
+    page.get_by_role("link", name="Ensemble").click()
+    expect(page.get_by_text("ensemble at α = 1.00")).to_be_visible()
+
+
+def test_the_papers_pair_fits_the_window_and_has_the_papers_parse(page):
+    page.goto("/")
+    expect(page.locator(".dqi-legend")).to_be_in_viewport(ratio=1)
+    page.get_by_text("Use the paper's own parse").click()
+    expect(page.locator(".dqi-frames")).to_have_count(4)
+    expect(page.get_by_role("cell", name="1.67")).to_be_visible()
+
+
+def test_a_row_opens_in_compare_and_steps_through_its_list(page):
+    examples = pairs_of("examples")
+    questions = examples.loc[examples["shows"] == "negation", "question1"].tolist()
+    page.goto("/browse?" + urlencode({"column": "shows: negation", "alpha": 0.3}))
+    expect(page.get_by_text(f"{len(questions)} pairs. Click one")).to_be_visible()
+    click_first_row(page)
+    expect(page.get_by_role("textbox", name="Question 1")).to_have_value(questions[0])
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_role("textbox", name="Question 1")).to_have_value(questions[1])
+    expect(page).to_have_url(re.compile(r"(?=.*alpha=0\.3)(?=.*q1=)"))
+    page.get_by_role("link", name="Browse").click()
+    expect(page.get_by_text(f"{len(questions)} pairs. Click one")).to_be_visible()
+
+
+def test_finding_a_frame_by_a_word_and_from_the_overview(page):
+    page.goto("/frames")
+    fill(page, "Search for a frame", "buy")
+    expect(page.locator(".dqi-heading")).to_have_text("Commerce_buy")
+    page.get_by_text("Overview", exact=True).click()
+    expect(page.get_by_text("Include function words")).to_be_visible()
+    click_first_row(page)
+    expect(page.get_by_text("How it matches")).to_be_visible()
+    expect(page.locator(".dqi-heading")).not_to_have_text("Commerce_buy")
+
+
+def test_a_question_stays_text(page):
+    first = "Why did they buy <b>$5</b> :red[x] ![a](http://example.invalid/b.png) for $100?"
+    page.goto("/?" + urlencode({"q1": first, "q2": "Why did they buy <img src=x>?"}))
+    expect(page.get_by_text("starts every pair at")).to_be_visible()
+    words = "".join(page.locator(".dqi-frames").first.locator("tbody th").all_inner_texts())
+    assert words == first.replace(" ", "")
+    assert page.get_by_test_id("stMain").locator("img").count() == 0
+
+
+def test_an_empty_question_gets_a_message(page):
+    page.goto("/")
+    fill(page, "Question 2", " ")
+    expect(page.locator(".dqi-error")).to_contain_text("Question 2 is empty")
+
+
+@pytest.mark.parametrize(
+    ("link", "text"),
+    [
+        ("?q1=%3F%3F%3F&q2=😀", "Neither question evokes a frame"),
+        ("ensemble?data=unlabelled", "This page needs labels"),
+        ("overlap?data=unlabelled&beside=frameless", "no labels to measure against"),
+        ("frames?data=unlabelled&view=Overview", "Include function words"),
+        ("frames?data=frameless&view=Overview", "Include function words"),
+        ("frames?data=frameless&view=Alternations", "No pair here"),
+        ("ensemble?data=frameless", "Against blstm alone"),
+        ("browse?data=frameless", "1 row that cannot be scored"),
+        ("errors?data=frameless&split=dev", "There is no pair to show"),
+    ],
+)
+def test_odd_data_gets_a_helpful_page(page, link, text):
+    page.goto(f"/{link}")
+    expect(page.get_by_text(text).first).to_be_visible()

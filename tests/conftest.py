@@ -1,0 +1,41 @@
+import json
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from dqi_core.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    monkeypatch.setenv("DQI_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("DQI_PARSER", raising=False)
+    return tmp_path / "home"
+
+
+class Result(NamedTuple):
+    failure: object  # what the command exited with, or None
+    out: str
+    err: str
+
+    def json(self):
+        assert not self.failure
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def dqi(monkeypatch, capsys):
+    """Runs the command in this process, so that the models load once."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["dqi", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Result(stop.value.code or None, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,109 @@
+import json
+
+import pytest
+import spacy
+from hypothesis import given, settings, strategies
+
+from builders import AIRPORT
+from dqi_core.render.sentences import difference
+from dqi_core.workflows.parsing import parse_texts
+
+
+def evoked(text):
+    """Target → (frame, {role: filler})"""
+    [parse] = parse_texts([text])
+    return {
+        frame.target_text(text): (frame.frame, {e.name: e.of(text) for e in frame.elements})
+        for frame in parse.frames
+    }
+
+
+@pytest.mark.parametrize(
+    "text", [AIRPORT, AIRPORT.lower()[:-1], f"😀👩‍👩‍👧 {AIRPORT}", f"Hello.\n{AIRPORT}"]
+)
+def test_the_airport_is_the_source(text):
+    frame, roles = evoked(text)["go"]
+    assert (frame, roles["Source"]) == ("Motion", "from the airport")
+
+
+def test_an_entity_is_a_frame():
+    [parse] = parse_texts(["What is the best travel website in Spain?"])
+    [spain] = [frame for frame in parse.frames if frame.kind == "entity"]
+    assert (spain.frame, spain.target_text(parse.text)) == ("GPE", "Spain")
+
+
+@pytest.mark.parametrize(
+    ("template", "a", "b", "roles"),
+    [
+        ("How do I get from {} to {}?", "Paris", "Rome", "Source and Goal"),
+        ("Why did {} attack {}?", "Sweden", "Denmark", "Assailant and Victim"),
+    ],
+)
+def test_swapped_roles_are_named(template, a, b, roles):
+    sentence = difference(*parse_texts([template.format(a, b), template.format(b, a)]))
+    assert f"its {roles} are swapped" in sentence
+
+
+def test_a_fronted_wh_word_fills_its_role_with_either_apostrophe():
+    for apostrophe in "'’":
+        frame, roles = evoked(f"What didn{apostrophe}t she buy?")["buy"]
+        assert (frame, roles) == ("Commerce_buy", {"Goods": "What", "Buyer": "she"})
+
+
+def test_targets_of_several_words():
+    assert "give up" in evoked("Why did he give up smoking?")
+    assert "turn … off" in evoked("How do I turn the alarm off?")
+
+
+def test_a_frame_has_its_confidence_and_runners_up():
+    [parse] = parse_texts(["Can I get a loan?"])
+    frames = [frame for frame in parse.frames if frame.kind == "framenet"]
+    assert any(frame.runners_up for frame in frames)
+    for frame in frames:
+        shares = [frame.confidence, *(other.confidence for other in frame.runners_up)]
+        assert shares == sorted(shares, reverse=True)
+        assert 0 < sum(shares) <= 1.02
+
+
+def test_nothing_is_cut_from_a_text_longer_than_the_window():
+    text = "we buy bread and " * 250 + "they sell milk"
+    [parse] = parse_texts([text])
+    frames = [frame.frame for frame in parse.frames]
+    assert (frames.count("Commerce_buy"), frames.count("Commerce_sell")) == (250, 1)
+
+
+@settings(max_examples=30)
+@given(
+    strategies.lists(strategies.text(max_size=6) | strategies.just("they buy bread"), max_size=5)
+)
+def test_offsets_hold_for_any_text(pieces):
+    text = " ".join(pieces)
+    [parse] = parse_texts([text])
+    assert "".join(token.of(text) for token in parse.tokens) == "".join(text.split())
+    starts, ends = {t.start for t in parse.tokens}, {t.end for t in parse.tokens}
+    for frame in parse.frames:
+        assert all(s.start in starts and s.end in ends for s in (*frame.target, *frame.elements))
+
+
+def test_a_parse_does_not_depend_on_its_neighbours():
+    others = ["Hm", "Who sold the old house on the hill to the farmer who lives next door?"]
+    assert parse_texts([*others, AIRPORT])[-1] == parse_texts([AIRPORT])[0]
+
+
+def test_a_thousand_lines_give_a_thousand_parses_in_order(dqi, tmp_path):
+    kinds = ["", "???", "  ", "😀 Who sold {} cows?", "a\u2028b {}"]
+    lines = [kinds[number % 5].format(number) for number in range(1000)]
+    (tmp_path / "lines.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    parses = [json.loads(line) for line in dqi("parse", tmp_path / "lines.txt").out.splitlines()]
+    assert [parse["text"] for parse in parses] == lines
+    assert parses[3]["frames"][0]["target"] == [{"start": 6, "end": 10}]
+
+
+def test_the_spacy_component():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("framenet")
+    doc, empty = nlp.pipe([AIRPORT, ""])
+    assert doc._.parse == parse_texts([AIRPORT])[0]
+    assert ("go", "Motion") in [(span.text, span.label_) for span in doc.spans["frames"]]
+    assert empty._.parse.frames == ()
+    assert spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes())._.parse == doc._.parse
