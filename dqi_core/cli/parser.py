@@ -11,7 +11,8 @@ from dqi_core.cli.output import TerminalProgress, print_json, print_line, print_
 app = Typer()
 
 _MEASURES = {
-    "target_f1": "Target F1",
+    "target_word_f1": "Target F1, word by word",
+    "target_f1": "Target F1, whole targets",
     "frame_accuracy": "Frame accuracy, given the target",
     "frame_accuracy_from_words": "Frame accuracy, given only its words",
     "element_f1": "Element F1, given the frame",

@@ -14,7 +14,7 @@ _SHARPS = [f"{letter}#" for letter in "ABCDEFGJabcdefgj"]  # languages and notes
 
 def keep_sharps_whole(tokenizer: "Tokenizer") -> None:
     for name in _SHARPS:
-        tokenizer.add_special_case(name, [{"ORTH": name}])  # type: ignore[dict-item]
+        tokenizer.add_special_case(name, [{"ORTH": name}])
 
 
 @cache

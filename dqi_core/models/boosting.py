@@ -47,7 +47,8 @@ def boost(
         return stalled or len(curve) >= settings.max_rounds
 
     def after_round(env: lightgbm.callback.CallbackEnv) -> None:
-        log_loss, error = (result[2] for result in env.evaluation_result_list or [])
+        results = env.evaluation_result_list or []
+        log_loss, error = (result[2] for result in results)
         curve.append({"round": len(curve) + 1, "log_loss": log_loss, "accuracy": 1 - error})
         note = ""
         if finished() or len(curve) % _CHECKPOINT_EVERY == 0:
@@ -57,7 +58,7 @@ def boost(
         end = min(settings.max_rounds, int(best()["round"]) + settings.patience)
         training.progress("Boosting", len(curve), end, note)
         if finished():
-            raise lightgbm.EarlyStopException(env.iteration, env.evaluation_result_list)
+            raise lightgbm.EarlyStopException(env.iteration, results)
 
     if not finished():
         parameters = {name: getattr(settings, name) for name in BoostingSettings.model_fields}

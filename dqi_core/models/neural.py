@@ -32,9 +32,10 @@ class NeuralModel(ABC):
     def __init__(self, card: ModelCard, vocabulary: Vocabulary) -> None:
         self.card = card
         self._vocabulary = vocabulary
-        self._settings: Any = self.Settings(**card.settings)
-        self._embedding = nn.Embedding(len(vocabulary), self._settings.embedding_size, sparse=True)
-        self._network = self.build(self._embedding, self._settings)
+        settings: Any = self.Settings(**card.settings)
+        self._settings = settings
+        self._embedding = nn.Embedding(len(vocabulary), settings.embedding_size, sparse=True)
+        self._network = self.build(self._embedding, settings)
 
     @staticmethod
     @abstractmethod

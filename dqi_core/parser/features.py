@@ -34,7 +34,8 @@ class Featurizer:
     def __init__(self, inventory: Inventory, tokenizer: Tokenizer) -> None:
         self.inventory, self.tokenizer = inventory, tokenizer
         tokenizer.no_padding()
-        self._start, self._unknown = map(tokenizer.token_to_id, ("[CLS]", "[UNK]"))
+        vocabulary: dict[str, int] = tokenizer.get_vocab()
+        self._start, self._unknown = vocabulary["[CLS]"], vocabulary["[UNK]"]
         self._pieces_of = lru_cache(maxsize=200_000)(self._split)
         relations = len(inventory.relations)
         self.link_sizes = [2 * _FARTHEST + 2, (_MOST_STEPS + 1) ** 2, *[relations * 4] * 2]
@@ -69,7 +70,7 @@ class Featurizer:
         path between them, and the relations by which that path turns downwards and upwards."""
         relations = self._relations(reading)
         chains = [reading.ancestry(word) for word in range(len(reading))]
-        first, last = {}, {}  # the edges of each word's subtree
+        first, last = dict[int, int](), dict[int, int]()  # the edges of each word's subtree
         for word, chain in enumerate(chains):
             for ancestor in chain:
                 first.setdefault(ancestor, word)

@@ -112,11 +112,12 @@ class Labeller:
         probabilities: Sequence[float],
     ) -> list[int]:
         """The likely targets. Where two share a word, the longer wins: "give up" over "give"."""
-        chosen, taken = [], set[tuple[int, int]]()
+        thresholds, chosen, taken = self.card.thresholds, [], set[tuple[int, int]]()
         for number in sorted(range(len(candidates)), key=lambda n: -len(candidates[n][1].words)):
             row, candidate = candidates[number]
             words = {(row, word) for word in candidate.words}
-            likely = probabilities[number] >= self.card.thresholds.target
+            verb = len(words) == 1 and requests[row].reading.is_full_verb(candidate.words[0])
+            likely = probabilities[number] >= (thresholds.verb if verb else thresholds.target)
             if requests[row].given or (likely and not words & taken):
                 chosen.append(number)
                 taken |= words

@@ -58,6 +58,9 @@ class Reading:
             self.words[keep], self.lemmas[keep], self.tags[keep], self.relations[keep], heads
         )
 
+    def is_full_verb(self, word: int) -> bool:
+        return self.tags[word].startswith("V") and self.lemmas[word] not in ("be", "do", "have")
+
     def ancestry(self, word: int) -> list[int]:
         """The word, its head, and so on up to the root."""
         chain = [word]

@@ -53,7 +53,8 @@ def from_raw_text(labeller: Labeller, gold: GoldSet) -> dict[str, float]:
     requests = [Request(r, labeller.inventory.candidates(r)) for r in gold.readings]
     sides = (gold.annotations, label_whole(labeller, requests))
     return {
-        "target_f1": f1(*({(n, a.target): 1.0 for n, a in _each(side)} for side in sides)),
+        "target_f1": f1(*map(_targets, sides)),
+        "target_word_f1": f1(*map(_target_words, sides)),
         "raw_frame_f1": f1(*map(_frames, sides)),
         "raw_f1": f1(*(_frames(side) | _elements(side, labeller) for side in sides)),
     }
@@ -111,6 +112,14 @@ def f1(expected: Mapping[Hashable, float], found: Mapping[Hashable, float]) -> f
 
 def _each(annotations: Annotations) -> Iterable[tuple[int, Annotation]]:
     return ((number, a) for number, sentence in enumerate(annotations) for a in sentence)
+
+
+def _targets(annotations: Annotations) -> dict[Hashable, float]:
+    return {(number, a.target): 1.0 for number, a in _each(annotations)}
+
+
+def _target_words(annotations: Annotations) -> dict[Hashable, float]:
+    return {(number, word): 1.0 for number, a in _each(annotations) for word in a.target}
 
 
 def _frames(annotations: Annotations) -> dict[Hashable, float]:

@@ -23,7 +23,11 @@ from dqi_core.parser.schedule import stages
 from dqi_core.parser.training import train, untrained
 from dqi_core.store.caches import checkpoints
 
-OPEN_SESAME = {"target_f1": 0.7325, "frame_accuracy": 0.8655, "element_f1": 0.6136}  # published
+OPEN_SESAME = {
+    "target_word_f1": 0.7325,
+    "frame_accuracy": 0.8655,
+    "element_f1": 0.6136,
+}  # published
 _LICENCES = [
     "Trained on FrameNet 1.7, by the Berkeley FrameNet project's annotators (CC BY 3.0).",
     "Fine-tuned from the encoder named in the settings (all-MiniLM-L6-v2: Apache 2.0).",

@@ -73,8 +73,8 @@ def pairs_in_clicked_bin(sides: Sequence[Side]) -> None:
 def _histogram(side: Side, counts: pd.DataFrame, top: float, *, key: str) -> None:
     pairs = side.scored.ready
     say(f"{count(len(pairs), 'pair')} in {scope(side.selection)}", "heading")
-    medians = pairs.groupby("label")["wor"].median()
-    by_label = [f"{overlap.LABEL_NAMES[label]} {wor:.2f}" for label, wor in medians.items()]
+    medians = pairs.groupby(pairs["label"].map(overlap.LABEL_NAMES))["wor"].median()
+    by_label = [f"{label} {wor:.2f}" for label, wor in medians.items()]
     say(f"Median WOR: {', '.join([f'all {pairs.wor.median():.2f}', *by_label])}.", "faint")
     _clickable(wor_histogram(counts, top=top), side, key)
 
