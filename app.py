@@ -7,10 +7,9 @@ from pages.parts.shell import around_every_page
 
 
 def main() -> None:
-    st.set_page_config(
-        page_icon=":material/compare_arrows:", layout="wide", initial_sidebar_state=250
-    )
-    st.logo(assets() / "logo.svg", size="large")
+    icon = str(assets() / "icon.svg")  # a Material icon here would be fetched from Google
+    st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=250)
+    st.logo(assets() / "logo.svg", size="large", icon_image=icon)
     page = st.navigation(
         {
             "Pairs": [

@@ -1,5 +1,7 @@
 """What frames do across a data set."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from pages.parts import all_frames
@@ -14,8 +16,9 @@ if opened := st.session_state.pop("open_frame", None):
 selection = page_heading(
     "Frames", "How each frame is used, how it matches, and what it alternates with."
 )
-pairs = current_scores(selection).ready
+scored = current_scores(selection)
 study = frame_study(selection)
+pairs = replace(scored, table=study.pairs).ready  # another process may have scored more meanwhile
 
 with st.container(horizontal=True, vertical_alignment="center"):
     view = st.segmented_control(

@@ -35,11 +35,13 @@ def atomic(path: Path) -> Iterator[Path]:
     """Yield a draft path for a file or folder, which becomes `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(dir=path.parent, prefix=".draft-"))
+    draft, replaced = scratch / path.name, scratch / ".replaced"
     try:
-        draft = scratch / path.name
         yield draft
         if draft.is_dir() and path.is_dir():
-            path.rename(scratch / ".replaced")  # a folder cannot be renamed over a full one
+            path.rename(replaced)  # a folder cannot be renamed over a full one
         draft.replace(path)
     finally:
+        if replaced.exists() and not path.exists():
+            replaced.rename(path)
         shutil.rmtree(scratch)

@@ -81,7 +81,9 @@ def score(
     from dqi_core.workflows.scoring import score_file
     from dqi_core.workflows.selection import Selection
 
-    selection = Selection(gbdt=model or gbdt, neural=model or neural, alpha=alpha)
+    selection = Selection(
+        gbdt=model or gbdt, neural=model or neural, alpha=alpha, imported_parses=False
+    )
     columns = ColumnChoice(question1, question2, label)
     scored, notes = score_file(
         file, output, selection, columns=columns, progress=TerminalProgress()

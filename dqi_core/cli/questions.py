@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 from dqi_core.base.defaults import ALPHA, GBDT, NEURAL
 from dqi_core.base.errors import DqiError
 from dqi_core.cli import options
-from dqi_core.cli.output import TerminalProgress, print_json, print_line, print_table
+from dqi_core.cli.output import TerminalProgress, print_json, print_line, print_notes, print_table
 
 if TYPE_CHECKING:
     from dqi_core.workflows.compare import Comparison
@@ -65,7 +65,8 @@ def parse(
     from dqi_core.frames.formats import to_json
     from dqi_core.workflows.parsing import parse_file, read_parses
 
-    for found in read_parses(file, made_by) if made_by else parse_file(file, TerminalProgress()):
+    ours = parse_file(file, TerminalProgress(), lambda note: print_notes([note]))
+    for found in read_parses(file, made_by) if made_by else ours:
         # Some readers of lines also cut at these.
         print(to_json(found).translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}))
 

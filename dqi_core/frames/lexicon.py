@@ -11,6 +11,10 @@ from pydantic import BaseModel
 from dqi_core.base.paths import assets
 
 LEXICON_FILE = "lexicon.json.gz"
+ENTITY_TYPES = (
+    *("CARDINAL", "DATE", "EVENT", "FAC", "GPE", "LANGUAGE", "LAW", "LOC", "MONEY", "NORP"),
+    *("ORDINAL", "ORG", "PERCENT", "PERSON", "PRODUCT", "QUANTITY", "TIME", "WORK_OF_ART"),
+)
 _VERBS = {
     "Inheritance": "inherits from",
     "Perspective_on": "is a perspective on",

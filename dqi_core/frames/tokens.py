@@ -12,17 +12,13 @@ if TYPE_CHECKING:
 _SHARPS = [f"{letter}#" for letter in "ABCDEFGJabcdefgj"]  # languages and notes: C# is not C
 
 
-def keep_sharps_whole(tokenizer: "Tokenizer") -> None:
-    for name in _SHARPS:
-        tokenizer.add_special_case(name, [{"ORTH": name}])
-
-
 @cache
 def _tokenizer() -> "Tokenizer":
     import spacy
 
     tokenizer: Tokenizer = spacy.blank("en").tokenizer
-    keep_sharps_whole(tokenizer)
+    for name in _SHARPS:
+        tokenizer.add_special_case(name, [{"ORTH": name}])
     return tokenizer
 
 

@@ -29,9 +29,13 @@ class _Use:
     target: str
     fillers: dict[str, set[str]]
 
-    @property
-    def part_of_speech(self) -> str:
-        return (self.frame.lexical_unit or "").rpartition(".")[2]
+    def is_like(self, other: "_Use") -> bool:
+        """By part of speech or, where the parser gives none, by holding the same words."""
+        ours, theirs = self.frame.lexical_unit, other.frame.lexical_unit
+        if ours and theirs:
+            return ours.rpartition(".")[2] == theirs.rpartition(".")[2]
+        words = [set[str]().union(*use.fillers.values()) for use in (self, other)]
+        return words[0] == words[1] != set()
 
 
 def alternations(first: Parse, second: Parse, lexicon: Lexicon) -> list[Alternation]:
@@ -53,7 +57,7 @@ def alternations(first: Parse, second: Parse, lexicon: Lexicon) -> list[Alternat
             if match_degree(words_a, words_b, bias=0) >= _SAME_FILLER
         )
         relation = lexicon.relation(a.frame.frame, b.frame.frame)
-        alike = a.part_of_speech == b.part_of_speech
+        alike = a.is_like(b)
         alone = alike and len(ours) == len(theirs) == 1
         # "can" and "buy" share a subject without standing in for each other, hence `alike`.
         evidence = len(shifts) * alike + 2 * bool(relation) + 2 * (a.target == b.target) + alone

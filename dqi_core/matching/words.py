@@ -10,7 +10,7 @@ from dqi_core.frames.tokens import fold, tokenize
 
 _NAMED_BY_LETTER = {"vitamin", "hepatitis", "influenza"}
 _NEVER_AFTER_AN_ARTICLE = {"and", "or", "vs", "versus", "is", "are", "was", "in", "of", "on", "to"}
-_NEVER_AFTER_AN_ARTICLE |= {"for", "from", "with", "than", "the"}
+_NEVER_AFTER_AN_ARTICLE |= {"from", "with", "than", "the"}
 
 
 class Word(NamedTuple):
@@ -49,7 +49,10 @@ def _is_article(tokens: Sequence[str], position: int) -> bool:
         return token.lower() in ("an", "the")
     before = tokens[position - 1] if position else "."
     after = tokens[position + 1] if position + 1 < len(tokens) else "."
-    ends_phrase = after in ".,?!;:)/-" or after.lower() in _NEVER_AFTER_AN_ARTICLE
+    compound = "-" in tokens[position + 2 : position + 3]  # "a to-do list"
+    ends_phrase = after in ".,?!;:)/-" or (
+        after.lower() in _NEVER_AFTER_AN_ARTICLE and not compound
+    )
     # "Is plan A better?", but not "Is It A Good Plan?"
     capital_letter = token == "A" and before not in '.?!:"“(' and after.islower()
     return not (ends_phrase or capital_letter or before.lower() in _NAMED_BY_LETTER)

@@ -1,10 +1,11 @@
 """What a trained parser says about itself."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
 
+from dqi_core.base.errors import DqiError, first_fault
 from dqi_core.parser.encoder import EncoderShape
 
 
@@ -28,7 +29,7 @@ class Thresholds(BaseModel, frozen=True):
 
 
 class ParserCard(BaseModel, frozen=True):
-    format_version: int = 1
+    format_version: Literal[1] = 1
     settings: ParserSettings
     shape: EncoderShape
     thresholds: Thresholds = Thresholds()
@@ -42,4 +43,10 @@ class ParserCard(BaseModel, frozen=True):
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        return cls.model_validate_json((folder / "card.json").read_bytes())
+        try:
+            return cls.model_validate_json((folder / "card.json").read_bytes())
+        except ValidationError as error:
+            raise DqiError(
+                f"The parser in {folder} is damaged, or comes from a newer workbench "
+                f"({first_fault(error)}). Upgrade, or train it again."
+            ) from error

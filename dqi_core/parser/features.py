@@ -16,8 +16,8 @@ WINDOW = 100  # words; at five pieces each they fit the encoder's 512 positions
 _PIECES_A_WORD = 5
 _FARTHEST = 12
 _MOST_STEPS = 4
-_SPELLINGS = {"``": '"', "''": '"', "`": "'", "“": '"', "”": '"', "n't": "not"}
-_SPELLINGS |= {"nt": "not", "ca": "can", "wo": "will"}
+_QUOTES = {"``": '"', "''": '"', "`": "'", "“": '"', "”": '"'}
+_BEFORE_NOT = {"ca": "can", "wo": "will"}
 
 SHAPES_OF_SPAN = 16 * 8
 
@@ -41,11 +41,11 @@ class Featurizer:
         self.link_sizes = [2 * _FARTHEST + 2, (_MOST_STEPS + 1) ** 2, *[relations * 4] * 2]
 
     def _split(self, word: str) -> list[int]:
-        ids = self.tokenizer.encode(_SPELLINGS.get(word, word), add_special_tokens=False).ids
+        ids = self.tokenizer.encode(_QUOTES.get(word, word), add_special_tokens=False).ids
         return [piece or self._unknown for piece in ids[:_PIECES_A_WORD]] or [self._unknown]
 
     def size(self, reading: Reading) -> int:
-        return 1 + sum(len(self._pieces_of(word)) for word in reading.words)
+        return 1 + sum(len(self._pieces_of(word)) for word in _spelt_out(reading))
 
     def sentences(self, readings: Sequence[Reading]) -> Sentences:
         words, width = max(map(len, readings)), max(map(self.size, readings))
@@ -55,7 +55,7 @@ class Featurizer:
         heads = np.tile(np.arange(words), (len(readings), 1))
         for row, reading in enumerate(readings):
             ids = [self._start]
-            for number, word in enumerate(map(self._pieces_of, reading.words)):
+            for number, word in enumerate(map(self._pieces_of, _spelt_out(reading))):
                 pooling[row, number, len(ids) : len(ids) + len(word)] = 1 / len(word)
                 ids += word
             pieces[row, : len(ids)] = ids
@@ -100,6 +100,17 @@ class Featurizer:
 
     def _relations(self, reading: Reading) -> list[int]:
         return [self.inventory.relations.get(relation, 0) for relation in reading.relations]
+
+
+def _spelt_out(reading: Reading) -> list[str]:
+    """The encoder never met "ca n't", so it gets "can not". "CA" and "Windows NT" stay."""
+    words = list(reading.words)
+    for position, word in enumerate(words):
+        if word == "n't" or (word == "nt" and reading.tags[position] == "RB"):
+            words[position] = "not"
+            if position:
+                words[position - 1] = _BEFORE_NOT.get(words[position - 1], words[position - 1])
+    return words
 
 
 def span_shapes(heads: Tensor) -> Tensor:

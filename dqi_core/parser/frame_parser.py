@@ -1,7 +1,6 @@
 """Text in, `Parse` out."""
 
 import threading
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -9,10 +8,10 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from dqi_core.frames.parse import Frame, Parse, Span
-from dqi_core.frames.tokens import straighten, tokenize
+from dqi_core.frames.tokens import tokenize
 from dqi_core.parser.labeller import Found, Labeller, Request
 from dqi_core.parser.location import parser_digest
-from dqi_core.parser.reading import Reading, english
+from dqi_core.parser.reading import Reading, analysed
 from dqi_core.parser.windows import label_whole
 
 
@@ -31,8 +30,8 @@ class FrameParser:
         """One parse for each text, in order. A blank text has no frames."""
         tokens = [tokenize(text) for text in texts]
         with self._lock:
-            docs = list(english().pipe(map(_doc, texts, tokens), batch_size=128))
-            readings = [Reading.of(doc)[0] for doc in docs]
+            docs = list(analysed(texts))
+            readings = [Reading.of(doc) for doc in docs]
             requests = [Request(r, self._labeller.inventory.candidates(r)) for r in readings]
             found = label_whole(self._labeller, requests)
         return [
@@ -49,13 +48,6 @@ class FrameParser:
 @cache
 def load_parser(folder: Path) -> FrameParser:
     return FrameParser(Labeller.load(folder), f"dqi {parser_digest(folder)}")
-
-
-def _doc(text: str, tokens: Sequence[Span]) -> Doc:
-    """Without its white space, so that a line break or a double space changes no parse."""
-    words = [unicodedata.normalize("NFC", straighten(token.of(text))) for token in tokens]
-    spaces = [text[token.end : token.end + 1].isspace() for token in tokens]
-    return Doc(english().vocab, words=words, spaces=spaces)
 
 
 def _frame(found: Found) -> Frame:

@@ -10,12 +10,13 @@ from dqi_core.base.ids import digest, digest_files
 from dqi_core.base.paths import assets
 
 SPACY_MODEL = "en_core_web_md"
+_FILES = ("weights.safetensors", "labels.json", "tokenizer.json", "lexicon.json.gz")
 
 
 def parser_folder() -> Path:
     """The bundled parser, unless DQI_PARSER names a folder that `dqi train-parser` wrote."""
     folder = Path(os.environ.get("DQI_PARSER") or assets() / "parser")
-    if not (folder / "weights.safetensors").is_file():
+    if not all((folder / name).is_file() for name in (*_FILES, "card.json")):
         raise DqiError(
             f"There is no parser in {folder}. Point DQI_PARSER at a folder that "
             "`dqi train-parser` wrote, or unset it."
@@ -27,5 +28,5 @@ def parser_folder() -> Path:
 def parser_digest(folder: Path) -> str:
     """Changes with whatever changes a parse, and not with the scores on the card."""
     thresholds = json.loads((folder / "card.json").read_bytes())["thresholds"]
-    files = digest_files([folder / "weights.safetensors", folder / "labels.json"])
+    files = digest_files(folder / name for name in _FILES)
     return digest(files, json.dumps(thresholds))

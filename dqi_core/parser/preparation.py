@@ -12,10 +12,11 @@ from dqi_core.base.paths import atomic
 from dqi_core.base.progress import Progress
 from dqi_core.frames.lexicon import Lexicon
 from dqi_core.frames.parse import Parse
+from dqi_core.frames.tokens import tokenize
 from dqi_core.parser.corpus import training_sentences
 from dqi_core.parser.examples import Example, annotations_of
 from dqi_core.parser.questions import as_question
-from dqi_core.parser.reading import Reading, english
+from dqi_core.parser.reading import Reading, analysed
 
 _ASKED_SHARE = 0.5  # of the exemplars that can be made into a question
 
@@ -47,9 +48,9 @@ def prepare(
     def read(
         parses: Sequence[Parse], task: str, *, complete: bool
     ) -> Iterator[tuple[Example, list[str]]]:
-        docs = english().pipe((parse.text for parse in parses), disable=["ner"], batch_size=128)
+        docs = analysed((parse.text for parse in parses), entities=False)
         for done, (parse, doc) in enumerate(zip(parses, docs, strict=True), start=1):
-            reading, tokens = Reading.of(doc)
+            reading, tokens = Reading.of(doc), tokenize(parse.text)
             if annotations := annotations_of(parse.frames, tokens, lexicon):
                 spellings = [token.of(parse.text) for token in tokens]
                 yield Example(reading, annotations, complete), spellings

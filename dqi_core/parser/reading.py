@@ -1,5 +1,7 @@
 """What spaCy tells the parser about a text: words, lemmas, tags and dependencies."""
 
+import unicodedata
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Self
@@ -9,16 +11,25 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from dqi_core.base.downloads import spacy_model
-from dqi_core.frames.parse import Span
-from dqi_core.frames.tokens import fold, keep_sharps_whole
+from dqi_core.frames.tokens import fold, straighten, tokenize
 from dqi_core.parser.location import SPACY_MODEL
 
 
 @cache
 def english() -> Language:
-    nlp = spacy.load(spacy_model(SPACY_MODEL), exclude=["senter"])
-    keep_sharps_whole(nlp.tokenizer)
-    return nlp
+    return spacy.load(spacy_model(SPACY_MODEL), exclude=["senter"])
+
+
+def analysed(texts: Iterable[str], *, entities: bool = True) -> Iterator[Doc]:
+    """A token for each span of `tokenize`: no white space, so a line break changes no parse."""
+
+    def bare(text: str) -> Doc:
+        tokens = tokenize(text)
+        words = [unicodedata.normalize("NFC", straighten(token.of(text))) for token in tokens]
+        spaces = [text[token.end : token.end + 1].isspace() for token in tokens]
+        return Doc(english().vocab, words=words, spaces=spaces)
+
+    return english().pipe(map(bare, texts), batch_size=128, disable=[] if entities else ["ner"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,18 +43,14 @@ class Reading:
     heads: list[int]
 
     @classmethod
-    def of(cls, doc: Doc) -> tuple[Self, list[Span]]:
-        """The reading of a document, and where each of its words lies in the text."""
-        tokens = [token for token in doc if not token.is_space]
-        position = {token.i: number for number, token in enumerate(tokens)}
-        reading = cls(
-            words=[fold(token.text) for token in tokens],
-            lemmas=[fold(token.lemma_) for token in tokens],
-            tags=[token.tag_ for token in tokens],
-            relations=[token.dep_ for token in tokens],
-            heads=[position.get(token.head.i, position[token.i]) for token in tokens],
+    def of(cls, doc: Doc) -> Self:
+        return cls(
+            words=[fold(token.text) for token in doc],
+            lemmas=[fold(token.lemma_) for token in doc],
+            tags=[token.tag_ for token in doc],
+            relations=[token.dep_ for token in doc],
+            heads=[token.head.i for token in doc],
         )
-        return reading, [Span(token.idx, token.idx + len(token)) for token in tokens]
 
     def __len__(self) -> int:
         return len(self.words)

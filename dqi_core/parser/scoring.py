@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from dqi_core.frames.parse import Element, Parse
+from dqi_core.frames.tokens import tokenize
 from dqi_core.parser.examples import Annotation, words_in
 from dqi_core.parser.inventory import Candidate
 from dqi_core.parser.labeller import Labeller, Request
-from dqi_core.parser.reading import Reading, english
+from dqi_core.parser.reading import Reading, analysed
 from dqi_core.parser.windows import label_whole
 
 Annotations = Sequence[Sequence[Annotation]]  # for each sentence
@@ -21,9 +22,9 @@ class GoldSet:
     @classmethod
     def of(cls, parses: Sequence[Parse]) -> "GoldSet":
         readings, annotations = [], []
-        docs = english().pipe((parse.text for parse in parses), disable=["ner"])
+        docs = analysed((parse.text for parse in parses), entities=False)
         for parse, doc in zip(parses, docs, strict=True):
-            reading, tokens = Reading.of(doc)
+            reading, tokens = Reading.of(doc), tokenize(parse.text)
             sentence = []
             for frame in parse.frames:
                 spans = ((words_in([element], tokens), element.name) for element in frame.elements)

@@ -61,7 +61,7 @@ def frames(parse: Parse) -> pd.DataFrame:
 def influences(comparison: Comparison, most: int = 8) -> pd.DataFrame:
     """The largest SHAP values in words, and the others as one row, so that the sum still holds."""
     values = comparison.shap.values if comparison.shap else {}
-    reasons = {ABSENT: "The frames and words that neither question has"}
+    reasons = {ABSENT: "All that is absent from both questions' frames"}
     for prefix, vector in (("frame", FRAME_VECTOR), ("word", WORD_VECTOR)):
         for entry in entries(vector.members_of, *comparison.parses):
             reasons[f"{prefix}:{entry.name}"] = _reason(entry, prefix, comparison)

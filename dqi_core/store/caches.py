@@ -11,12 +11,14 @@ import pyarrow.parquet as pq
 
 from dqi_core.base.paths import atomic, workspace
 
+_VERSION = 1  # raise it with any change of code that changes a parse, a score or a checkpoint
+
 
 class Cache:
     """Values by id. Shards are only ever added, so several processes can fill one cache."""
 
     def __init__(self, kind: str, version: str) -> None:
-        self._folder = workspace() / "cache" / kind / version
+        self._folder = _root() / kind / version
 
     def get(self, ids: Collection[str]) -> dict[str, Any]:
         shards = self._shards()
@@ -41,4 +43,8 @@ class Cache:
 
 
 def checkpoints(run: str) -> Path:
-    return workspace() / "cache" / "checkpoints" / run
+    return _root() / "checkpoints" / run
+
+
+def _root() -> Path:
+    return workspace() / "cache" / f"v{_VERSION}"

@@ -16,7 +16,7 @@ from dqi_core.matching.vectors import entries, frame_words, role_words, vector, 
 from dqi_core.matching.words import word_overlap
 from dqi_core.models.interfaces import Explainer, Explanation, Pairs
 from dqi_core.store import models
-from dqi_core.workflows.parsing import check_length, parse_texts
+from dqi_core.workflows.parsing import parse_texts, too_long
 from dqi_core.workflows.selection import check_alpha
 
 
@@ -117,6 +117,7 @@ def check_questions(*questions: str) -> None:
     for number, question in enumerate(questions, start=1):
         if not question.strip():
             raise DqiError(f"Question {number} is empty. Type a question to compare.")
-        check_length(question, f"Question {number}")
+        if fault := too_long(question, f"Question {number}"):
+            raise DqiError(f"{fault} Shorten it.")
         if any("\ud800" <= character <= "\udfff" for character in question):
             raise DqiError(f"Question {number} is not valid Unicode. Give it as UTF-8.")

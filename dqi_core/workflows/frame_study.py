@@ -17,7 +17,7 @@ from dqi_core.workflows.selection import Selection
 
 class FrameStudy:
     def __init__(self, pairs: pd.DataFrame, selection: Selection) -> None:
-        self._pairs = pairs
+        self.pairs = pairs
         self._parses = ParseSource.of(selection).parses(questions_in(pairs))
 
     @cached_property
@@ -26,7 +26,7 @@ class FrameStudy:
 
     @cached_property
     def matches(self) -> pd.DataFrame:
-        return match_table(self._pairs, self._parses)
+        return match_table(self.pairs, self._parses)
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
@@ -38,7 +38,7 @@ class FrameStudy:
 
     @cached_property
     def alternation_rows(self) -> pd.DataFrame:
-        return alternation_rows(self._pairs, self._parses, bundled_lexicon())
+        return alternation_rows(self.pairs, self._parses, bundled_lexicon())
 
     @cached_property
     def alternations(self) -> pd.DataFrame:

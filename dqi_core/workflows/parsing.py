@@ -1,7 +1,8 @@
 """Getting parses: from our parser, from its cache, or from another parser's file."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from dqi_core.base.downloads import spacy_model
@@ -64,13 +65,16 @@ def parse_texts(texts: Sequence[str]) -> list[Parse]:
     return load_parser(parser_folder()).parse(texts)
 
 
-def parse_file(path: Path, progress: Progress) -> Iterator[Parse]:
-    """One parse for each line, blank ones too."""
+def parse_file(path: Path, progress: Progress, warn: Callable[[str], None]) -> Iterator[Parse]:
+    """One parse for each line. A line past the limit is reported, and gets no frames."""
     lines = read_lines(path)
-    for number, line in enumerate(lines, start=1):
-        check_length(line, f"Line {number} of {path.name}")
-    for parses in _in_chunks(lines, progress):
-        yield from parses
+    faults = [too_long(line, f"Line {number}") for number, line in enumerate(lines, start=1)]
+    fitting = [line for line, fault in zip(lines, faults, strict=True) if not fault]
+    parses = chain.from_iterable(_in_chunks(fitting, progress))
+    for line, fault in zip(lines, faults, strict=True):
+        if fault:
+            warn(f"{fault} It was not parsed.")
+        yield Parse(line, (), made_by="nobody: the text is too long") if fault else next(parses)
 
 
 def read_parses(path: Path, made_by: str | None = None) -> list[Parse]:
@@ -104,17 +108,15 @@ def import_parses(path: Path, data: str, *, made_by: str | None, replace: bool) 
     return len(found), len(questions)
 
 
-def check_length(text: str, called: str) -> None:
-    if len(text) > MAX_QUESTION_CHARACTERS:
-        raise DqiError(
-            f"{called} has {len(text):,} characters, and the limit is "
-            f"{MAX_QUESTION_CHARACTERS:,}. Shorten it."
-        )
+def too_long(text: str, called: str) -> str | None:
+    if len(text) <= MAX_QUESTION_CHARACTERS:
+        return None
+    return f"{called} has {len(text):,} characters, and the limit is {MAX_QUESTION_CHARACTERS:,}."
 
 
 def _in_chunks(texts: Sequence[str], progress: Progress) -> Iterator[list[Parse]]:
     for start in range(0, len(texts), _CHUNK):
         progress("Parsing", start, len(texts))
-        yield parse_texts(texts[start : start + _CHUNK])
-    if texts:
-        progress("Parsing", len(texts), len(texts))
+        parses = parse_texts(texts[start : start + _CHUNK])
+        progress("Parsing", start + len(parses), len(texts))
+        yield parses

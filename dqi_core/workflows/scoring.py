@@ -73,7 +73,8 @@ def _scored(
         progress("Scoring", start + len(chunk), len(waiting))
 
     columns = {"wor": None, "p_gbdt": selection.gbdt, "p_neural": selection.neural}
-    scores = {c: table["pair_id"].map(known[name]).astype(float) for c, name in columns.items()}
+    usable_ids = table["pair_id"].where(table["problem"] == "")
+    scores = {c: usable_ids.map(known[name]).astype(float) for c, name in columns.items()}
     return ScoredPairs(table.assign(**scores), selection.alpha, selection.threshold)
 
 

@@ -10,6 +10,7 @@ from dqi_core.matching.alternation import alternations
 from dqi_core.render import html, sentences, small_charts, tables
 from dqi_core.workflows.compare import Comparison
 from dqi_core.workflows.paper import AIRPORT_AND_PARK
+from pages.parts.questions import compared
 from pages.parts.selection import alpha_slider
 from pages.parts.tables import export
 from pages.parts.text import say
@@ -26,21 +27,23 @@ def verdict(comparison: Comparison) -> None:
             say(" ".join(cautions), "note")
 
 
-def papers_parse_wanted(questions: tuple[str, str]) -> bool:
-    return set(questions) == set(AIRPORT_AND_PARK) and st.session_state.get("paper", False)
-
-
-def frame_tables(comparison: Comparison, ours: Comparison) -> None:
+def frame_tables(comparison: Comparison) -> None:
     st.html(html.frame_tables(*comparison.parses))
-    if {parse.text for parse in ours.parses} != set(AIRPORT_AND_PARK):
-        return
-    if st.toggle("Use the paper's own parse of this pair (Table 1)", key="paper"):
-        st.caption(
-            "The paper used another parser, SEMAFOR, and gives *park* the frame Buildings. In "
-            "FrameNet 1.7 *park* evokes Locale\\_by\\_use, so no parser trained on it can agree. "
-            "The page now uses the paper's parse, above. This is ours:"
-        )
-        st.html(html.frame_tables(*ours.parses))
+
+
+def ours_or_the_papers(ours: Comparison) -> Comparison:
+    first, second = (parse.text for parse in ours.parses)
+    label = "Use the paper's own parse of this pair (Table 1)"
+    is_the_papers_pair = {first, second} == set(AIRPORT_AND_PARK)
+    if not (is_the_papers_pair and st.toggle(label, key="paper", bind="query-params")):
+        return ours
+    st.caption(
+        "The paper used another parser, SEMAFOR, and gives *park* the frame Buildings. In "
+        "FrameNet 1.7 *park* evokes Locale\\_by\\_use, so no parser trained on it can agree. "
+        "The page now uses the paper's parse, above. This is ours:"
+    )
+    frame_tables(ours)
+    return compared(first, second, papers_parse=True)
 
 
 def role_matching(comparison: Comparison) -> None:
@@ -65,14 +68,20 @@ def role_matching(comparison: Comparison) -> None:
             st.html(html.render("table", table=tables.frames(parse)))
 
 
-def matching_vectors(comparison: Comparison) -> None:
+def with_chosen_bias(comparison: Comparison) -> Comparison:
     left, right = st.columns([8, 3], gap="large", vertical_alignment="center")
     left.subheader("Matching vectors", anchor=False)
     left.caption(
         "On both sides: Jaccard similarity + $b$. On one side: −1. A model keeps the $b$ that it "
         "was trained with, so this control changes the vectors on show and no probability."
     )
-    right.slider("$b$, the bias of equation 12", 0.0, 2.0, 1.0, 0.1, key="b", bind="query-params")
+    bias = right.slider(
+        "$b$, the bias of equation 12", 0.0, 2.0, 1.0, 0.1, key="b", bind="query-params"
+    )
+    return replace(comparison, bias=bias)
+
+
+def matching_vectors(comparison: Comparison) -> None:
     about = {
         tables.FRAME_VECTOR: "do a frame's words agree? (Table 2)",
         tables.WORD_VECTOR: "do a word's frames agree? (Table 3)",

@@ -5,6 +5,7 @@ import streamlit as st
 
 from dqi_core.analysis.filters import PairFilter
 from dqi_core.analysis.overlap import LABEL_NAMES, UNLABELLED
+from dqi_core.frames.lexicon import ENTITY_TYPES, bundled_lexicon
 from dqi_core.workflows.datasets import own_columns
 from dqi_core.workflows.selection import Selection
 from pages.parts.scores import frame_study
@@ -37,9 +38,10 @@ def filtered_and_sorted(pairs: pd.DataFrame, selection: Selection) -> pd.DataFra
     wor = first[3].slider(
         "Word overlap rate", 0.0, 1.0, (0.0, 1.0), 0.05, key="wor", bind="query-params"
     )
-    study = frame_study(selection)
     with second[0]:
-        frame = _choice("Frame, in either question", list(study.uses), "has_frame")
+        frame = _choice(
+            "Frame, in either question", [*bundled_lexicon().frames, *ENTITY_TYPES], "has_frame"
+        )
     order = second[1].selectbox("Sort by", list(_ORDERS), key="sort", bind="query-params")
     direction = second[2].selectbox(
         "Order", ["rising", "falling"], key="order", bind="query-params"
@@ -56,7 +58,7 @@ def filtered_and_sorted(pairs: pd.DataFrame, selection: Selection) -> pd.DataFra
         frame=frame,
         columns=columns,
     )
-    found = wanted.apply(pairs, study.pairs_with(frame) if frame else ())
+    found = wanted.apply(pairs, frame_study(selection).pairs_with(frame) if frame else ())
     keys = found.assign(disagreement=(found["p_gbdt"] - found["p_neural"]).abs())
     key = keys[column] if (column := _ORDERS[order]) else found.index.to_series()
     return found.loc[key.sort_values(ascending=direction == "rising", kind="stable").index]

@@ -17,7 +17,7 @@ from pages.parts.pair_list import pair_list
 from pages.parts.tables import data_table, export, page_of, percent
 from pages.parts.text import count, say
 
-_FRAMENET_PAGES = "https://framenet.icsi.berkeley.edu/fnReports/data/frameIndex.xml?frame="
+_FRAMENET_PAGES = "https://framenet.icsi.berkeley.edu/fnReports/data/frame"
 _ENTITY = FrameEntry(core=(), non_core=(), lexical_units=())
 
 
@@ -59,7 +59,7 @@ def _introduction(frame: str, uses: list[Use], selection: Selection) -> None:
         say(f"{defined[0]} (FrameNet 1.7)")
     elif frame in bundled_lexicon().frames:
         st.caption(
-            f"[Read its definition at FrameNet]({_FRAMENET_PAGES}{quote(frame)}), or run "
+            f"[Read its definition at FrameNet]({_FRAMENET_PAGES}/{quote(frame)}.xml), or run "
             "`dqi download framenet` to see definitions here."
         )
     else:

@@ -1,7 +1,6 @@
 """Typing or picking two questions, and comparing them."""
 
 import random
-from dataclasses import replace
 
 import streamlit as st
 
@@ -41,8 +40,7 @@ def compared(first: str, second: str, *, papers_parse: bool = False) -> Comparis
         paper_parses() if papers_parse else [imported[q] for q in (first, second) if q in imported]
     )
     models = (selection.gbdt, selection.neural)
-    found = _compare(first, second, models, parses, versions=tuple(map(model_digest, models)))
-    return replace(found, bias=st.session_state.get("b", found.bias))
+    return _compare(first, second, models, parses, versions=tuple(map(model_digest, models)))
 
 
 @st.cache_resource(max_entries=200, show_spinner="Parsing and scoring")

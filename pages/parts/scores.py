@@ -28,7 +28,7 @@ def ready_scores(selection: Selection, *, key: str = "main") -> ScoredPairs:
             scored = _stored(*_version(selection))
         if scored.waiting:
             _offer_the_rest(selection, scored, key)
-    return replace(scored, alpha=selection.alpha)
+    return replace(scored, alpha=selection.alpha, threshold=selection.threshold)
 
 
 def current_scores(selection: Selection, *, need_labels: bool = False) -> ScoredPairs:

@@ -39,14 +39,14 @@ def sidebar() -> None:
     with st.popover("Get real pairs", icon=":material/download:", width="stretch"):
         st.markdown(_GETTING_DATA)
 
-    imported = (
-        has_imported_parses(data)
-        and st.selectbox("Parses", ["imported", "our parser"], key="parses", bind="query-params")
-        == "imported"
-    )
+    parses = "imported"
+    if has_imported_parses(data):
+        parses = st.selectbox("Parses", [parses, "our parser"], key="parses", bind="query-params")
     gbdt = _model("Frame model, $P^G$", "gbdt", GBDT)
     neural = _model("Neural model, $P^N$", "neural", NEURAL)
-    st.session_state["selection"] = Selection(data, split, gbdt, neural, imported_parses=imported)
+    st.session_state["selection"] = Selection(
+        data, split, gbdt, neural, imported_parses=parses == "imported"
+    )
 
 
 def selection_without_alpha() -> Selection:

@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from dqi_core.pairs.columns import ColumnChoice
 from dqi_core.workflows.datasets import import_file
 
-PATIENCE = 120_000  # milliseconds: the first page loads the models
+PATIENCE = 60_000  # milliseconds: the first page loads the models
 ODD_DATA = {
     "unlabelled": [("Is $5 <b>more</b> than $100?", "Is :red[this] ![a](b.png) markup?", "")],
     "frameless": [("???", "😀", 1), ("", "Why?", 1)],

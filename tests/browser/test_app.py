@@ -62,6 +62,8 @@ def test_the_papers_pair_fits_the_window_and_has_the_papers_parse(page):
     page.get_by_text("Use the paper's own parse").click()
     expect(page.locator(".dqi-frames")).to_have_count(4)
     expect(page.get_by_role("cell", name="1.67")).to_be_visible()
+    page.goto("/?paper=true&b=0.5")
+    expect(page.get_by_role("cell", name="1.17")).to_be_visible()
 
 
 def test_a_row_opens_in_compare_and_steps_through_its_list(page):

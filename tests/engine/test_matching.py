@@ -22,6 +22,7 @@ MEMBERS = strategies.sampled_from([frame_words, word_frames, role_words])
         ("Is plan A better?", "is plan a better"),
         ("How To Be A Leader", "how to be leader"),
         ("A dog bit an owl.  Why\ndidn’t it fly?", "dog bit owl why did n't it fly"),
+        ("a for loop, a to-do list", "for loop to do list"),
         ("???", ""),
     ],
 )

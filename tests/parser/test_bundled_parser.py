@@ -99,6 +99,13 @@ def test_a_thousand_lines_give_a_thousand_parses_in_order(dqi, tmp_path):
     assert parses[3]["frames"][0]["target"] == [{"start": 6, "end": 10}]
 
 
+def test_a_line_past_the_limit_is_reported_and_the_rest_go_on(dqi, tmp_path):
+    (tmp_path / "lines.txt").write_text(f"{'buy ' * 2000}\n{AIRPORT}")
+    result = dqi("parse", tmp_path / "lines.txt")
+    assert [bool(json.loads(line)["frames"]) for line in result.out.splitlines()] == [False, True]
+    assert "Line 1 has 8,000 characters" in result.err
+
+
 def test_the_spacy_component():
     nlp = spacy.blank("en")
     nlp.add_pipe("framenet")
