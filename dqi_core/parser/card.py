@@ -24,7 +24,7 @@ class Thresholds(BaseModel, frozen=True):
     """Chosen on dev."""
 
     target: float = 0.5
-    verb: float = 0.5  # for a target that is one verb
+    verb: float = 0.5  # for a target that starts with a verb
     element: float = 0.35
 
 

@@ -111,14 +111,19 @@ class Labeller:
         candidates: Sequence[tuple[int, Candidate]],
         probabilities: Sequence[float],
     ) -> list[int]:
-        """The likely targets. Where two share a word, the longer wins: "give up" over "give"."""
+        """The likely targets, then the merely possible verbs among the words that are left.
+        Where two share a word, the longer wins: "give up" over "give"."""
         thresholds, chosen, taken = self.card.thresholds, [], set[tuple[int, int]]()
-        for number in sorted(range(len(candidates)), key=lambda n: -len(candidates[n][1].words)):
+
+        def precedence(number: int) -> tuple[bool, int]:
+            return probabilities[number] < thresholds.target, -len(candidates[number][1].words)
+
+        for number in sorted(range(len(candidates)), key=precedence):
             row, candidate = candidates[number]
             words = {(row, word) for word in candidate.words}
-            verb = len(words) == 1 and requests[row].reading.is_full_verb(candidate.words[0])
-            likely = probabilities[number] >= (thresholds.verb if verb else thresholds.target)
-            if requests[row].given or (likely and not words & taken):
+            verb = requests[row].reading.is_full_verb(candidate.words[0])
+            enough = probabilities[number] >= (thresholds.verb if verb else thresholds.target)
+            if requests[row].given or (enough and not words & taken):
                 chosen.append(number)
                 taken |= words
         return sorted(chosen)

@@ -1,6 +1,6 @@
 """Training the parser, from a pretrained encoder to thresholds chosen on dev."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -23,6 +23,9 @@ from dqi_core.parser.network import FrameNetwork
 from dqi_core.parser.preparation import TrainingExamples
 from dqi_core.parser.schedule import Stage
 
+_THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5)
+_VERB_THRESHOLDS = (0.02, 0.05, 0.1)
+_VERB_ALLOWANCE = 0.0025  # of target F1
 _WARM_UP = 0.03
 _PRIOR_SPEED = 8  # a prior is a single number, seldom used, so it takes larger steps
 
@@ -79,17 +82,23 @@ def train(
         progress(stage.name, len(stage.batches), len(stage.batches), f"dev {note}")
 
     labeller.card = labeller.card.model_copy(update={"dev_curve": curve})
-    _choose(labeller, "element", lambda: scoring.element_f1(labeller, dev))
-    _choose(labeller, "target", lambda: scoring.from_raw_text(labeller, dev)["target_f1"])
+    _choose_thresholds(labeller, dev)
 
 
-def _choose(labeller: Labeller, threshold: str, measure: Callable[[], float]) -> None:
-    def try_out(value: float) -> float:
-        thresholds = labeller.card.thresholds.model_copy(update={threshold: value})
+def _choose_thresholds(labeller: Labeller, dev: scoring.GoldSet) -> None:
+    def use(**changes: float) -> Labeller:
+        thresholds = labeller.card.thresholds.model_copy(update=changes)
         labeller.card = labeller.card.model_copy(update={"thresholds": thresholds})
-        return measure()
+        return labeller
 
-    try_out(max((0.2, 0.3, 0.4, 0.5), key=try_out))
+    def target_f1(target: float, verb: float) -> float:
+        return scoring.from_raw_text(use(target=target, verb=verb), dev)["target_f1"]
+
+    element = max(_THRESHOLDS, key=lambda value: scoring.element_f1(use(element=value), dev))
+    best, target = max((target_f1(value, value), value) for value in _THRESHOLDS)
+    # A missed verb takes all its roles with it, so verbs get the lowest bar that dev can afford.
+    affordable = (v for v in _VERB_THRESHOLDS if target_f1(target, v) >= best - _VERB_ALLOWANCE)
+    use(element=element, target=target, verb=next(affordable, target))
 
 
 def _optimizer(network: FrameNetwork, settings: ParserSettings) -> torch.optim.Optimizer:
