@@ -20,10 +20,10 @@ class BoostingSettings(BaseModel, frozen=True, extra="forbid"):
 
     num_leaves: int = Field(700, ge=2, le=131_072)
     min_data_in_leaf: NonNegativeInt = 0
-    # The paper sets no depth. Its trees grow about 100 deep, where TreeSHAP loses all precision.
-    max_depth: int = Field(32, ge=1, le=40)
+    max_depth: int = -1  # no limit, as in the paper
+    zero_as_missing: bool = True  # lets one split part "absent" from both −1 and a match
     learning_rate: PositiveFloat = 0.1
-    feature_fraction: float = Field(0.3, gt=0, le=1)
+    feature_fraction: float = Field(0.08, gt=0, le=1)
     lambda_l2: float = Field(0.0, ge=0)
     seed: int = 0
     max_rounds: PositiveInt = 10_000
@@ -33,14 +33,14 @@ class BoostingSettings(BaseModel, frozen=True, extra="forbid"):
 def boost(
     train: csr_matrix, dev: csr_matrix, settings: BoostingSettings, training: Training
 ) -> tuple[lightgbm.Booster, list[dict[str, float]]]:
-    """The trees up to the round with the lowest dev log loss, and a sample of the dev curve."""
+    """The trees up to the round with the best dev accuracy, and a sample of the dev curve."""
     path = training.checkpoints / "trees.json"
     saved = json.loads(path.read_bytes()) if path.exists() else {"curve": [], "trees": None}
     curve: list[dict[str, float]] = saved["curve"]
     booster = saved["trees"] and lightgbm.Booster(model_str=saved["trees"])
 
     def best() -> dict[str, float]:
-        return min(curve, key=lambda point: point["log_loss"])
+        return max(curve, key=lambda point: (point["accuracy"], -point["log_loss"]))
 
     def finished() -> bool:
         stalled = bool(curve) and len(curve) - best()["round"] >= settings.patience
@@ -64,7 +64,7 @@ def boost(
         parameters = {name: getattr(settings, name) for name in BoostingSettings.model_fields}
         del parameters["max_rounds"], parameters["patience"]
         parameters |= {"objective": "binary", "metric": ["binary_logloss", "binary_error"]}
-        parameters |= {"verbosity": -1, "deterministic": True, "force_row_wise": True}
+        parameters |= {"verbosity": -1, "deterministic": True, "force_col_wise": True}
         train_set = lightgbm.Dataset(train, training.train_labels, params=parameters)
         booster = lightgbm.train(
             parameters,

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import lightgbm
 import numpy as np
@@ -22,6 +23,7 @@ from dqi_core.models.interfaces import (
     Training,
     with_curve,
 )
+from dqi_core.models.tree_shap import TreeShap
 
 
 class FrameGbdtSettings(BoostingSettings, frozen=True):
@@ -65,10 +67,13 @@ class FrameGbdt:
 
     def explain(self, first: Parse, second: Parse) -> Explanation:
         [row] = matching_rows(Pairs([("1", "2")], {"1": first, "2": second}), bias=self._bias)
-        sparse: Any = self._trees.predict(as_matrix([row], self._columns), pred_contrib=True)
-        *shares, base = sparse.toarray()[0].tolist()
-        values = {name: shares[self._columns[name]] for name in row if name in self._columns}
-        return Explanation(base, {**values, ABSENT: sum(shares) - sum(values.values())})
+        base, shares = self._shap.values(as_matrix([row], self._columns).toarray()[0])
+        values = {name: float(shares[self._columns[name]]) for name in row if name in self._columns}
+        return Explanation(base, {**values, ABSENT: float(shares.sum()) - sum(values.values())})
+
+    @cached_property
+    def _shap(self) -> TreeShap:
+        return TreeShap(self._trees.model_to_string())
 
     def importance(self) -> dict[str, float]:
         gains = self._trees.feature_importance("gain")
