@@ -23,7 +23,7 @@ class BoostingSettings(BaseModel, frozen=True, extra="forbid"):
     max_depth: int = -1  # no limit, as in the paper
     zero_as_missing: bool = True  # lets one split part "absent" from both −1 and a match
     learning_rate: PositiveFloat = 0.1
-    feature_fraction: float = Field(0.08, gt=0, le=1)
+    feature_fraction: float = Field(0.18, gt=0, le=1)
     lambda_l2: float = Field(0.0, ge=0)
     seed: int = 0
     max_rounds: PositiveInt = 10_000
