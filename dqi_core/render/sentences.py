@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from dqi_core.frames.lexicon import ENTITY_TYPES
 from dqi_core.frames.parse import Parse
 from dqi_core.matching.alignment import TARGET, AlignedFrame, align
 from dqi_core.matching.vectors import Entry, Match
@@ -73,20 +74,22 @@ def _changed_role(shared: Sequence[AlignedFrame], first: Parse, second: Parse) -
     words = [{word.text for word in matching_words(parse)} for parse in (first, second)]
     changed = words[0] ^ words[1]
 
-    def telling(role: Entry) -> tuple[bool, bool, bool, int, int]:
+    def telling(frame: AlignedFrame, role: Entry) -> tuple[bool, bool, bool, int, int]:
         own = _unshared(role)
         held = len(changed.intersection([*own[0], *own[1]]))
-        return bool(held), all(own), role.name != TARGET, held, -len(role.first + role.second)
+        # Two targets of one frame are near synonyms; two names of one type are not.
+        filler = role.name != TARGET or frame.words.name in ENTITY_TYPES
+        return bool(held), all(own), filler, held, -len(role.first + role.second)
 
     differing = [
         (frame, role.words)
         for frame in shared
         for role in frame.roles
-        if role.words.match is not Match.FULL and (telling(role.words)[0] or not changed)
+        if role.words.match is not Match.FULL and (telling(frame, role.words)[0] or not changed)
     ]
     if not differing:
         return None
-    frame, role = max(differing, key=lambda found: telling(found[1]))
+    frame, role = max(differing, key=lambda found: telling(*found))
     if role.match is Match.ONE_SIDED:
         filler = _some(role.first or role.second)
         side = 1 if role.first else 2

@@ -49,8 +49,8 @@ def ours_or_the_papers(ours: Comparison) -> Comparison:
 def role_matching(comparison: Comparison) -> None:
     st.subheader("Role by role", anchor=False)
     st.caption(
-        "$M^E$ applies equation 12 to each frame element. It tells *from Paris to Rome* from "
-        "*from Rome to Paris*, which $M^R$ and $M^L$ cannot."
+        "$M^E$ applies equation 12 to each frame element. It tells *Paris to Rome* and "
+        "*Rome to Paris* apart, which $M^R$ and $M^L$ cannot."
     )
     st.html(html.aligned_roles(*comparison.parses, bias=comparison.bias))
     for found in alternations(*comparison.parses, bundled_lexicon()):

@@ -92,7 +92,7 @@ def _model(label: str, key: str, default: str) -> str:
     name = st.selectbox(label, names, names.index(default), key=key, bind="query-params")
     card = model_card(name)
     accuracy = card.scores["dev"]["accuracy"]
-    say(f"{card.data.train_pairs:,} pairs of {card.data.name}; {accuracy:.1%} on dev", "faint")
+    say(f"{card.data.train_pairs:,} {card.data.name} pairs, dev {accuracy:.1%}", "faint")
     return name
 
 

@@ -39,13 +39,13 @@ def test_each_page_opens_by_its_link(page, link, text):
 
 
 def test_typing_a_pair_and_moving_alpha(page):
-    first, second = "Where can I buy fresh yeast?", "Which shops sell yeast?"
+    first, second = "Why do cats hate dogs?", "Why do dogs hate cats?"
     expected = dqi_core.compare(first, second)
     assert f"{expected.p:.2f}" != f"{expected.p_neural:.2f}"
     page.goto("/")
     fill(page, "Question 1", first)
     fill(page, "Question 2", second)
-    expect(page.locator(".dqi-frames").last).to_contain_text("Commerce_sell")
+    expect(page.locator(".dqi-frames").last).to_contain_text("cats")
     expect(page.locator(".dqi-verdict .p")).to_have_text(f"P = {expected.p:.2f}")
 
     page.get_by_role("slider", name=re.compile("^α")).press("End")
