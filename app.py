@@ -24,7 +24,7 @@ def main() -> None:
             ],
         }
     )
-    with around_every_page():
+    with around_every_page(page.title):
         page.run()
 
 

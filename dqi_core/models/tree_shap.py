@@ -74,7 +74,7 @@ class TreeShap:
         missing = (x == 0) & (self._decision & _ZERO_IS_MISSING > 0)
         goes_left = np.where(missing, self._decision & _DEFAULT_LEFT > 0, x <= self._threshold)
         o, z = (goes_left == self._is_left) | (self._feature < 0), self._z
-        t, dt = _quadrature(min(np.count_nonzero(row), len(self._levels)))
+        t, dt = _quadrature(min(int(np.count_nonzero(row)), len(self._levels)))
 
         def factor(nodes: slice | NDArray[Any]) -> NDArray[Any]:
             return np.asarray(z[nodes, None] + (o[nodes] - z[nodes])[:, None] * t)

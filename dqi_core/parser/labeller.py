@@ -121,8 +121,11 @@ class Labeller:
         for number in sorted(range(len(candidates)), key=precedence):
             row, candidate = candidates[number]
             words = {(row, word) for word in candidate.words}
-            verb = requests[row].reading.is_full_verb(candidate.words[0])
+            reading = requests[row].reading
+            verb = reading.is_full_verb(candidate.words[0])
             enough = probabilities[number] >= (thresholds.verb if verb else thresholds.target)
+            # The full text leaves many phrasal verbs unannotated, so the network doubts "give up".
+            enough |= verb and candidate.words[-1] in reading.children(candidate.words[0], "prt")
             if requests[row].given or (enough and not words & taken):
                 chosen.append(number)
                 taken |= words

@@ -54,8 +54,15 @@ def selection_without_alpha() -> Selection:
     return selection
 
 
+def carry_alpha_to(page: str) -> None:
+    """Each page draws a slider of its own, which would otherwise start again from the default."""
+    if st.session_state.setdefault("page", page) != page and "last_alpha" in st.session_state:
+        st.session_state["alpha"] = st.session_state["last_alpha"]
+    st.session_state["page"] = page
+
+
 def alpha_slider() -> float:
-    return st.slider(
+    alpha = st.session_state["last_alpha"] = st.slider(
         "α, the neural model's weight",
         0.0,
         1.0,
@@ -65,6 +72,7 @@ def alpha_slider() -> float:
         bind="query-params",
         help="$P = α·P^N + (1 − α)·P^G$. A pair counts as a duplicate when $P > 0.5$.",
     )
+    return alpha
 
 
 def page_heading(title: str, about: str) -> Selection:

@@ -54,6 +54,8 @@ def test_typing_a_pair_and_moving_alpha(page):
     expect(page.locator(".dqi-verdict .p")).to_have_text(f"P = {expected.p_neural:.2f}")
     page.get_by_role("link", name="Ensemble").click()
     expect(page.get_by_text("ensemble at α = 1.00")).to_be_visible()
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".dqi-verdict .p")).to_have_text(f"P = {expected.p_neural:.2f}")
 
 
 def test_the_papers_pair_fits_the_window_and_has_the_papers_parse(page):
