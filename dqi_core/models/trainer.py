@@ -5,9 +5,10 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil
+from typing import Annotated
 
 import torch
-from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, BaseModel, Field, PositiveFloat, PositiveInt
 from torch import nn
 from torch.nn import functional
 from torch.optim.swa_utils import get_ema_multi_avg_fn
@@ -22,6 +23,11 @@ Examples = Sequence[tuple[EncodedPair, int]]
 
 _AVERAGE_EVERY = 10  # steps; averaging the embeddings at each step would cost more than the step
 
+# A whole number stays an int, since a checkpoint is found by the settings as they are written.
+_Epochs = Annotated[
+    float, Field(gt=0, allow_inf_nan=False), AfterValidator(lambda n: n if n % 1 else int(n))
+]
+
 
 class TrainerSettings(BaseModel, frozen=True, extra="forbid"):
     """The settings that the training of every pair network shares."""
@@ -30,7 +36,7 @@ class TrainerSettings(BaseModel, frozen=True, extra="forbid"):
     embedding_speed: PositiveFloat = 1.0  # the embeddings' rate, as a multiple of the above
     anneal: bool = False  # warm the rate up, lower it to 0 by max_epochs, keep the last weights
     batch_size: PositiveInt = 100
-    max_epochs: PositiveInt = 8
+    max_epochs: _Epochs = 8  # a fraction gives networks of any speed equally many steps
     max_minutes: PositiveFloat | None = None
     checks_per_epoch: PositiveInt = 1  # each scores dev and writes a checkpoint
     check_pairs: PositiveInt | None = None  # of dev; None is all
@@ -67,8 +73,7 @@ def train(
         lengths = [network.length(pair) for pair, _ in examples]
         batches = shuffled_batches(lengths, settings.batch_size, seed=settings.seed + epoch + 1)
         first = done = round((run.epochs - epoch) * len(batches))
-        parts = range(1, settings.checks_per_epoch + 1)
-        last = min(end for p in parts if (end := ceil(len(batches) * p / len(parts))) > first)
+        last = _next_check(first, len(batches), epoch, settings)
         with run.stopwatch:
             while done < last and (done == first or not run.stopwatch.expired):
                 batch = [examples[row] for row in batches[done]]
@@ -80,6 +85,14 @@ def train(
     network.load_state_dict(run.best.state_dict())
     network.cpu()
     return run.curve
+
+
+def _next_check(done: int, batches: int, epoch: int, settings: TrainerSettings) -> int:
+    """How many of this epoch's batches will be done when dev is next scored."""
+    parts = range(1, settings.checks_per_epoch + 1)
+    regular = min(end for p in parts if (end := ceil(batches * p / len(parts))) > done)
+    final = ceil(batches * (settings.max_epochs - epoch))
+    return min(regular, max(final, done + 1))
 
 
 class _Run:

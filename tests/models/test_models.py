@@ -1,3 +1,5 @@
+from math import ceil
+
 import numpy as np
 import pytest
 import torch
@@ -110,6 +112,23 @@ def test_a_run_that_is_cut_short_says_so_and_goes_on_when_given_longer(kind, tmp
     assert longer.card.dev_curve[1].get("epoch", 1) == 1  # the rest of the epoch that was cut
     assert longer.card.run_id == short.card.run_id
     assert longer.card.dev_curve[-1]["accuracy"] > 0.9
+
+
+def test_training_can_stop_within_an_epoch(tmp_path):
+    steps = []
+    settings = small_settings("cnn") | {"max_epochs": 1.25, "patience": 2}
+    model, _ = fit("cnn", tmp_path, settings, progress=lambda *step: steps.append(step[:3]))
+    task, done, batches = steps[-1]
+    assert (task, done) == ("Epoch 2", ceil(batches / 4))
+    assert [point["epoch"] for point in model.card.dev_curve] == pytest.approx(
+        [1, 1 + done / batches]
+    )
+    assert not model.card.cut_short
+
+
+def test_a_whole_number_of_epochs_is_written_as_in_older_cards_so_that_their_checkpoints_resume():
+    for given, written in [({}, "8"), ({"max_epochs": "6"}, "6"), ({"max_epochs": "0.5"}, "0.5")]:
+        assert repr(model_class("blstm").Settings(**given).model_dump()["max_epochs"]) == written
 
 
 @pytest.mark.parametrize(
