@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -112,13 +113,18 @@ def _in_whole_lines(rows: pd.DataFrame, columns: Mapping[str, Any]) -> tuple[pd.
         if name in rows and _is_wide_text(config)
     }
     texts = {name: rows[name].astype("string").fillna("").str[:1_000] for name in letters}
-    needs = [len(textwrap.wrap(text, letters[name])) for name in texts for text in texts[name]]
-    lines = min(_MOST_LINES, max(2, int(pd.Series([0, *needs]).quantile(0.97))))
+    needs = {n: [len(textwrap.wrap(text, letters[n])) for text in texts[n]] for n in texts}
+    usual = pd.Series([0, *chain(*needs.values())]).quantile(0.97, interpolation="higher")
+    lines = min(_MOST_LINES, max(2, int(usual)))
 
-    def shortened(text: str, name: str) -> str:
-        return " ".join(textwrap.wrap(text, letters[name], max_lines=lines, placeholder=" …"))
+    def shortened(name: str) -> list[str]:
+        cut = textwrap.TextWrapper(
+            letters[name], max_lines=lines, placeholder=" …", drop_whitespace=False
+        )
+        sized = zip(texts[name], needs[name], strict=True)
+        return [text if need <= lines else "".join(cut.wrap(text)) for text, need in sized]
 
-    return rows.assign(**{n: [shortened(text, n) for text in texts[n]] for n in texts}), lines
+    return rows.assign(**{name: shortened(name) for name in texts}), lines
 
 
 def _is_wide_text(config: Any) -> bool:
