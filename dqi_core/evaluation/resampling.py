@@ -57,7 +57,8 @@ class Resampler:
     def sums(self, values: ArrayLike) -> Samples:
         """The sum of `values`, which has a number for each pair."""
         by_block = np.bincount(self._block_of, np.asarray(values, np.float64), self._blocks)
-        return np.asarray(self._draws @ by_block)
+        # `@` would wake BLAS's threads, which then spin on the cores that the browser needs.
+        return np.asarray(np.einsum("db,b->d", self._draws, by_block))
 
     def sums_by(self, bins: NDArray[np.intp], count: int, values: ArrayLike) -> Samples:
         """`sums`, with a column for each of `count` bins."""

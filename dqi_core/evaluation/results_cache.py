@@ -9,6 +9,7 @@ from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.evaluation.diagnosis.diagnose import Diagnoser
 from dqi_core.evaluation.ensemble import alpha_sweep
 from dqi_core.evaluation.slices.error_study import ErrorStudy
+from dqi_core.evaluation.thresholds import curve
 from dqi_core.pipeline.labelled import labels_digest
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.scoring import scored_pairs
@@ -47,6 +48,7 @@ class ResultsCache:
         self._selection, self._lock = selection, threading.RLock()
         self._studies: dict[object, tuple[FrameStudy, int]] = {}  # with the state of the facts
         self._sweeps: dict[float | None, pd.Series[float]] = {}
+        self._curves: dict[float, pd.DataFrame] = {}
         self._errors: ErrorStudy | None = None
         self._diagnoser: Diagnoser | None = None
         self._read()
@@ -122,7 +124,16 @@ class ResultsCache:
                 self._sweeps[threshold] = alpha_sweep(self._scored.at(0, threshold))
             return self._sweeps[threshold]
 
+    def curve(self, alpha: float) -> pd.DataFrame:
+        """Every way to cut the scores at that α. The last is kept, for when the threshold moves."""
+        with self._lock:
+            if alpha not in self._curves:
+                judged = self._scored.at(alpha, None).judged
+                self._curves = {alpha: curve(judged["label"], judged["p"])}
+            return self._curves[alpha]
+
     def _read(self) -> None:
         self._state = self._selection.pipeline.scores_state()
         self._scored = scored_pairs(self._selection, most=0)
-        self._studies, self._sweeps, self._errors, self._diagnoser = {}, {}, None, None
+        self._studies, self._sweeps, self._curves = {}, {}, {}
+        self._errors, self._diagnoser = None, None

@@ -78,12 +78,17 @@ def calibration_curve(bins: pd.DataFrame) -> go.Figure:
     return _with_diagonal(figure)
 
 
+def marked_cuts(cuts: pd.DataFrame, threshold: float) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Enough cuts to draw a curve through, and the one that is nearest the threshold."""
+    shown = cuts.iloc[np.unique(np.linspace(0, len(cuts) - 1, _MOST_POINTS).astype(int))]
+    return shown, cuts.iloc[[int(np.abs(cuts["threshold"].to_numpy() - threshold).argmin())]]
+
+
 def _cut_curve(
     cuts: pd.DataFrame, threshold: float, x: tuple[str, str], y: tuple[str, str]
 ) -> go.Figure:
     """Each point's custom datum is its threshold."""
-    shown = cuts.iloc[np.unique(np.linspace(0, len(cuts) - 1, _MOST_POINTS).astype(int))]
-    here = cuts.iloc[[int((cuts["threshold"] - threshold).abs().argmin())]]
+    shown, here = marked_cuts(cuts, threshold)
     figure, colour = _unit_square(x[1], y[1]), SLOT_COLOURS["ensemble"]
     for points, marker in ((shown, {"size": 3}), (here, {"size": 14, "symbol": "diamond"})):
         figure.add_scatter(
@@ -92,7 +97,6 @@ def _cut_curve(
             customdata=points["threshold"].tolist(),
             mode="lines+markers",
             marker=marker | {"color": colour},
-            unselected={"marker": {"opacity": 1}},
             hovertemplate="threshold %{customdata:.3~g}: %{x:.0%}, %{y:.0%}<extra></extra>",
         )
     return figure

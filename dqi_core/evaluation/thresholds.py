@@ -27,16 +27,18 @@ def curve(labels: ArrayLike, p: ArrayLike) -> pd.DataFrame:
     lowest, called = scores[firsts], len(scores) - firsts
     hits = len(duplicates) - np.searchsorted(duplicates, lowest)
     below = np.append(lowest[1:], 0.0 if lowest[-1] > 0 else -1e-9)
-    positives, negatives = hits[-1], called[-1] - hits[-1]
+    wrong = called - hits
+    positives, negatives = hits[-1], wrong[-1]
     return pd.DataFrame(
         {
             "threshold": (lowest + below) / 2,
             "precision": hits / called,
             "recall": hits / max(positives, 1),
-            "false_positive_rate": (called - hits) / max(negatives, 1),
-            "false_positives": called - hits,
-            "accuracy": (hits + negatives - (called - hits)) / called[-1],
-        }
+            "false_positive_rate": wrong / max(negatives, 1),
+            "false_positives": wrong,
+            "accuracy": (hits + negatives - wrong) / called[-1],
+        },
+        copy=False,
     )
 
 
@@ -57,14 +59,15 @@ def best_recall(
     cuts: pd.DataFrame, *, precision: float, prevalence: float
 ) -> OperatingPoint | None:
     """Among the cuts that reach `precision` when that share of all pairs are duplicates."""
-    found = prevalence * cuts["recall"]
-    expected = found / (found + (1 - prevalence) * cuts["false_positive_rate"])
-    reaching = cuts.assign(precision=expected)[(expected >= precision - 1e-12) & (found > 0)]
-    if reaching.empty:
+    recall = cuts["recall"].to_numpy()
+    found = prevalence * recall
+    called = found + (1 - prevalence) * cuts["false_positive_rate"].to_numpy()
+    reached = np.where(found >= (precision - 1e-12) * called, recall, 0)
+    if reached[row := int(reached.argmax())] == 0:
         return None
-    best = reaching.iloc[int(reaching["recall"].argmax())]
-    figures = (float(best[name]) for name in ("threshold", "precision", "recall"))
-    return OperatingPoint(next(figures), next(figures), next(figures), int(best["false_positives"]))
+    threshold, false_positives = cuts["threshold"].iloc[row], cuts["false_positives"].iloc[row]
+    figures = float(threshold), float(found[row] / called[row]), float(recall[row])
+    return OperatingPoint(*figures, int(false_positives))
 
 
 def calibration_bins(p: ArrayLike) -> NDArray[np.intp]:

@@ -17,6 +17,19 @@ def click_mark(page, chart, mark):
     page.mouse.up()
 
 
+def click_target(page, chart, mark):
+    """The last marks of a chart on Threshold are the unseen ones that take its clicks."""
+    settle(page)
+    targets = page.locator(f"[class*=st-key-{chart}] .mark-symbol").last
+    targets.locator("path").nth(mark).click(force=True)
+
+
+def move_the_threshold_to_one(page):
+    settle(page)
+    page.get_by_role("slider", name="Threshold").press("End")
+    expect(page.get_by_text("no such pairs")).to_be_visible()
+
+
 def test_from_an_upload_to_a_kept_slice_and_a_report(page, tmp_path):
     pairs = pairs_of("shopping")
     wrong = (pairs["question1"] + pairs["question2"]).str.contains("paint")
@@ -67,13 +80,14 @@ def test_clicks_on_charts_list_pairs_and_the_threshold_holds_on_other_pages(page
 
     open_page(page, "Evaluate", "Threshold")
     expect(page.get_by_text("The pairs nearest the threshold")).to_be_visible()
-    click_mark(page, 2, 0)
+    click_target(page, "bins", 0)
     expect(page.get_by_text("The pairs with P from 0.0 to 0.1")).to_be_visible()
-    click_mark(page, 1, 60)
+    click_target(page, "curve_false_positive_rate", 60)
     expect(page).to_have_url(re.compile(r"threshold=0\.\d"))
-    settle(page)
-    page.get_by_role("slider", name="Threshold").press("End")
-    expect(page.get_by_text("no such pairs")).to_be_visible()
+    move_the_threshold_to_one(page)
+    click_target(page, "curve_false_positive_rate", 60)  # the same point again
+    expect(page).to_have_url(re.compile(r"threshold=0\.\d"))
+    move_the_threshold_to_one(page)
     open_page(page, "Evaluate", "Errors")
     duplicates = pairs_of("examples")["label"].sum()
     expect(page.get_by_text(f"is wrong on {duplicates} of 320")).to_be_visible()

@@ -50,6 +50,25 @@ def test_threshold_offers_the_best_cut_on_dev_and_starts_from_the_datas_own_shar
     assert 0.0011 < app.session_state["selection"].threshold < 0.003
 
 
+def test_the_curves_follow_alpha_and_not_the_threshold(visit):
+    def areas(app):
+        return [text.value for text in app.main.markdown if "**ROC**" in text.value]
+
+    app = visit("threshold", model="", gbdt="frame-gbdt", neural="timid", alpha="1.0")
+    assert areas(app) == ["**ROC**, area 1.000"]
+    assert areas(app.slider(key="cut").set_value(0.9).run()) == ["**ROC**, area 1.000"]
+    assert areas(app.slider(key="alpha").set_value(0.0).run()) != ["**ROC**, area 1.000"]
+
+
+def test_a_list_shows_a_question_that_fits_exactly_as_it_is_written(dqi, tab, tmp_path):
+    question = "Is a " + "-".join(["very"] * 15) + "-old car safe?"
+    pairs = pd.DataFrame({"question1": [question], "question2": ["Is an old car safe?"]})
+    pairs.to_csv(tmp_path / "cars.csv", index=False)
+    dqi("import", tmp_path / "cars.csv", "--name", "cars")
+    app = tab("browse", data="cars", split="all", preset="quora")
+    assert app.dataframe[0].value["question1"].tolist() == [question]
+
+
 def test_slices_are_counted_again_before_a_new_search(visit, monkeypatch):
     monkeypatch.setattr("dqi_core.evaluation.results_cache._SEARCHED_AT_ONCE", 0)
     app = visit("slices")

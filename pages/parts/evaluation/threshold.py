@@ -1,19 +1,20 @@
 """The panels of Threshold."""
 
 from dataclasses import replace
-from functools import partial
 from math import isnan
 
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dqi_core.base.wording import probability
 from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
-from dqi_core.evaluation import score_figures, thresholds
+from dqi_core.evaluation import thresholds
 from dqi_core.evaluation.resampling import Estimate
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
+from pages.parts.evaluation.threshold_charts import calibration_curve, cut_curve
 from pages.parts.shell.selection import scope
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.reveal import ask_to_reveal, revealed_heading
@@ -21,7 +22,6 @@ from pages.parts.widgets.scores import diagnoser, ready_scores
 from pages.parts.widgets.text import count, figures, plain_text
 
 _FEW_FALSE_POSITIVES, _FEW_DEV_PAIRS, _NEAREST = 10, 100, 1_000
-_NO_TOOLBAR = {"displayModeBar": False}
 
 
 def at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
@@ -57,38 +57,24 @@ def best_on_dev(scored: ScoredPairs, selection: Selection) -> None:
         plain_text(f"It gets {after:.1%} of those right, against {before:.1%} now.{rough}", "faint")
 
 
-def curves(scored: ScoredPairs, cuts: pd.DataFrame) -> int | None:
-    """Returns the calibration bin that was clicked."""
-    labels, p = scored.judged["label"], scored.judged["p"]
+def curves(
+    scored: ScoredPairs, cuts: pd.DataFrame, left: DeltaGenerator, right: DeltaGenerator
+) -> None:
+    """Chart precision against recall, and the ROC curve. A click moves the threshold."""
     precision, area = thresholds.areas(cuts)
-    first, second, third = st.columns(3, gap="medium")
-    for column, key, title, draw in (
-        (
-            first,
-            "pr",
-            f"**Precision and recall**, average {precision:.3f}",
-            score_figures.precision_recall,
-        ),
-        (second, "roc", f"**ROC**, area {area:.3f}", score_figures.roc),
-    ):
-        column.markdown(title)
-        on_click = partial(_take_the_click, key)
-        column.plotly_chart(
-            draw(cuts, scored.threshold), key=key, on_select=on_click, config=_NO_TOOLBAR
-        )
-    bins = thresholds.calibration(labels, p)
-    third.markdown("**Calibration**")
-    state = third.plotly_chart(
-        score_figures.calibration_curve(bins),
-        key="bins",
-        on_select=ask_to_reveal,
-        config=_NO_TOOLBAR,
-    )
-    st.caption(
-        "Click a curve to move the threshold there, or a calibration point to list its pairs."
-    )
-    points = [point["point_index"] for point in state["selection"]["points"]]
-    return int(bins.index[points[0]]) if points and points[0] < len(bins) else None
+    with left:
+        st.markdown(f"**Precision and recall**, average {precision:.3f}")
+        cut_curve(cuts, scored.threshold, "recall", "precision", _set_threshold)
+    with right:
+        st.markdown(f"**ROC**, area {area:.3f}")
+        cut_curve(cuts, scored.threshold, "false_positive_rate", "recall", _set_threshold)
+
+
+def calibration(scored: ScoredPairs) -> int | None:
+    """Returns the bin that was clicked."""
+    st.markdown("**Calibration**")
+    bins = thresholds.calibration(scored.judged["label"], scored.judged["p"])
+    return calibration_curve(bins, ask_to_reveal)
 
 
 def wanted_precision(scored: ScoredPairs, cuts: pd.DataFrame, selection: Selection) -> None:
@@ -159,8 +145,3 @@ def _set_threshold(threshold: float) -> None:
 
 def _take_the_slider() -> None:
     _set_threshold(round(st.session_state["cut"], 2))
-
-
-def _take_the_click(key: str) -> None:
-    if points := st.session_state[key]["selection"]["points"]:
-        _set_threshold(points[0]["customdata"])

@@ -57,6 +57,11 @@ def alpha_sweep(selection: Selection) -> "pd.Series[float]":
     return _results(selection).sweep(selection.threshold)
 
 
+def threshold_curve(selection: Selection) -> pd.DataFrame:
+    """What each threshold gives, for the selection's pairs and α."""
+    return _results(selection).curve(selection.alpha)
+
+
 def frame_study(
     selection: Selection, scored: ScoredPairs, *, corrections: bool = False
 ) -> FrameStudy:
