@@ -8,9 +8,9 @@ selection = page_heading(
     "Overlap",
     "WOR, the word overlap rate, is the shared words over the mean length (the paper's Figure 3).",
 )
-scored = current_scores(selection)
-panels.finding(scored, selection)
-sides = [panels.Side(selection, scored), *panels.second_data_set(selection)]
+first = panels.Side(selection, current_scores(selection))
+panels.finding(first)
+sides = [first, *panels.second_data_set(selection)]
 
 panels.side_by_side(sides)
 panels.pairs_in_clicked_bin(sides)

@@ -9,7 +9,7 @@ import pandas as pd
 from dqi_core.corpus.alternations import alternation_table, kind_table
 from dqi_core.corpus.concordance import FrameUses, Use, frameless_words
 from dqi_core.corpus.filters import SearchableTraits
-from dqi_core.corpus.frame_matches import mismatch_ranking
+from dqi_core.corpus.frame_matches import mismatch_ranking, outcomes
 from dqi_core.corpus.search.index import SearchIndex
 from dqi_core.corpus.search.stored import parsed_index
 from dqi_core.frames.lexicon import ENTITY_TYPES, bundled_lexicon
@@ -33,6 +33,7 @@ class FrameStudy:
         self.pairs = pairs[has_facts(pairs, self._source)]
         self._facts = partial(read_facts, self.pairs, self._source)
         self._last_uses: dict[str, FrameUses] = {}
+        self._last_matches: dict[str, tuple[pd.DataFrame, pd.DataFrame]] = {}
         self._last_index: tuple[object, SearchIndex] | None = None
 
     @classmethod
@@ -112,6 +113,17 @@ class FrameStudy:
         found = self._last_uses.get(frame) or self._uses(frame)
         self._last_uses = {frame: found}
         return found
+
+    def matches_of(self, frame: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """One frame's `outcomes`, and its pairs with their "frame match". The last is cached."""
+        found = self._last_matches.get(frame) or self._matches_of(frame)
+        self._last_matches = {frame: found}
+        return found
+
+    def _matches_of(self, frame: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+        rows = self.matches[self.matches["frame"] == frame]
+        pairs = self.pairs.loc[rows.index].assign(**{"frame match": rows["match"]})
+        return outcomes(rows, frame), pairs
 
     def _uses(self, frame: str) -> FrameUses:
         numbers = self._targets.loc[self._targets["frame"] == frame, "question"].unique()

@@ -60,6 +60,13 @@ def test_the_curves_follow_alpha_and_not_the_threshold(visit):
     assert areas(app.slider(key="alpha").set_value(0.0).run()) != ["**ROC**, area 1.000"]
 
 
+def test_the_pairs_with_a_frame_follow_alpha(visit):
+    app = visit("frames", model="", gbdt="frame-gbdt", neural="timid", split="all")
+    for alpha, column in ((1.0, "p_neural"), (0.0, "p_gbdt")):
+        listed = app.slider(key="alpha").set_value(alpha).run().dataframe[-1].value
+        assert len(listed) and listed["p"].tolist() == listed[column].tolist()
+
+
 def test_a_list_shows_a_question_that_fits_exactly_as_it_is_written(dqi, tab, tmp_path):
     question = "Is a " + "-".join(["very"] * 15) + "-old car safe?"
     pairs = pd.DataFrame({"question1": [question], "question2": ["Is an old car safe?"]})

@@ -1,12 +1,13 @@
 """The Frames page's view of one frame."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from dqi_core.corpus import frame_chart
 from dqi_core.corpus.concordance import FrameUses, commonest
 from dqi_core.corpus.frame_graph import frame_graph
-from dqi_core.corpus.frame_matches import outcomes
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.corpus.look_up import neighbours
 from dqi_core.drawing import html
@@ -36,14 +37,13 @@ def one_frame(
     _introduction(frame, found, selection)
     _neighbours(frame, study)
     if found.uses:
-        _matches(study, frame, pairs)
+        outcomes, with_frame = study.matches_of(frame)
+        _matches(outcomes, pairs)
         _concordance(found)
     _elements_and_units(frame, found)
     if found.uses:
         st.subheader("Pairs with this frame", anchor=False)
-        matches = study.matches.loc[study.matches["frame"] == frame, "match"]
-        listed = pairs.loc[matches.index].assign(**{"frame match": matches})
-        pair_list(listed, "pairs-with-frame", extra=["frame match"])
+        pair_list(with_frame.assign(p=pairs["p"]), "pairs-with-frame", extra=["frame match"])
 
 
 def _introduction(frame: str, found: FrameUses, selection: Selection) -> None:
@@ -89,9 +89,8 @@ def _neighbours(frame: str, study: FrameStudy) -> None:
         )
 
 
-def _matches(study: FrameStudy, frame: str, pairs: pd.DataFrame) -> None:
+def _matches(table: pd.DataFrame, pairs: pd.DataFrame) -> None:
     st.subheader("How it matches", anchor=False)
-    table = outcomes(study.matches, frame)
     left, right = st.columns([3, 2], gap="large")
     with left:
         columns = {
@@ -103,8 +102,13 @@ def _matches(study: FrameStudy, frame: str, pairs: pd.DataFrame) -> None:
         }
         data_table(table.reset_index(), "frame-matches", columns=columns)
     if table["duplicate_share"].notna().any():
-        chart = frame_chart.share_intervals(table, float(pairs["label"].mean()))
-        right.altair_chart(chart, width="stretch")
+        right.vega_lite_chart(_share_chart(table, float(pairs["label"].mean())), width="stretch")
+
+
+@st.cache_data(max_entries=32, show_spinner=False)
+def _share_chart(table: pd.DataFrame, overall: float) -> dict[str, Any]:
+    """Altair takes a third of the page's time to build it, and α does not change it."""
+    return frame_chart.share_intervals(table, overall).to_dict()
 
 
 def _concordance(found: FrameUses) -> None:

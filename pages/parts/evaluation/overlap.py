@@ -1,8 +1,8 @@
 """The panels of Overlap."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 import streamlit as st
@@ -21,24 +21,31 @@ from pages.parts.widgets.scores import ready_scores, show_cautions
 from pages.parts.widgets.text import advise, count, plain_text
 
 
-class Side(NamedTuple):
+@dataclass(frozen=True)
+class Side:
     """One of the data sets that are shown side by side, with its scores."""
 
     selection: Selection
     scored: ScoredPairs
 
+    @cached_property
+    def accuracy(self) -> pd.DataFrame:
+        return overlap.accuracy_by_bin(self.scored)
 
-def finding(scored: ScoredPairs, selection: Selection) -> None:
+
+def finding(side: Side) -> None:
     """Say at which word overlap accuracy is lowest, and how well overlap alone would do."""
-    if scored.judged["label"].nunique() < 2:
+    judged = side.scored.judged
+    if judged["label"].nunique() < 2:
         return
-    accuracy, bins = overlap.accuracy_by_bin(scored), overlap.histogram(scored.judged)
+    accuracy, bins = side.accuracy, overlap.histogram(judged)
     solid = accuracy.loc[accuracy["pairs"] >= accuracy["pairs"].sum() / 20, "ensemble"]
     low = int(solid.idxmin()) / overlap.BINS
-    by_wor = bins.max(axis=1).sum() / len(scored.judged)
+    by_wor = bins.max(axis=1).sum() / len(judged)
     plain_text(
-        f"{selection.subject} is weakest from WOR {low:.1f} to {low + 1 / overlap.BINS:.1f}, with "
-        f"{solid.min():.0%} right. Knowing only a pair's bin would get {by_wor:.0%} of all right.",
+        f"{side.selection.subject} is weakest from WOR {low:.1f} to {low + 1 / overlap.BINS:.1f}, "
+        f"with {solid.min():.0%} right. Knowing only a pair's bin would get {by_wor:.0%} of all "
+        "right.",
         "lead",
     )
 
@@ -83,12 +90,13 @@ def side_by_side(sides: Sequence[Side]) -> None:
 def pairs_in_clicked_bin(sides: Sequence[Side]) -> None:
     """List the pairs in the bin of word overlap that was last clicked."""
     data, number = st.session_state.get("clicked_bin", (None, 0))
-    for selection, scored in sides:
-        if selection.data == data:
+    for side in sides:
+        if side.selection.data == data:
             low, high = number / overlap.BINS, (number + 1) / overlap.BINS
             revealed_heading(f"The pairs with a WOR from {low:.1f} to {high:.1f}")
-            plain_text(f"In {scope(selection)}.", "faint")
-            pair_list(scored.ready[overlap.wor_bins(scored.ready) == number], "overlap")
+            plain_text(f"In {scope(side.selection)}.", "faint")
+            pairs = side.scored.ready
+            pair_list(pairs[overlap.wor_bins(pairs) == number], "overlap")
             return
     st.caption("Click a bar or a point to list the pairs in its bin.")
 
@@ -110,8 +118,7 @@ def _accuracy(side: Side, *, key: str) -> None:
     plain_text(
         f"On {count(len(side.scored.judged), 'labelled pair')}. A thin bin says little.", "faint"
     )
-    accuracy = overlap.accuracy_by_bin(side.scored)
-    _clickable(accuracy_lines(accuracy, side.selection.slot_names), side, key)
+    _clickable(accuracy_lines(side.accuracy, side.selection.slot_names), side, key)
     show_cautions(side.selection)
 
 
