@@ -18,7 +18,7 @@ from benchmarks.setting import Figures, Setting
 _REPEATS = 7
 _STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
 _CAPTIONS = "[data-testid=stMain] [data-testid=stCaptionContainer]"
-_PAGES_WITH_ALPHA = "ensemble threshold overlap errors slices browse frames".split()
+_PAGES_WITH_ALPHA = "overview ensemble threshold overlap errors slices browse frames".split()
 _WORDS = "india money learn life phone water movie weight english".split()
 _TOOLS = "kettle ladder violin tractor lantern compass hammock piano canoe".split()
 
@@ -54,9 +54,12 @@ def sliders(setting: Setting) -> Figures:
     with serving(setting.home) as (address, _), _browser() as page:
         for name, count in [("ensemble", small), *((name, large) for name in _PAGES_WITH_ALPHA)]:
             _visit(page, address, count, f"{name}?")
-            yield f"Moving α on {name.title()}, {count:,} pairs", _moved(page, "α")
-        _visit(page, address, large, "threshold?")
-        yield f"Moving the threshold, {large:,} pairs", _moved(page, "Threshold")
+            alpha = _moved(page, "α")
+            cut = _moved(page, "Threshold") if name == "threshold" else _typed_threshold(page)
+            yield (
+                f"Changing α; the threshold, on {name.title()}, {count:,} pairs",
+                f"{alpha}; {cut}",
+            )
 
 
 def interaction(setting: Setting) -> Figures:
@@ -100,8 +103,14 @@ def _moved(page: Page, name: str) -> str:
     return _timed(page, None, lambda n: slider.press("PageDown" if n % 2 else "PageUp"))
 
 
+def _typed_threshold(page: Page) -> str:
+    page.get_by_text("Threshold, labels, parses").click()
+    box = page.get_by_role("spinbutton", name="Threshold")
+    return _entered(page, box, [f"0.{41 + turn}" for turn in range(_REPEATS + 1)], None)
+
+
 def _entered(
-    page: Page, box: Locator, texts: list[str], selector: str, *, whole: bool = True
+    page: Page, box: Locator, texts: list[str], selector: str | None, *, whole: bool = True
 ) -> str:
     return _timed(
         page, selector, lambda _: box.press("Enter"), lambda n: box.fill(texts[n]), whole=whole
