@@ -113,7 +113,21 @@ def _godbole() -> Study:
         over = f"{gru} + AdaBoost" if classifier == "RF" else gru if gru == "GRU_1_1" else None
         lines.append(Line(f"{gru} + {classifier}", model, paper, over))
     title = "Table 2: the stacked classifiers (the paper's is Kaggle's score: compare the order)"
-    return Study("Godbole, Dalmia and Sahu (2018)", [Plan(title, lines, "log loss")])
+    return Study("Godbole, Dalmia and Sahu (2018)", [Plan(title, lines, "log loss"), _depth()])
+
+
+def _depth() -> Plan:
+    """Three layers are several times as slow, so a limit in minutes would favour one layer."""
+
+    def gru(name: str, epochs: float) -> Model:
+        return Model("siamese-gru", (*_GRUS[name], f"max_epochs={epochs}"))
+
+    lines = [
+        Line("GRU_1_1", gru("GRU_1_1", 0.15)),
+        Line("GRU_3_1", gru("GRU_3_1", 0.15), over="GRU_1_1"),
+        Line("GRU_1_1, for a whole epoch", gru("GRU_1_1", 1), over="GRU_1_1"),
+    ]
+    return Plan("One layer against three, after equally many steps", lines, "log loss")
 
 
 def _beyond() -> Study:
