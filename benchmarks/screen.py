@@ -18,6 +18,7 @@ from benchmarks.setting import Figures, Setting
 _REPEATS = 7
 _STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
 _CAPTIONS = "[data-testid=stMain] [data-testid=stCaptionContainer]"
+_PARSES = ".dqi-frames, .dqi-inline"  # long questions are marked in their lines, not in tables
 _PAGES_WITH_ALPHA = "overview ensemble threshold overlap errors slices browse frames".split()
 _WORDS = "india money learn life phone water movie weight english".split()
 _TOOLS = "kettle ladder violin tractor lantern compass hammock piano canoe".split()
@@ -69,7 +70,7 @@ def interaction(setting: Setting) -> Figures:
         page.get_by_role("button", name="Examples").click()
         page.get_by_text("Any pair of the data set").click()
         following = page.get_by_role("button", name="Next")
-        yield "The next pair", _timed(page, ".dqi-frames", lambda _: following.click(), whole=False)
+        yield "The next pair", _timed(page, _PARSES, lambda _: following.click(), whole=False)
 
         visit("browse?")
         search = page.get_by_role("textbox", name="Search")
