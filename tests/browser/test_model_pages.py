@@ -21,7 +21,8 @@ def click_target(page, chart, mark):
     """The last marks of a chart on Threshold are the unseen ones that take its clicks."""
     settle(page)
     targets = page.locator(f"[class*=st-key-{chart}] .mark-symbol").last
-    targets.locator("path").nth(mark).click(force=True)
+    # The page may be scrolling to its list, so a click at the mark's place could miss it.
+    targets.locator("path").nth(mark).dispatch_event("click")
 
 
 def move_the_threshold_to_one(page):
