@@ -16,13 +16,13 @@ PAIRS = [
 
 
 def result(pair):
-    quora = dqi_core.compare(*pair, gbdt="role-gbdt", neural="cross-encoder", alpha=0.7)
-    paper = dqi_core.compare(*pair, gbdt="frame-gbdt", neural="blstm", alpha=0.5)
-    scores = {"role-gbdt": quora.p_gbdt, "cross-encoder": quora.p_neural, "quora": quora.p}
-    scores |= {"frame-gbdt": paper.p_gbdt, "blstm": paper.p_neural, "paper": paper.p}
+    scores = {}
+    for name, preset in {"quora": "quora", "paper": "paper", "default": None}.items():
+        found = dqi_core.compare(*pair, preset=preset)
+        scores |= {found.gbdt: found.p_gbdt, found.neural: found.p_neural, name: found.p}
     return {
         "scores": {name: round(p, 5) for name, p in scores.items()},
-        "parses": [outline(parse) for parse in quora.parses],
+        "parses": [outline(parse) for parse in found.parses],
     }
 
 
