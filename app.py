@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
+from dqi_core.base import front_end
 from dqi_core.base.paths import assets
 from pages.parts.shell.page import run_page
 from pages.parts.shell.warm_up import start_warming_up, wait_for_imports
@@ -13,6 +14,7 @@ _HOME = "compare"
 
 
 def main() -> None:
+    front_end.use("page")
     wait_for_imports()
     icon = str(assets() / "icon.svg")  # a Material icon here would be fetched from Google
     st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=270)

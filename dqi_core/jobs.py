@@ -9,6 +9,7 @@ from typing import Literal, Self
 import psutil
 from pydantic import BaseModel, ValidationError
 
+from dqi_core.base import front_end
 from dqi_core.base.downloads import framenet
 from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
@@ -118,9 +119,10 @@ def run(job_id: str) -> None:
         return
     try:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))  # the app first
-        _work(Job.model_validate_json(job_queue.request(job_id)), _Reporter(job_id))
+        with front_end.using("page"):
+            _work(Job.model_validate_json(job_queue.request(job_id)), _Reporter(job_id))
     except DqiError as error:
-        job_queue.update(job_id, state="failed", message=error.for_page)
+        job_queue.update(job_id, state="failed", message=str(error))
     except Exception as error:
         traceback.print_exc()  # into the job's log
         job_queue.update(job_id, state="failed", message=f"{type(error).__name__}: {error}")

@@ -1,20 +1,125 @@
 """Bringing pairs in, and looking after the data sets."""
 
+from dataclasses import dataclass, replace
+from pathlib import Path
+
 import streamlit as st
 
+from dqi_core.base.ids import digest
 from dqi_core.base.read_only import check_writable
-from pages.parts.data import data_sets, importing
-from pages.parts.shell.selection import page_title, view_switch
-from pages.parts.widgets.jobs import running_jobs
+from dqi_core.jobs import Job
+from dqi_core.pairs.grid import Grid
+from dqi_core.pairs.reading import PairFile, Preview, naming, pairs_in, preview_of
+from dqi_core.pipeline.selection import Selection
+from dqi_core.workspace.datasets import dataset_info, dataset_names, import_pairs, usual_split
+from dqi_core.workspace.housekeeping import DATA_SET, own_datasets
+from pages.parts.shell.selection import go_to, page_title, view_switch
+from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
+from pages.parts.widgets.jobs import offer, running_jobs
+from pages.parts.widgets.table_import import (
+    DECODE,
+    LABEL,
+    QUESTION1,
+    QUESTION2,
+    Chosen,
+    column_choice,
+    table_import,
+)
+from pages.parts.widgets.text import attempt, count, notes, plain_text
+from pages.parts.widgets.uploads import Upload, file_upload
+
+_CONTROLS = [
+    *(replace(q, always=True, placeholder=LABEL.placeholder) for q in (QUESTION1, QUESTION2)),
+    replace(LABEL, without="None: no labels"),
+    DECODE,
+]
+
+
+def quora() -> None:
+    """The offer to download Quora's pairs."""
+    if "quora" in own_datasets():
+        plain_text("The workspace has a data set named quora, below.", "note")
+        return
+    about = "Quora's 404,290 labelled pairs, from the Hugging Face Hub, for non-commercial use."
+    offer(Job(task="download", selection=Selection()), about, "Download", key="quora")
+
+
+def listing() -> None:
+    """Each imported data set, with what can be done to it."""
+    st.subheader("Your data sets", anchor=False)
+    if not own_datasets():
+        st.caption("None yet. The built-in examples are only for exploring.")
+    for name in own_datasets():
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(gap=None), attempt():
+                plain_text(name, "heading")
+                info = dataset_info(name)
+                splits = ", ".join(f"{size:,} {split}" for split, size in info.splits.items())
+                plain_text(
+                    f"{count(sum(info.splits.values()), 'pair')} from {info.source}: {splits}",
+                    "faint",
+                )
+            _actions(name)
+    removed_things(DATA_SET)
+
+
+def _actions(name: str) -> None:
+    if st.button("Browse", key=f"browse_{name}"):
+        with attempt():
+            go_to("browse", data=name, split=usual_split(name))
+    with st.popover("Notes"), attempt():
+        notes(dataset_info(name).notes, most=50)
+    rename_and_remove(DATA_SET, name)
+
+
+@dataclass(frozen=True)
+class _Pairs:
+    """A pair file that has been read, with its preview."""
+
+    file: PairFile
+    preview: Preview
+
+
+def import_panel(*, pasted: bool) -> None:
+    """Take a file or pasted text, preview its pairs, and import them as a data set."""
+    if pasted:
+        about = "A pair a line, straight from a spreadsheet or separated by a comma or |"
+        text = st.text_area("Pairs", placeholder=about, height=160)
+        upload = Upload("pasted.txt", text.encode(), digest(text)) if text.strip() else None
+    else:
+        upload = file_upload("CSV, TSV, Excel, JSON, JSON Lines, Parquet or XML, zipped or not")
+    if upload and (pairs := table_import(upload, _read, _CONTROLS)):
+        with attempt():
+            _name_and_import(pairs.file, upload)
+
+
+def _read(grid: Grid, chosen: Chosen) -> _Pairs:
+    with naming(grid.source):
+        file = pairs_in(grid, column_choice(chosen))
+    return _Pairs(file, preview_of(file))
+
+
+def _name_and_import(file: PairFile, upload: Upload) -> None:
+    stem = Path(upload.name).name.partition(".")[0]
+    suggestion = "".join(c if c.isalnum() else "-" for c in stem)[:60].strip("-")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Name", suggestion, key=f"name_{upload.key}", width=300).strip()
+        pressed = st.button("Import", type="primary")
+        replacing = name in dataset_names() and st.checkbox("Replace the data set of that name")
+    if pressed:
+        with st.spinner("Importing"):
+            import_pairs(file, name, source=upload.name, replace=replacing)
+        go_to("browse", data=name, split=usual_split(name))
+
 
 page_title("Data", "Your own pairs, from any ordinary file. They stay on this machine.")
 check_writable()
 view = view_switch(["Upload a file", "Paste text", "Quora"])
 
 if view == "Quora":
-    data_sets.quora()
+    quora()
 else:
-    importing.import_panel(pasted=view == "Paste text")
+    import_panel(pasted=view == "Paste text")
 st.divider()
 running_jobs()
-data_sets.listing()
+listing()

@@ -1,12 +1,40 @@
 """What the weight α does to accuracy, and to single pairs."""
 
-import streamlit as st
+from dataclasses import replace
 
-from pages.parts.evaluation import ensemble as panels
-from pages.parts.evaluation.two_models import side_by_side
-from pages.parts.shell.selection import page_heading, view_switch
-from pages.parts.widgets.scores import current_scores, show_cautions
-from pages.parts.widgets.text import attempt, plain_text
+import pandas as pd
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from dqi_core.drawing.palette import SLOT_COLOURS
+from dqi_core.evaluation import ensemble
+from dqi_core.evaluation.charts import alpha_curve, alpha_marker, score_scatter
+from dqi_core.evaluation.ensemble import CELLS, scatter_cells
+from dqi_core.evaluation.slices.slice_tables import rivalry
+from dqi_core.pairs.labels import LABEL_NAMES
+from dqi_core.pipeline.scored import SLOTS, ScoredPairs
+from dqi_core.pipeline.selection import Selection
+from pages.parts.shell.selection import page_heading, scope, view_switch
+from pages.parts.widgets.components import ask_to_reveal, revealed_heading
+from pages.parts.widgets.pair_list import pair_list
+from pages.parts.widgets.scores import (
+    alpha_sweep,
+    current_scores,
+    diagnoser,
+    ready_scores,
+    show_cautions,
+)
+from pages.parts.widgets.text import attempt, count, figures, plain_text
+
+_CELLS = {
+    "True positives": (1, 1),
+    "False negatives": (1, 0),
+    "False positives": (0, 1),
+    "True negatives": (0, 0),
+}
+_FIXED, _BROKEN = "Fixed by the blend", "Broken by the blend"
+
+_NEURAL_ONLY, _GBDT_ONLY = "Only the neural model is right", "Only the frame model is right"
 
 
 @st.fragment  # moving α then leaves the sidebar alone
@@ -17,7 +45,7 @@ def page() -> None:
     )
     scored = current_scores(selection, need_labels=True)
 
-    panels.accuracies(scored, selection)
+    accuracies(scored, selection)
     show_cautions(selection)
     if selection.alone:
         plain_text(
@@ -29,10 +57,154 @@ def page() -> None:
     else:
         left, right = st.columns([4, 3], gap="large")
         with left:
-            panels.accuracy_against_alpha(scored, selection)
+            _accuracy_against_alpha(scored, selection)
         with right:
-            panels.confusion_matrix(scored)
-        panels.changed_pairs(scored, selection)
+            confusion_matrix(scored)
+        _changed_pairs(scored, selection)
+
+
+def accuracies(scored: ScoredPairs, selection: Selection) -> None:
+    """Show the accuracy of each model and of the ensemble, with 95% intervals."""
+    items, resampler = [], diagnoser(selection).resampler
+    for slot, name in selection.slot_names.items():
+        right = resampler.share(scored.right(SLOTS[slot]))
+        title = f"{name} at α = {selection.alpha:.2f}" if name == "Ensemble" else name
+        interval = f"95% interval {right.low:.1%} to {right.high:.1%}"
+        items.append((title, f"{right.value:.2%}", interval, SLOT_COLOURS[slot]))
+    figures(items)
+    plain_text(
+        f"Accuracy on {count(len(scored.judged), 'labelled pair')} in {scope(selection)}.", "faint"
+    )
+
+
+def _accuracy_against_alpha(scored: ScoredPairs, selection: Selection) -> None:
+    """Chart accuracy against α, and offer the α that is best on dev."""
+    st.subheader("Accuracy against α (the paper's Figure 4)", anchor=False)
+    chart = st.container(key="alpha-curve")
+    on_dev = replace(selection, split="dev")
+    dev = scored if selection == on_dev else ready_scores(on_dev, key="dev")
+    sweeps, best = {selection.split: alpha_sweep(selection)}, None
+    if len(dev.judged):
+        sweeps["dev"] = alpha_sweep(on_dev)
+        best = ensemble.best_alpha(sweeps["dev"])
+        label = f"Use α = {best:.2f}, the best on {count(len(dev.judged), 'dev pair')}"
+        st.button(label, on_click=_set_alpha, args=(best,))
+    else:
+        st.caption("The dev split has no labelled pairs, so there is no best α to mark.")
+    figure = _curve(tuple((split, tuple(sweep)) for split, sweep in sweeps.items()), best)
+    chart.plotly_chart(
+        figure, key="curve", on_select=_take_clicked_alpha, config={"displayModeBar": False}
+    )
+    chart.html(alpha_marker(sweeps, selection.alpha))
+
+
+def confusion_matrix(scored: ScoredPairs) -> None:
+    """Show the confusion matrix, as buttons that list each cell's pairs."""
+    st.subheader("Confusion matrix", anchor=False)
+    counts = ensemble.confusion(scored)
+    cell_names = {cell: name for name, cell in _CELLS.items()}
+    with st.container(key="confusion"):
+        for column, prediction in zip(st.columns([2, 3, 3])[1:], (1, 0), strict=True):
+            column.caption(f"Predicted {LABEL_NAMES[prediction]}", text_alignment="center")
+        for label in (1, 0):
+            title, *cells = st.columns([2, 3, 3], vertical_alignment="center")
+            title.caption(f"Labelled {LABEL_NAMES[label]}")
+            for cell, prediction in zip(cells, (1, 0), strict=True):
+                name = cell_names[label, prediction]
+                cell.button(
+                    f"**{counts[label][prediction]:,}** {name.lower()}",
+                    key=f"{'right' if label == prediction else 'wrong'}_{label}",
+                    width="stretch",
+                    type="primary" if st.session_state.get("listed") == name else "secondary",
+                    on_click=_list,
+                    args=(name,),
+                )
+    st.caption("Click a cell to list its pairs.")
+
+
+def _changed_pairs(scored: ScoredPairs, selection: Selection) -> None:
+    """List the pairs that the blend fixes or breaks, or those in a confusion matrix cell."""
+    cell = st.session_state.get("listed")
+    revealed_heading(cell if cell in _CELLS else "What the blend fixes and breaks")
+    names = {"gbdt": "the frame model", "neural": "the neural model"}
+    changes = {s: ensemble.fixed_and_broken(scored, SLOTS[s]) for s in ("neural", "gbdt")}
+    effects = (
+        f"Against {names[slot]} alone it fixes {fixed.sum():,} and breaks {broken.sum():,}."
+        for slot, (fixed, broken) in changes.items()
+    )
+    plain_text("" if cell in _CELLS else " ".join(effects))
+    left, right, _ = st.columns([2, 2, 3])
+    listed = left.selectbox("List", [_FIXED, _BROKEN, *_CELLS], key="listed", bind="query-params")
+    alone = right.selectbox(
+        "Against",
+        list(changes),
+        format_func=lambda slot: f"{names[slot]} alone",
+        key="against",
+        bind="query-params",
+        disabled=listed in _CELLS,
+    )
+    if listed in _CELLS:
+        label, prediction = _CELLS[listed]
+        judged = scored.judged
+        pairs = judged[(judged["label"] == label) & (judged["prediction"] == prediction)]
+    else:
+        pairs = scored.judged[changes[alone][listed == _BROKEN]]
+    pair_list(pairs, listed.lower().replace(" ", "-"))
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _curve(sweeps: tuple[tuple[str, tuple[float, ...]], ...], best: float | None) -> Figure:
+    return alpha_curve({s: pd.Series(y, ensemble.ALPHAS) for s, y in sweeps}, dev_best=best)
+
+
+def _list(cell: str) -> None:
+    st.session_state["listed"] = cell
+    ask_to_reveal()
+
+
+def _set_alpha(alpha: float) -> None:
+    st.session_state["alpha"] = round(alpha, 2)
+
+
+def _take_clicked_alpha() -> None:
+    if points := st.session_state["curve"]["selection"]["points"]:
+        _set_alpha(points[0]["x"])
+
+
+def side_by_side(scored: ScoredPairs, selection: Selection) -> None:
+    """Plot one model's scores against the other's, and list the pairs that are selected."""
+    plain_text(rivalry(scored, selection), "lead")
+    st.caption(
+        "A mark stands for the pairs of one label near it. Above the line they are called "
+        "duplicates, and it turns as α moves. Click a mark to list its pairs, and "
+        "double-click to clear. Slices compares the two models on each slice."
+    )
+    names = selection.slot_names["gbdt"], selection.slot_names["neural"]
+    figure = score_scatter(scored.ready, names, alpha=scored.alpha, threshold=scored.threshold)
+    if box := st.toggle("Drag a box instead of clicking"):  # a chart takes one or the other
+        figure.update_layout(dragmode="select").update_xaxes(fixedrange=False)
+        figure.update_yaxes(fixedrange=False)
+    state = st.plotly_chart(
+        figure,
+        key=f"scatter_{box}",
+        on_select=ask_to_reveal,
+        width=900,
+        config={"displayModeBar": False},
+    )
+    if points := state["selection"]["points"]:
+        chosen = [
+            (int(p["x"] * CELLS), int(p["y"] * CELLS), figure.data[p["curve_number"]].name)
+            for p in points
+        ]
+        inside = pd.MultiIndex.from_frame(scatter_cells(scored.ready)).isin(chosen)
+        revealed_heading("The pairs that you chose")
+        pair_list(scored.ready[inside], "region")
+        return
+    who = st.segmented_control(
+        "List", [_NEURAL_ONLY, _GBDT_ONLY], default=_NEURAL_ONLY, required=True, key="only_right"
+    )
+    gbdt, neural = scored.right("p_gbdt"), scored.right("p_neural")
+    pair_list(scored.judged[(gbdt != neural) & (neural == (who == _NEURAL_ONLY))], "one-is-right")
 
 
 page()

@@ -1,11 +1,148 @@
 """The mistakes, the labels that look wrong, and what the frame model relies on."""
 
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from dqi_core.comparison.tables import feature_in_words
+from dqi_core.corpus.filters import PairFilter
+from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
 from dqi_core.evaluation.ensemble import errors
-from pages.parts.evaluation import errors as panels
-from pages.parts.evaluation.influences import summed_shap
+from dqi_core.evaluation.influences import (
+    Influences,
+    can_explain,
+    influences_state,
+    summed_influences,
+)
+from dqi_core.evaluation.suspect_labels import suspect_labels, why_withheld
+from dqi_core.jobs import Job
+from dqi_core.pipeline.scored import ScoredPairs
+from dqi_core.pipeline.selection import Selection
+from dqi_core.workspace.corrections import corrections_state
+from dqi_core.workspace.datasets import dataset_info
+from pages.parts.evaluation.slices import keep_as_slice
 from pages.parts.shell.selection import page_heading, scope, view_switch
+from pages.parts.widgets.jobs import offer
+from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, show_cautions
-from pages.parts.widgets.text import count, plain_text
+from pages.parts.widgets.tables import data_table
+from pages.parts.widgets.text import count, figures, plain_text
+
+_KINDS = {"False positives": 0, "False negatives": 1}  # and their label
+_CULPRITS = {"gbdt": "frame model", "neural": "neural model", "both": "both models"}
+
+_FIRST = 50  # pairs explained unasked
+_FEATURE_KINDS = {
+    "alignment": "Alignment",
+    "frame": "Frames",
+    "role": "Roles",
+    "word": "Words",
+    "count": "Counts",
+    "signal": "Signals",
+}
+_COLUMNS = {
+    "name": st.column_config.TextColumn("Feature", width=380),
+    "pairs": st.column_config.NumberColumn("Pairs", format="localized"),
+    "towards": st.column_config.NumberColumn("Towards duplicate", format="%+.1f"),
+    "against": st.column_config.NumberColumn("Against", format="%+.1f"),
+}
+
+
+def _who_was_wrong(errors: pd.DataFrame) -> None:
+    """Count the errors by whether one model or both were wrong."""
+    items = []
+    for key, name in _CULPRITS.items():
+        labels = errors.loc[errors["wrong"] == key, "label"]
+        detail = f"{(labels == 0).sum():,} false positive, {(labels == 1).sum():,} false negative"
+        title = "Both models are wrong" if key == "both" else f"Only the {name} is wrong"
+        items.append((title, f"{len(labels):,}", detail, SLOT_COLOURS.get(key, NEUTRAL)))
+    figures(items)
+
+
+def _error_list(errors: pd.DataFrame, selection: Selection) -> None:
+    """List the errors, with controls for their kind and for which model was wrong."""
+    commoner = max(_KINDS, key=lambda kind: (errors["label"] == _KINDS[kind]).sum())
+    # Fixed on arrival, or else moving α could switch the list under the reader.
+    arrival = f"commoner_kind_{st.session_state['visits']}_{selection.data}_{selection.split}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = st.segmented_control(
+            "Kind of error",
+            list(_KINDS),
+            default=st.session_state.setdefault(arrival, commoner),
+            required=True,
+            key="kind",
+            bind="query-params",
+            help="A false positive is called a duplicate but labelled otherwise.",
+        )
+        culprit = st.selectbox(
+            "Which model was wrong",
+            list(_CULPRITS),
+            None,
+            format_func=_CULPRITS.__getitem__,
+            key="culprit",
+            bind="query-params",
+            placeholder="Any",
+            width=260,
+            disabled=selection.alone,
+        )
+    listed = errors[errors["label"] == _KINDS[kind]]
+    if culprit and not selection.alone:
+        listed = listed[listed["wrong"] == culprit]
+    listed = listed.assign(wrong=listed["wrong"].map(_CULPRITS))
+    pair_list(listed, kind.lower().replace(" ", "-"), extra=[] if selection.alone else ["wrong"])
+
+
+def suspects(scored: ScoredPairs, selection: Selection) -> None:
+    """List the pairs whose labels look wrong, and offer to keep them as a slice."""
+    pairs = suspect_labels(selection, scored)
+    if withheld := why_withheld(scored):
+        plain_text(withheld, "note")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            "Pairs where the models are sure of the other label, and pairs labelled A ≠ C although "
+            "A = B and B = C. One of those three labels is wrong, but maybe not this one."
+        )
+        if len(pairs):
+            wanted = PairFilter(pair_ids=tuple(pairs["pair_id"]))
+            keep_as_slice(selection.data, wanted, "Labels that look wrong")
+    pair_list(pairs, "suspect-labels", extra=["why"])
+
+
+def _summed_shap(selection: Selection) -> None:
+    """Show the frame model's SHAP values summed over the pairs, by kind of feature."""
+    if not can_explain(selection.gbdt):
+        plain_text(
+            f"{selection.gbdt} cannot explain its scores. frame-gbdt and role-gbdt can.", "note"
+        )
+        return
+    version = dataset_info(selection.data).digest, influences_state(selection), corrections_state()
+    found = _summed(replace(selection, alpha=0.0, threshold=None), version)
+    plain_text(
+        f"The SHAP values of {selection.gbdt} in log-odds, summed over "
+        f"{count(found.explained, 'pair')}, the largest total first."
+    )
+    if found.explained < found.pairs:
+        so_far = f"{found.explained:,} of {found.pairs:,} pairs are explained so far."
+        offer(Job.for_scores("explain", selection), so_far, "Explain the rest", key="explain")
+    kinds = [kind for kind in _FEATURE_KINDS if (found.table["kind"] == kind).any()]
+    for tab, kind in zip(
+        st.tabs([_FEATURE_KINDS[k] for k in kinds]) if kinds else (), kinds, strict=True
+    ):
+        table = found.table[found.table["kind"] == kind].drop(columns="kind")
+        table = table.assign(name=[feature_in_words(f"{kind}:{name}") for name in table["name"]])
+        top = float(table["size"].max()) or 1.0
+        size = st.column_config.ProgressColumn(
+            "Total size", format="%.1f", max_value=top, color=SLOT_COLOURS["gbdt"]
+        )
+        with tab:
+            data_table(table, f"shap-by-{kind}", columns=_COLUMNS | {"size": size})
+
+
+@st.cache_resource(max_entries=4, show_spinner="Explaining the first pairs")
+def _summed(selection: Selection, version: object) -> Influences:
+    return summed_influences(selection, most=_FIRST)
+
 
 selection = page_heading(
     "Errors", "The mistakes, the most confident first. Slices finds their kinds."
@@ -18,13 +155,13 @@ plain_text(
     f"{selection.subject} is wrong on {len(mistakes):,} of {judged} in {scope(selection)}.", "lead"
 )
 if not selection.alone:
-    panels.who_was_wrong(mistakes)
+    _who_was_wrong(mistakes)
 show_cautions(selection)
 
 view = view_switch(["Mistakes", "Labels that look wrong", "What moves the frame model"])
 if view == "Mistakes":
-    panels.error_list(mistakes, selection)
+    _error_list(mistakes, selection)
 elif view == "Labels that look wrong":
-    panels.suspects(scored, selection)
+    suspects(scored, selection)
 else:
-    summed_shap(selection)
+    _summed_shap(selection)

@@ -2,24 +2,39 @@
 
 import streamlit as st
 
-from pages.parts.lesson import frames, network, problems, roles
+from pages.parts.lesson import (
+    challenge,
+    frame_matching,
+    the_alignment,
+    the_blend,
+    the_default_models,
+    the_trees,
+    two_problems,
+    what_a_frame_is,
+    what_the_network_sees,
+    where_it_fails,
+    why_embeddings_blur,
+    why_entities,
+    why_overlap_misleads,
+    word_matching,
+)
 from pages.parts.widgets.text import attempt
 
 STEPS = {
-    "problems": ("Two problems", problems.two_problems),
-    "overlap": ("Why counting words fails", problems.why_overlap_misleads),
-    "frames": ("What a frame is", frames.what_a_frame_is),
-    "entities": ("Why names are added", frames.why_entities),
-    "frame-matching": ("Matching frames", frames.frame_matching),
-    "word-matching": ("Matching words", frames.word_matching),
-    "trees": ("The frame model", frames.the_trees),
-    "network": ("The neural model", network.what_the_network_sees),
-    "embeddings": ("When like words mislead", network.why_embeddings_blur),
-    "alpha": ("Blending the two models", network.the_blend),
-    "failures": ("Where the paper's method fails", roles.where_it_fails),
-    "roles": ("Lining up the roles", roles.the_alignment),
-    "default": ("The models that Compare uses", roles.the_default_models),
-    "challenge": ("Your turn", roles.challenge),
+    "problems": ("Two problems", two_problems),
+    "overlap": ("Why counting words fails", why_overlap_misleads),
+    "frames": ("What a frame is", what_a_frame_is),
+    "entities": ("Why names are added", why_entities),
+    "frame-matching": ("Matching frames", frame_matching),
+    "word-matching": ("Matching words", word_matching),
+    "trees": ("The frame model", the_trees),
+    "network": ("The neural model", what_the_network_sees),
+    "embeddings": ("When like words mislead", why_embeddings_blur),
+    "alpha": ("Blending the two models", the_blend),
+    "failures": ("Where the paper's method fails", where_it_fails),
+    "roles": ("Lining up the roles", the_alignment),
+    "default": ("The models that Compare uses", the_default_models),
+    "challenge": ("Your turn", challenge),
 }
 NAMES = list(STEPS)
 TITLES = [f"{number}. {title}" for number, (title, _) in enumerate(STEPS.values(), start=1)]

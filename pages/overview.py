@@ -1,20 +1,74 @@
 """The diagnosis: how the model does beside simple baselines, what is wrong, and the cure."""
 
+import streamlit as st
+
+from dqi_core.drawing.html import render
 from dqi_core.evaluation.cautions import about_the_split
-from pages.parts.evaluation import overview as panels
-from pages.parts.evaluation.adapting import adapted_card
-from pages.parts.shell.selection import page_heading
+from dqi_core.evaluation.diagnose import Diagnosis
+from dqi_core.evaluation.findings import Cure
+from dqi_core.pipeline.selection import Selection
+from pages.parts.evaluation.adapting import adapt_button, adapted_card
+from pages.parts.shell.selection import go_to, page_heading, scope
 from pages.parts.widgets.progress import progress_bar
 from pages.parts.widgets.scores import current_scores, diagnoser, show_cautions
-from pages.parts.widgets.text import figures
+from pages.parts.widgets.tables import export
+from pages.parts.widgets.text import count, figures, plain_text
+
+# Each cure's button, and the page that it opens.
+_CURES: dict[Cure, tuple[str, str]] = {
+    "threshold": ("Move the threshold", "threshold"),
+    "label": ("Label more pairs", "annotate"),
+    "split": ("Import your own split", "data"),
+    "errors": ("Read the errors", "errors"),
+    "slices": ("Look for slices", "slices"),
+}
+
+
+def _findings(diagnosis: Diagnosis, selection: Selection) -> None:
+    """Each sentence beside the button for its cure. The button to adapt is always offered."""
+    offered: set[Cure] = set()
+    with st.container(border=True):
+        for number, (text, cure) in enumerate(diagnosis.findings):
+            sentence, action = st.columns([4, 1], vertical_alignment="center")
+            with sentence:
+                plain_text(text, "plain" if number else "lead")
+            if cure == "adapt" and cure not in offered:
+                adapt_button(selection, action, primary=True)
+            elif cure not in offered and action.button(_CURES[cure][0], width="stretch"):
+                go_to(_CURES[cure][1])
+            offered.add(cure)
+        if "adapt" not in offered:
+            sentence, action = st.columns([4, 1], vertical_alignment="center")
+            sentence.caption("With 50 labels or more, a model adapted to them may do better.")
+            adapt_button(selection, action)
+
+
+def _beside_baselines(diagnosis: Diagnosis, selection: Selection) -> None:
+    """The table of the models and the baselines, and how to read it."""
+    st.subheader("Beside three baselines", anchor=False)
+    table = diagnosis.cells(intervals=True)
+    st.html(render("table", table=table))
+    overlap, cosine = (diagnosis.baselines[key].threshold for key in ("word_overlap", "cosine"))
+    with st.container(horizontal=True):
+        plain_text(
+            f"On {count(diagnosis.models['ensemble'].n, 'labelled pair')} in {scope(selection)}. "
+            "The intervals are at 95%, and resample by question. Balanced accuracy is the mean of "
+            "the two labels' recalls. AUC is the chance that a duplicate scores above a "
+            "non-duplicate. Calibration error is the mean gap between P and the share of "
+            f"duplicates at that P. Word overlap is cut at {overlap:g}, and a stock sentence "
+            f"encoder's cosine at {cosine:g}.",
+            "faint",
+        )
+        export(table, "overview")
+
 
 selection = page_heading("Overview", "How well the model does on your labels, and what to do next.")
 scored = current_scores(selection, need_labels=True)
 with progress_bar() as progress:
     diagnosis = diagnoser(selection).diagnosis(scored, about_the_split(selection), progress)
 
-panels.findings(diagnosis, selection)
+_findings(diagnosis, selection)
 figures(diagnosis.headlines())
 show_cautions(selection)
 adapted_card(selection)
-panels.beside_baselines(diagnosis, selection)
+_beside_baselines(diagnosis, selection)

@@ -1,30 +1,176 @@
 """Where to cut: precision, recall, calibration, and the best cut on dev."""
 
-import streamlit as st
+from dataclasses import replace
+from math import isnan
 
-from pages.parts.evaluation import threshold as panels
+import numpy as np
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dqi_core.base.wording import probability
+from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
+from dqi_core.evaluation import thresholds
+from dqi_core.evaluation.figures import Estimate
+from dqi_core.pipeline.scored import ScoredPairs
+from dqi_core.pipeline.selection import Selection
+from pages.parts.evaluation.threshold_charts import calibration_curve, cut_curve
 from pages.parts.shell.selection import page_heading, scope
-from pages.parts.widgets.scores import current_scores, show_cautions, threshold_curve
-from pages.parts.widgets.text import plain_text
+from pages.parts.widgets.components import ask_to_reveal, revealed_heading
+from pages.parts.widgets.pair_list import pair_list
+from pages.parts.widgets.scores import (
+    current_scores,
+    diagnoser,
+    ready_scores,
+    show_cautions,
+    threshold_curve,
+)
+from pages.parts.widgets.text import count, figures, plain_text
+
+_FEW_FALSE_POSITIVES, _FEW_DEV_PAIRS, _NEAREST = 10, 100, 1_000
+
+
+def _at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
+    """Show a slider for the threshold, with the accuracy, precision and recall that it gives."""
+    st.session_state["cut"] = scored.threshold  # the sidebar's box holds it, for every page
+    left, right = st.columns([2, 5], gap="large", vertical_alignment="center")
+    left.slider("Threshold", 0.0, 1.0, step=0.01, key="cut", on_change=_take_the_slider)
+    resampler = diagnoser(selection).resampler
+    duplicate, called = (scored.judged[c].to_numpy(bool) for c in ("label", "prediction"))
+    shares = {
+        "Accuracy": resampler.share(called == duplicate),
+        "Precision": resampler.share(duplicate, among=called),
+        "Recall": resampler.share(called, among=duplicate),
+    }
+    with right:
+        figures(_share(title, share) for title, share in shares.items())
+    plain_text(f"On {count(len(scored.judged), 'labelled pair')} in {scope(selection)}.", "faint")
+
+
+def best_on_dev(scored: ScoredPairs, selection: Selection) -> None:
+    """Offer the threshold that is most accurate on the dev split."""
+    on_dev = replace(selection, split="dev")
+    dev = (scored if selection == on_dev else ready_scores(on_dev, key="dev")).judged
+    if dev["label"].nunique() < 2:
+        st.caption("The dev split lacks pairs of both labels, so there is no best cut to offer.")
+        return
+    best = thresholds.most_accurate_threshold(dev["label"], dev["p"])
+    before, after = (((dev["p"] > cut) == dev["label"]).mean() for cut in (scored.threshold, best))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = f"Use {probability(best)}, the best on {count(len(dev), 'dev pair')}"
+        st.button(label, key="best_on_dev", on_click=_set_threshold, args=(best,))
+        rough = " So few pairs give only a rough choice." * (len(dev) < _FEW_DEV_PAIRS)
+        plain_text(f"It gets {after:.1%} of those right, against {before:.1%} now.{rough}", "faint")
+
+
+def curves(
+    scored: ScoredPairs, cuts: pd.DataFrame, left: DeltaGenerator, right: DeltaGenerator
+) -> None:
+    """Chart precision against recall, and the ROC curve. A click moves the threshold."""
+    precision, area = thresholds.areas(cuts)
+    with left:
+        st.markdown(f"**Precision and recall**, average {precision:.3f}")
+        cut_curve(cuts, scored.threshold, "recall", "precision", _set_threshold)
+    with right:
+        st.markdown(f"**ROC**, area {area:.3f}")
+        cut_curve(cuts, scored.threshold, "false_positive_rate", "recall", _set_threshold)
+
+
+def calibration(scored: ScoredPairs) -> int | None:
+    """Returns the bin that was clicked."""
+    st.markdown("**Calibration**")
+    bins = thresholds.calibration(scored.judged["label"], scored.judged["p"])
+    return calibration_curve(bins, ask_to_reveal)
+
+
+def _wanted_precision(scored: ScoredPairs, cuts: pd.DataFrame, selection: Selection) -> None:
+    """The best recall at a precision, with duplicates as common as here or as the visitor says."""
+    st.subheader("The threshold for a precision", anchor=False)
+    first, second, answer = st.columns([2, 2, 7], vertical_alignment="center")
+    own_rarity = 1 / scored.judged["label"].mean()
+    rarity = second.number_input(
+        "Duplicates are one pair in",
+        1.01,
+        1e7,
+        None,
+        1.0,
+        "%g",
+        key="rarity",
+        bind="query-params",
+        placeholder=f"{own_rarity:,.1f}, as here",
+        help="Leave it empty for these pairs' own share. In a live system they are often rarer.",
+    )
+    wanted = first.number_input(
+        "Precision wanted, %", 1, 100, 80, 5, key="precision", bind="query-params"
+    )
+    best = thresholds.best_recall(
+        cuts, precision=wanted / 100, prevalence=1 / (rarity or own_rarity)
+    )
+    with answer, st.container(horizontal=True, vertical_alignment="center"):
+        if best is None:
+            plain_text(f"No threshold reaches {wanted}% precision with that share of duplicates.")
+            return
+        cut = probability(best.threshold)
+        plain_text(f"The best recall is {best.recall:.1%}, at the threshold {cut}.", "lead")
+        st.button("Use it", on_click=_set_threshold, args=(best.threshold,))
+    notes = ["It assumes that your non-duplicates are as hard as these."] if rarity else []
+    if best.false_positives < _FEW_FALSE_POSITIVES:
+        notes.append(
+            f"It rests on {count(best.false_positives, 'false positive')}, so it is rough."
+        )
+    if selection.split != "dev":
+        notes.append("To report a figure, choose the threshold on the dev split.")
+    plain_text(" ".join(notes), "faint")
+
+
+def _listed_pairs(scored: ScoredPairs, clicked: int | None) -> None:
+    """List the pairs in the clicked calibration bin, or else those nearest the threshold."""
+    pairs: pd.DataFrame = scored.judged
+    if clicked is None:
+        revealed_heading("The pairs nearest the threshold")
+        distance = np.abs(pairs["p"].to_numpy() - scored.threshold)
+        rows = np.argpartition(distance, min(_NEAREST, len(pairs) - 1))[:_NEAREST]
+        pairs = pairs.take(rows[np.argsort(distance[rows], kind="stable")])
+    else:
+        low, high = (edge / thresholds.CALIBRATION_BINS for edge in (clicked, clicked + 1))
+        revealed_heading(f"The pairs with P from {low:.1f} to {high:.1f}")
+        pairs = pairs[thresholds.calibration_bins(pairs["p"]) == clicked]
+    pair_list(pairs, "by-threshold")
+
+
+def _share(title: str, share: Estimate) -> tuple[str, str, str, str]:
+    if isnan(share.value):
+        return title, "–", "no such pairs", NEUTRAL
+    interval = f"{share.low:.1%} to {share.high:.1%}"
+    return title, f"{share.value:.1%}", interval, SLOT_COLOURS["ensemble"]
+
+
+def _set_threshold(threshold: float) -> None:
+    st.session_state["threshold"] = min(1.0, max(0.0, threshold))
+
+
+def _take_the_slider() -> None:
+    _set_threshold(round(st.session_state["cut"], 2))
+
 
 selection = page_heading("Threshold", "A pair is called a duplicate when its P is above this.")
 scored = current_scores(selection, need_labels=True)
 
-panels.at_the_threshold(scored, selection)
+_at_the_threshold(scored, selection)
 show_cautions(selection)
 if scored.judged["label"].nunique() < 2:
     plain_text(f"The curves need both labels, and {scope(selection)} has only one.", "note")
     st.stop()
-panels.best_on_dev(scored, selection)
+best_on_dev(scored, selection)
 first, second, third = st.columns(3, gap="medium")
 st.caption("Click a curve to move the threshold there, or a calibration point to list its pairs.")
 precision = st.container()
 
 # The list goes first, so that the browser draws it while the curves are being worked out.
 with third:
-    clicked = panels.calibration(scored)
-panels.listed_pairs(scored, clicked)
+    clicked = calibration(scored)
+_listed_pairs(scored, clicked)
 cuts = threshold_curve(selection)
-panels.curves(scored, cuts, first, second)
+curves(scored, cuts, first, second)
 with precision:
-    panels.wanted_precision(scored, cuts, selection)
+    _wanted_precision(scored, cuts, selection)

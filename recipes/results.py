@@ -13,8 +13,7 @@ import pandas as pd
 import dqi_core
 from dqi_core.base.paths import assets
 from dqi_core.base.progress import silent
-from dqi_core.evaluation.diagnosis.figures import Figures, figures_of
-from dqi_core.evaluation.resampling import Estimate, Resampler
+from dqi_core.evaluation.figures import Estimate, Figures, Resampler, figures_of
 from dqi_core.models.interfaces import Pairs
 from dqi_core.nn.sentences import load_sentence_encoder
 from dqi_core.pipeline.pipeline import Pipeline

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from builders import OTHER_TOOLS, shopping_pairs
+from dqi_core.base import front_end
 from dqi_core.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -18,6 +19,13 @@ def workspace(tmp_path, monkeypatch):
     monkeypatch.setenv("DQI_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("DQI_PARSER", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def python_wording():
+    """Drawing a page changes the wording of messages for the whole process."""
+    with front_end.using("python"):
+        yield
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -9,10 +9,8 @@ import pandas as pd
 from benchmarks.find import recipes
 from benchmarks.find.lists import labelled_lists
 from benchmarks.setting import Figures
-from dqi_core.duplicates.candidates import Candidates
-from dqi_core.duplicates.groups import group
-from dqi_core.duplicates.judging import strictness_for
-from dqi_core.duplicates.quality import PairwiseScores, pairwise_scores
+from dqi_core.duplicates.candidates import Candidates, strictness_for
+from dqi_core.duplicates.groups import PairwiseScores, group, pairwise_scores
 from dqi_core.duplicates.reading import list_of
 from dqi_core.duplicates.search import search
 from dqi_core.pipeline.pipeline import Pipeline

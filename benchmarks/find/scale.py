@@ -17,15 +17,13 @@ from benchmarks.find.lists import quora_questions
 from benchmarks.memory import PeakMemory
 from benchmarks.processes import command, environment
 from benchmarks.setting import Figures
-from dqi_core.duplicates.candidates import Candidates
+from dqi_core.duplicates.candidates import JUDGED_NEIGHBOURS, Candidates, worth_judging
 from dqi_core.duplicates.groups import group
-from dqi_core.duplicates.judging import JUDGED_NEIGHBOURS, worth_judging
 from dqi_core.duplicates.lists import open_list
 from dqi_core.duplicates.matches import best_matches
-from dqi_core.duplicates.neighbours import nearest
+from dqi_core.duplicates.neighbours import DIMENSIONS, Vectors, nearest, vectors_of
 from dqi_core.duplicates.reading import list_of
 from dqi_core.duplicates.search import RETRIEVED_NEIGHBOURS, search
-from dqi_core.duplicates.vectors import DIMENSIONS, Vectors, vectors_of
 from dqi_core.pipeline.pipeline import Pipeline
 
 _MOST_FOR_RECIPES = 20_000  # average linkage holds every distance in memory

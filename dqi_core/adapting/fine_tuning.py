@@ -7,8 +7,7 @@ import pandas as pd
 from dqi_core.adapting.result import Adaptation
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress
-from dqi_core.evaluation.diagnosis.figures import figures_of
-from dqi_core.evaluation.resampling import Resampler
+from dqi_core.evaluation.figures import Resampler, figures_of
 from dqi_core.models.card import ModelCard
 from dqi_core.pipeline.metrics import measures
 from dqi_core.pipeline.pipeline import Pipeline

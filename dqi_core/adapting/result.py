@@ -6,10 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from dqi_core.evaluation.diagnosis.figures import TITLES, Figures, in_words
-from dqi_core.evaluation.resampling import Estimate
-from dqi_core.models.adapted.regression import Regression
-from dqi_core.models.adapted.signals import signals
+from dqi_core.evaluation.figures import TITLES, Estimate, Figures, in_words
+from dqi_core.models.adapted import Regression, signals
 from dqi_core.models.interfaces import Probabilities
 from dqi_core.pipeline.pipeline import Pipeline
 

@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from dqi_core.base.errors import DqiError, first_fault
+from dqi_core.base.front_end import advice
 from dqi_core.base.paths import atomic, workspace
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.frames.formats import from_json
@@ -62,8 +63,10 @@ def merge_journal(path: Path) -> tuple[int, list[str]]:
             raise DqiError(
                 f"Line {number} of {path.name} is not from this version's export of all "
                 f"annotation work ({fault}).",
-                in_command="For a table of labels, use `dqi labels import`.",
-                on_page="If it is a table of labels, say so under “The file holds”.",
+                advice(
+                    command="For a table of labels, use `dqi labels import`.",
+                    page="If it is a table of labels, say so under “The file holds”.",
+                ),
             ) from error
     new = journal.merge(entries)
     absent = {e.key.scope for e in entries if e.key.kind == "judgement"} - set(dataset_names())

@@ -6,10 +6,11 @@ import pandas as pd
 
 from dqi_core.annotation.export import FIELDS, SETTLED, SETTLED_FIELDS
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 from dqi_core.pairs.columns import LABEL_HEADERS, NO_COLUMN, name_key
 from dqi_core.pairs.keyed.file import KeyedFile, with_examples
+from dqi_core.pairs.keyed.match import CAUSE_NAMES, NOTE_NAMES
 from dqi_core.pairs.keyed.score_columns import is_prediction_name
-from dqi_core.pairs.keyed.texts import CAUSE_NAMES, NOTE_NAMES
 from dqi_core.pairs.roles import label_columns, only_one
 from dqi_core.pairs.tools.workbench import WORKBENCH
 from dqi_core.workspace.judgements import annotator_name, known_spelling
@@ -60,7 +61,9 @@ def label_columns_in(
         sources = [Source(who, fields, names.index)]
         return LabelColumns(sources, f"{account}, as {who}'s.", settings=settings)
     if people is None or (names == "").all():
-        raise DqiError("The file does not say whose labels it holds. Name them with --annotator.")
+        raise DqiError(
+            f"The file does not say whose labels it holds. Name them with {option('annotator')}."
+        )
     sources, notes = _by_person(names, fields, who, labelled=file.cells[fields["label"]] != "")
     account += f", and the annotators from “{people}”."
     return LabelColumns(sources, account, False, settings | {"annotator_column": people}, notes)
@@ -94,7 +97,8 @@ def _exported(file: KeyedFile, named: list[str], who: str | None) -> LabelColumn
     if not wanted:
         raise DqiError(
             f"The file is an export with the labels of {', '.join(named)}, and none of {who}. "
-            f"Leave out --annotator to take them all, or name {who}'s column with --label."
+            f"Leave out {option('annotator')} to take them all, or name {who}'s column with "
+            f"{option('label')}."
         )
     places = file.cells.index
     sources = [Source(name, {f: f"{f}:{name}" for f in FIELDS}, places) for name in wanted]
@@ -116,7 +120,7 @@ def _label_column(file: KeyedFile, people: str | None) -> str:
     if not (rivals or named):
         raise DqiError(
             "It is not clear which column holds the labels. Head it label, or choose it with "
-            f"--label from: {file.columns}."
+            f"{option('label')} from: {file.columns}."
         )
     # A named column that holds little but "unsure" is a rival too.
     rivals += [i for i in named if i not in rivals and "unsure" in file.sample(names[i])]

@@ -1,31 +1,47 @@
 """Labels from a table: anyone's plain list, or one of our exports with its times."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Any
 
 import pandas as pd
 
-from dqi_core.annotation.export import DATA_SET
+from dqi_core.annotation.export import DATA_SET, check_of
 from dqi_core.annotation.label_columns import label_columns_in
-from dqi_core.annotation.label_preview import disagreement_warnings, label_table
-from dqi_core.annotation.label_rows import LabelRow, store_rows, with_edits_dated
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import advice, option
+from dqi_core.base.ids import digest
 from dqi_core.pairs.columns import QUESTIONS, SCORE_COLUMNS, ColumnChoice
 from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.keyed.file import KeyedFile, keyed_file, with_examples
 from dqi_core.pairs.keyed.match import RowChoice
-from dqi_core.pairs.labels import LABEL_NAMES
-from dqi_core.pairs.preview import Preview
-from dqi_core.pairs.reading import naming, pairs_in
-from dqi_core.pairs.spellings import is_label, label_of
+from dqi_core.pairs.labels import LABEL_NAMES, LABEL_OF, is_label, label_of
+from dqi_core.pairs.reading import Preview, naming, pairs_in
 from dqi_core.pairs.tools.workbench import EXPORTED
 from dqi_core.workspace import journal
 from dqi_core.workspace.datasets import import_pairs, pairs_of, unchanged
-from dqi_core.workspace.journal import Key
-from dqi_core.workspace.judgements import Judgement, Verdict
+from dqi_core.workspace.journal import Entry, Key
+from dqi_core.workspace.judgements import JUDGEMENT, SETTLEMENT, Judgement, Verdict, history
 
 _UNDECIDED: dict[str, Verdict] = {"unsure": "unsure", "skip": "skip", "skipped": "skip"}
+
+_OWN = "the data set's label"
+_FEWEST = 5  # labels, from which to judge that a person mostly disagrees
+
+_PLAIN = "table-"  # begins the id of an entry from a table without times
+_COMPARED = ("verdict", "note", "cause")
+
+
+@dataclass(frozen=True)
+class LabelRow:
+    """One label as a table has it."""
+
+    place: str
+    key: Key
+    body: dict[str, Any]
+    time: str = ""  # an export gives the time, and a check by which an edit can be told
+    check: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,21 +81,23 @@ def read_labels(
             key = Key("judgement" if source.who else "settlement", data, "", source.who)
             read += _rows(file, texts[texts.index.isin(source.places)], source.fields, key, notes)
         if not read:
-            raise DqiError(" ".join(["There are no labels to import. Check --label.", *notes]))
+            raise DqiError(
+                " ".join([f"There are no labels to import. Check {option('label')}.", *notes])
+            )
     latest = {row.key: row for row in read}
     overruled = [r.place for r in read if r.body["verdict"] != latest[r.key].body["verdict"]]
     notes += with_examples("Rows whose pair has another label further down, which holds", overruled)
-    dated, remarks = with_edits_dated(list(latest.values()), data)
+    dated, remarks = _with_edits_dated(list(latest.values()), data)
     other = _other_data(file, data) if found.is_export else None
     people = sorted({key.who for key in latest} - {""})
-    table = label_table([(row.key, row.body) for row in latest.values()], pairs)
+    table = _label_table([(row.key, row.body) for row in latest.values()], pairs)
     target = f" for {data}" if other is None else ""
     preview = Preview(
         summary=f"The file has {len(latest):,} labels of {', '.join(people)}{target}.",
         account=f"{found.account} {file.matching}",
         rows=table,
         settings=file.roles | found.settings,
-        warnings=disagreement_warnings(table) if other is None else [_not_its(other, data)],
+        warnings=_disagreement_warnings(table) if other is None else [_not_its(other, data)],
         notes=notes + remarks + file.notes,
     )
     return LabelFile(data, dated, people, preview, grid, other)
@@ -90,10 +108,13 @@ def store_labels(file: LabelFile) -> int:
     if file.other_data is not None:
         raise DqiError(
             "Nothing was imported.",
-            in_command="Name its own data set with --data, and add --create if that is not here.",
+            advice(
+                command=f"Name its own data set with {option('data')}, and add {option('create')} "
+                "if that is not here."
+            ),
         )
     with unchanged(file.data):
-        return store_rows(file.rows, file.data)
+        return _store_rows(file.rows, file.data)
 
 
 def create_dataset(export: Grid, name: str) -> None:
@@ -152,3 +173,90 @@ def _time(text: str) -> str:
         return journal.timestamp(datetime.fromisoformat(text.strip()))
     except ValueError:
         return ""
+
+
+def _label_table(
+    entries: Sequence[tuple[Key, dict[str, Any]]], pairs: pd.DataFrame
+) -> pd.DataFrame:
+    """A row for each label that would be stored."""
+    own = pairs.groupby("pair_id")["label"].first().dropna().map(LABEL_NAMES).to_dict()
+    rows = [
+        (*map(body.get, QUESTIONS), key.who or "(settled)", body["verdict"], own.get(key.subject))
+        for key, body in entries
+    ]
+    return pd.DataFrame(rows, columns=[*QUESTIONS, "annotator", "label", _OWN])
+
+
+def _disagreement_warnings(table: pd.DataFrame) -> list[str]:
+    """A warning if the labels agree with the data set's less often than chance would have it."""
+    both = table[table["label"].isin(LABEL_OF) & table[_OWN].notna()]
+    differ = int((both["label"] != both[_OWN]).sum())
+    if len(both) < _FEWEST or 2 * differ <= len(both):
+        return []
+    return [
+        f"Warning: {differ:,} of {len(both):,} labels differ from the data set's own. Unless you "
+        "expect that, the classes or the rows may be mixed up."
+    ]
+
+
+def _with_edits_dated(rows: list[LabelRow], data: str) -> tuple[list[LabelRow], list[str]]:
+    """Date each row that was edited in an export just after its original, which it then overrules
+    in whichever order the two files arrive. Also returns notes on rows that will not count."""
+    entries = _history(data)
+    by_time, latest = {(e.key, e.at): e for e in entries}, {e.key: e for e in entries}
+    dated, edited, unclear, older = [], [], [], []
+    for row in rows:
+        stored = by_time.get((row.key, row.time))
+        differs = stored is not None and _content(stored.body) != _content(row.body)
+        if (
+            stored
+            and differs
+            and not row.check
+            and stored.id == _id(row.key, row.time, stored.body)
+        ):
+            unclear.append(row.place)  # both came from tables, and either may be the edited one
+            continue
+        if row.time and (
+            row.check != check_of(row.time, *_content(row.body)) if row.check else differs
+        ):
+            later = datetime.fromisoformat(row.time) + timedelta(microseconds=1)
+            row = replace(row, time=journal.timestamp(later))
+            edited.append(row.place)
+        now = latest.get(row.key)
+        if now and "" < row.time < now.at and _content(now.body) != _content(row.body):
+            older.append(row.place)
+        dated.append(row)
+    cure = "Empty a row's time to make it count"
+    return dated, [
+        *with_examples("Rows that were edited after the export", edited),
+        *with_examples(f"{cure}. Rows that are older than the label here, which holds", older),
+        *with_examples(f"{cure}. Rows that differ from another copy of this export", unclear),
+    ]
+
+
+def _store_rows(rows: list[LabelRow], data: str) -> int:
+    """Returns how many are new."""
+    entries = _history(data)
+    held = {_id(entry.key, entry.at, entry.body) for entry in entries}
+    timed = [Entry(_id(r.key, r.time, r.body), r.time, r.key, r.body) for r in rows if r.time]
+    # A row without a time is new if it differs from what a table last said of that pair, and this
+    # very file was never read before. So neither an old file nor a longer one revives anything.
+    plain = [row for row in rows if not row.time]
+    file = digest(*sorted(_id(row.key, "", row.body) for row in plain))
+    last = {e.key: _content(e.body) for e in entries if e.id.startswith(_PLAIN)}
+    changed = (row for row in plain if _content(row.body) != last.get(row.key))
+    new = journal.merge(entry for entry in timed if entry.id not in held)
+    return new + journal.write_all((_PLAIN + digest(file, *r.key), r.key, r.body) for r in changed)
+
+
+def _history(data: str) -> list[Entry]:
+    entries = [*history(JUDGEMENT, data), *history(SETTLEMENT, data)]
+    return [entry._replace(key=entry.key._replace(scope=data)) for entry in entries]
+
+
+def _content(body: dict[str, Any]) -> list[str]:
+    return [body.get(field) or "" for field in _COMPARED]
+
+
+def _id(key: Key, time: str, body: dict[str, Any]) -> str:
+    return digest(*key, time, *_content(body))

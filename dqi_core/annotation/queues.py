@@ -1,12 +1,15 @@
-"""The orders in which a person can label."""
+"""The orders in which a person can label, and one person's way through such a queue."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, get_args
+from uuid import uuid4
 
+import numpy as np
 import pandas as pd
 
 from dqi_core.annotation.agreement import agreement
-from dqi_core.base.errors import unknown
+from dqi_core.base.errors import DqiError, unknown
 from dqi_core.corpus.outcome_tags import models_disagree
 from dqi_core.evaluation.cautions import QUEUES_BY_SCORES, SLICE_QUEUE
 from dqi_core.evaluation.slices.saved import saved_slices
@@ -14,13 +17,17 @@ from dqi_core.evaluation.suspect_labels import suspect_labels
 from dqi_core.matching.traits import Traits
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
+from dqi_core.workspace import judgements
 from dqi_core.workspace.collections import collection, collection_names
-from dqi_core.workspace.datasets import pairs_of
-from dqi_core.workspace.judgements import judgements
+from dqi_core.workspace.datasets import dataset_info, pairs_of
+from dqi_core.workspace.judgements import CAUSES, Judgement, Verdict, record_seen
 
 _COLLECTION = "Collection: "
 SECOND_LOOKS = ("Annotators disagree", "My unsure and skipped")  # an earlier label is not "done"
 _STANDARD = ("In order", "Random", *QUEUES_BY_SCORES, *SECOND_LOOKS)
+
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+_LONGEST_NOTE = 2_000
 
 
 def needs_scores(name: str) -> bool:
@@ -67,7 +74,7 @@ def queue(
     elif name == "Annotators disagree":
         pairs = pairs[pairs["pair_id"].isin(agreement(selection.data).unsettled)]
     elif name == "My unsure and skipped":
-        mine = judgements(selection.data, who=who)
+        mine = judgements.judgements(selection.data, who=who)
         pairs = mine[mine["verdict"].isin(["unsure", "skip"])].assign(label=None)
     elif scored and name.startswith(SLICE_QUEUE):
         wanted = saved_slices(selection.data)[name.removeprefix(SLICE_QUEUE)]
@@ -81,3 +88,154 @@ def queue(
 
 def _shuffled(pair_id: str) -> int:
     return zlib.crc32(pair_id.encode())
+
+
+class QueuedPair(NamedTuple):
+    """A pair with its label in the file."""
+
+    id: str
+    question1: str
+    question2: str
+    label: int | None
+
+
+class LabellingSession:
+    """`pairs` come from `queues.queue`. In a second look, only its own labels count as done."""
+
+    def __init__(self, data: str, who: str, queue: str, pairs: pd.DataFrame) -> None:
+        self.who, self._data, self._pairs = who, data, pairs
+        self._version = dataset_info(data).digest
+        mine = judgements.judgements(data, who=who).query("verdict != ''")
+        self._queue = queue
+        counted = mine[mine["queue"] == queue] if queue in SECOND_LOOKS else mine
+        self._done = pairs.index.isin(counted["pair_id"])
+        self._place = self._next_open(0)
+        self._trail: list[int] = []  # the places left behind, for going back
+        self.causes = list(dict.fromkeys(filter(None, [*CAUSES, *mine["cause"].unique()])))
+        self.status = ""
+        self.turn = uuid4().hex  # an action must quote it, so that none counts twice or late
+        self.answered = ""  # the turn before, so that the page knows that its action arrived
+
+    @property
+    def pair(self) -> QueuedPair | None:
+        """None past the end."""
+        return None if self._place == len(self._pairs) else self._pair_at(self._place)
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """How many of the queue's pairs are done, and how many it has."""
+        return int(self._done.sum()), len(self._done)
+
+    def mine(self) -> Judgement | None:
+        """What this person has said of the pair in view."""
+        return self.pair and judgements.judgement_of(self._data, self.who, self.pair.id)
+
+    def saw(self, things: Iterable[str]) -> None:
+        """Record that the pair in view is shown with its "predictions" or "labels"."""
+        if self.pair:
+            record_seen(self.who, self.pair.id, things)
+
+    def can_go(self, step: int) -> bool:
+        """Whether there is a pair `step` places ahead, or behind if `step` is negative."""
+        return 0 <= self._place + step < len(self._pairs) or (step < 0 and bool(self._trail))
+
+    def act(self, turn: str, action: str, pair_id: str, note: str = "", cause: str = "") -> None:
+        """`action` is a verdict, undo, back or forward. If saving fails, nothing moves."""
+        pair, stale = self.pair, not self._take_turn(turn)
+        if stale or pair_id != (pair.id if pair else ""):
+            self.status = "That was not saved, because the page had moved on."
+        elif action in VERDICTS and pair:
+            self._judge(pair, action, note, cause)
+            self._go(self._next_open(self._place + 1))
+        elif action == "undo":
+            self._undo()
+        elif action in ("back", "forward") and self.can_go(step := -1 if action == "back" else 1):
+            self.status = ""
+            self.keep_note(pair_id, note, cause)
+            if step < 0:
+                self._place = self._trail.pop() if self._trail else self._place - 1
+            else:
+                self._go(self._place + 1)
+
+    def recover(
+        self, turn: str, verdict: str, pair_id: str, note: str, cause: str, was: str
+    ) -> None:
+        """Store a label that was given in a session that ended before it answered. `was` is the
+        label that the pair then had: if that has changed, the newer label holds."""
+        self._take_turn(turn)
+        mine = judgements.judgement_of(self._data, self.who, pair_id)
+        now = (mine and mine.verdict) or ""
+        if now == verdict:
+            self.status = f"Saved: {verdict}."
+        elif now == was and verdict in VERDICTS and pair_id in self._pairs.index:
+            self._place = self._place_of(pair_id)
+            self._judge(self._pair_at(self._place), verdict, note, cause)
+            self._go(self._next_open(self._place + 1))
+        else:
+            raise DqiError(
+                f"Your last label ({verdict}) did not reach the server, and was not saved, because "
+                "that pair or the queue has changed since."
+            )
+
+    def keep_note(self, pair_id: str, note: str, cause: str) -> None:
+        """Store the note and cause of one of the queue's pairs, whether or not it has a label."""
+        if pair_id in self._pairs.index:
+            pair = self._pair_at(self._place_of(pair_id))
+            texts, said = (pair.question1, pair.question2), (_trimmed(note), _trimmed(cause))
+            if judgements.keep_note(self._data, self.who, texts, *said, version=self._version):
+                self.status = "Saved the note."
+
+    def _take_turn(self, turn: str) -> bool:
+        """Whether it was this turn. Either way, the next begins."""
+        current, self.answered, self.turn = self.turn, turn, uuid4().hex
+        return turn == current
+
+    def _judge(self, pair: QueuedPair, verdict: str, note: str, cause: str) -> None:
+        said = {"question1": pair.question1, "question2": pair.question2, "verdict": verdict}
+        said |= {"note": _trimmed(note), "cause": _trimmed(cause), "queue": self._queue}
+        judgements.judge(
+            self._data, self.who, Judgement.model_validate(said), version=self._version
+        )
+        self._done[self._place] = True
+        self.causes = list(dict.fromkeys(filter(None, [*self.causes, said["cause"]])))
+        self.status = f"Saved: {verdict}."
+
+    def _undo(self) -> None:
+        undone = judgements.undo(self._data, self.who, version=self._version)
+        if undone is None:
+            self.status = "There is nothing to undo."
+        elif undone.pair_id in self._pairs.index:
+            self._place = self._place_of(undone.pair_id)
+            self._trail = [place for place in self._trail if place != self._place]
+            mine = self.mine()
+            earlier = mine and mine.verdict
+            counts = mine and (self._queue not in SECOND_LOOKS or mine.queue == self._queue)
+            self._done[self._place] = bool(counts and earlier)
+            self.status = f"Undone: {undone.verdict}."
+            self.status += f" Your earlier label holds again: {earlier}." if earlier else ""
+        else:
+            self.status = (
+                f"Undone, outside this queue: {undone.verdict} for “{undone.question1[:60]}”."
+            )
+
+    def _pair_at(self, place: int) -> QueuedPair:
+        first, second, label = self._pairs.iloc[place]
+        label = None if pd.isna(label) else int(label)
+        return QueuedPair(self._pairs.index[place], first, second, label)
+
+    def _place_of(self, pair_id: str) -> int:
+        return int(self._pairs.index.get_indexer(pd.Index([pair_id]))[0])
+
+    def _go(self, place: int) -> None:
+        self._trail.append(self._place)
+        self._place = place
+
+    def _next_open(self, start: int) -> int:
+        """From `start` on, then from the top again."""
+        waiting = np.flatnonzero(~self._done)
+        later = waiting[waiting >= start]
+        return int(later[0] if len(later) else waiting[0] if len(waiting) else len(self._done))
+
+
+def _trimmed(text: str) -> str:
+    return text.strip()[:_LONGEST_NOTE]

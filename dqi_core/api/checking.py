@@ -10,9 +10,8 @@ from dqi_core.api.inputs import PairsLike, as_texts
 from dqi_core.api.options import Options, engine_and_table, engine_for, merged
 from dqi_core.base.errors import DqiError, first_fault
 from dqi_core.base.progress import Progress
-from dqi_core.behaviour.checking import Check, check
+from dqi_core.behaviour.checking import Check, Limits, SavedCheck, check
 from dqi_core.behaviour.generating import suite_from_data, suite_from_questions
-from dqi_core.behaviour.limits import Limits, SavedCheck
 from dqi_core.behaviour.suites import suite_of
 from dqi_core.workspace.datasets import EXAMPLES, questions_in
 

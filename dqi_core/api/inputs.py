@@ -75,7 +75,7 @@ def read_data_frame(
             "Name them question1 and question2."
         )
     file = _pairs_in(read, choice) if len(read) else _no_pairs()
-    if notes := [_for_python(note) for note in file.notes]:
+    if notes := file.notes:
         more = f" There are {len(notes) - _MOST_WARNED:,} more notes." * (len(notes) > _MOST_WARNED)
         warnings.warn(" ".join(notes[:_MOST_WARNED]) + more, stacklevel=2)
     return PairTable(given, with_ids(file.table), file.columns, notes)
@@ -100,10 +100,7 @@ def _pairs_in(frame: pd.DataFrame, choice: ColumnChoice) -> PairFile:
     cells = frame.astype(object).where(frame.notna(), None)
     rows = [tuple(map(_text, row)) for row in cells.itertuples(index=False, name=None)]
     grid = Grid(rows, list(frame.index), "Row", tuple(map(str, frame.columns)))
-    try:
-        return pairs_in(grid, choice)
-    except DqiError as error:
-        raise DqiError(_for_python(str(error))) from None
+    return pairs_in(grid, choice)
 
 
 def _text(cell: object) -> str:
@@ -116,9 +113,3 @@ def _no_pairs() -> PairFile:
     types = {"question1": "str", "question2": "str", "label": "Int8", "problem": "str"}
     table = pd.DataFrame(columns=list(types)).astype(types)
     return PairFile(table, {name: name for name in types}, [])
-
-
-def _for_python(message: str) -> str:
-    """The reader's messages name the command line's options, which are keywords here."""
-    message = message.replace("with --decode", "first")
-    return re.sub(r"--(question1|question2|label)\b", r"\1=", message)

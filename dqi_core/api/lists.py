@@ -10,13 +10,12 @@ import pandas as pd
 from dqi_core.api.options import Options, engine_for, merged
 from dqi_core.api.progress_bar import ProgressBar
 from dqi_core.base.errors import DqiError
-from dqi_core.duplicates import judging, quality
-from dqi_core.duplicates.groups import group
+from dqi_core.duplicates.candidates import strictness_for
+from dqi_core.duplicates.groups import group, known_column
 from dqi_core.duplicates.matches import match_against
 from dqi_core.duplicates.questions import QuestionList, check_length
-from dqi_core.duplicates.reading import list_in, unused_name
+from dqi_core.duplicates.reading import Sheet, list_in, unused_name
 from dqi_core.duplicates.search import search
-from dqi_core.duplicates.sheets import Sheet
 from dqi_core.pairs.columns import listed
 from dqi_core.pairs.grid import SAMPLE_ROWS, Grid, cell_text
 
@@ -46,7 +45,7 @@ def find_in(
 ) -> pd.DataFrame:
     """What `Pipeline.find` returns, for a pipeline whose own options are `usual`."""
     pipeline = engine_for(merged(usual, changes))
-    strictness, frame = judging.strictness_for(pipeline, strictness), _as_frame(given)
+    strictness, frame = strictness_for(pipeline, strictness), _as_frame(given)
     questions = _as_list(frame, column)
     with ProgressBar() as progress:
         if against is not None:
@@ -55,7 +54,7 @@ def find_in(
             return match_against(
                 questions, others, pipeline, strictness=strictness, progress=progress
             ).set_axis(frame.index)
-        known = quality.known_column(questions.other_columns, known_groups)
+        known = known_column(questions.other_columns, known_groups)
         found = search(questions, pipeline, strictness=strictness, progress=progress)
     groups = group(found, pipeline.alpha, strictness)
     table = groups.table().set_axis(frame.index)

@@ -3,10 +3,10 @@
 from dqi_core.adapting.result import Adaptation
 from dqi_core.base.paths import assets
 from dqi_core.behaviour.checking import Check
-from dqi_core.comparison import bars, pictures, tables
+from dqi_core.comparison import pictures, tables
 from dqi_core.comparison.compare import Comparison
-from dqi_core.corpus.search.result import SearchResult
-from dqi_core.corpus.search.sentences import label_counts
+from dqi_core.comparison.pictures import vector_bars
+from dqi_core.corpus.search.result import SearchResult, label_counts
 from dqi_core.drawing import html
 from dqi_core.evaluation.evaluate import Evaluation
 from dqi_core.frames.parse import Parse
@@ -64,7 +64,7 @@ def comparison_html(comparison: Comparison) -> str:
         pictures.verdict(comparison),
         html.render("text", parts=[comparison.explanation], style="lead"),
         html.frame_tables(*comparison.parses, brief=True),
-        *(bars.vector_bars(v.table(comparison), comparison.bias) for v in tables.VECTORS[:2]),
+        *(vector_bars(v.table(comparison), comparison.bias) for v in tables.VECTORS[:2]),
     )
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
+from dqi_core.adapting.adapt import adapt_table
 from dqi_core.adapting.result import Adaptation
-from dqi_core.adapting.workflow import adapt_table
 from dqi_core.api.checking import CheckOptions, check_with
 from dqi_core.api.inputs import PairsLike, as_texts
 from dqi_core.api.lists import FindOptions, QuestionsLike, find_in
@@ -18,8 +18,7 @@ from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress
 from dqi_core.behaviour.checking import Check
 from dqi_core.comparison.compare import Comparison, compare_with
-from dqi_core.corpus.search.result import SearchResult
-from dqi_core.corpus.search.stored import search_pairs
+from dqi_core.corpus.search.result import SearchResult, search_pairs
 from dqi_core.evaluation.evaluate import Evaluation, evaluate_table
 from dqi_core.evaluation.slices.search import SLICE_KEYS, find_slices
 from dqi_core.frames.parse import Parse

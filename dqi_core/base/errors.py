@@ -1,4 +1,4 @@
-"""The one exception that users are meant to see."""
+"""The one exception, and the one kind of warning, that users are meant to see."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -10,18 +10,15 @@ if TYPE_CHECKING:
 class DqiError(Exception):
     """A fault that the user can cure. The message names the cause and the cure.
 
-    If the cure is an option in a command but a control on a page, give the two apart.
+    Where the cure depends on the front end, write it with `front_end.option` or `front_end.advice`.
     """
 
-    def __init__(self, message: str = "", *, in_command: str = "", on_page: str = "") -> None:
-        super().__init__(f"{message} {in_command}".strip())
-        self.for_page = f"{message} {on_page}".strip()
+    def __init__(self, *sentences: str) -> None:
+        super().__init__(" ".join(filter(None, sentences)))
 
-    def within(self, place: str) -> "DqiError":
-        """The same error, with both of its messages beginning with where it arose."""
-        error = DqiError(f"{place}: {self}")
-        error.for_page = f"{place}: {self.for_page}"
-        return error
+
+class DqiWarning(UserWarning):
+    """A caution about a result, such as a guessed column or pairs that a model was trained on."""
 
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> DqiError:

@@ -6,6 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from dqi_core.base.errors import DqiError, first_fault, unknown
+from dqi_core.base.front_end import option
 
 Settings = TypeVar("Settings", bound=BaseModel)
 
@@ -18,4 +19,6 @@ def settings_from(kind: type[Settings], assignments: Iterable[str]) -> Settings:
     try:
         return kind(**changes)
     except ValidationError as error:
-        raise DqiError(f"Cannot set {first_fault(error)}. Write --set NAME=VALUE.") from error
+        raise DqiError(
+            f"Cannot set {first_fault(error)}. Write {option('set')} NAME=VALUE."
+        ) from error

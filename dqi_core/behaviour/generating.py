@@ -4,13 +4,15 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import pandas as pd
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress
-from dqi_core.behaviour.kinds import KINDS, ORDER, TESTS, Kind
 from dqi_core.behaviour.suites import BY_EXCHANGE, BY_LABEL, JUDGED_BY, Suite
+from dqi_core.minimal_pairs import clauses, order, surface, words
+from dqi_core.minimal_pairs.kinds import Change
 from dqi_core.minimal_pairs.question import Question, Supplies
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.workspace.datasets import pairs_of, questions_in, with_ids
@@ -24,6 +26,11 @@ _MOST_SEARCHED = 40_000  # questions
 _PARSED_FOR_A_PAIR, _SOUGHT_FOR_A_PAIR = 8, 2  # questions: any, and those that a test seeks
 
 _Row = tuple[str, str, str, int | None]
+
+_TRANSFER = r"\b(sell|buy|purchase|lend|borrow|teach|learn|send|receive|export|import|give)\b"
+_TIME = r"\b(before|after|morning|night|today|summer|winter|daily)\b|^(when |how )?(did|will)\b"
+# This test changes no question. It fails when exchanging the two changes the verdict.
+ORDER = "question order"
 
 
 def suite_from_data(
@@ -86,6 +93,14 @@ def _worth_parsing(texts: Iterable[str], per_test: int) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
+class Kind(NamedTuple):
+    """A test whose pairs are a question and a changed copy of it."""
+
+    duplicate: bool  # whether the two should be called duplicates
+    changes: tuple[Change, ...]  # of their edits, only those that agree with `duplicate` are used
+    seek: str = ""  # a pattern for questions that the change may apply to, if those are rare
+
+
 def _rows(name: str, kind: Kind, questions: Sequence[Question]) -> Iterator[_Row]:
     """At most one pair from each question, so that a test's pairs are independent."""
     supplies, seen = Supplies.of(questions, seed=0), set()
@@ -100,3 +115,27 @@ def _rows(name: str, kind: Kind, questions: Sequence[Question]) -> Iterator[_Row
             first, second = supplies.rng.choice(new)
             seen.add(frozenset((first, second)))
             yield name, first, second, int(kind.duplicate)
+
+
+KINDS = {
+    "passive": Kind(True, (clauses.voice,), r"ed by\b|^(\w+ )?(does|did|can|will) (?!I |you |it )"),
+    "converse": Kind(True, (clauses.converse, clauses.named_transfer, order.comparison), _TRANSFER),
+    "moved phrase": Kind(True, (order.crossed_roles,), r"\bfrom (\w+ ){1,3}to\b|\bin \w+\?$"),
+    "synonym": Kind(True, (words.antonyms_and_synonyms,)),
+    "contraction": Kind(True, (surface.contraction,)),
+    "typo": Kind(True, (surface.typo,)),
+    "letter case": Kind(True, (surface.letter_case,)),
+    "crossed roles": Kind(
+        False, (order.crossed_roles, order.comparison, clauses.voice, clauses.converse), r"\bthan\b"
+    ),
+    "negation": Kind(False, (words.negation, surface.negated_verb), r"^why\b|^wh\w+ .*\bshould\b"),
+    "antonym": Kind(False, (words.antonyms_and_synonyms,)),
+    "another name": Kind(False, (words.names,), r"(?-i:[a-z] [A-Z][a-z])"),
+    "another number": Kind(False, (words.numbers,), r"\b\d+\b"),
+    "another time": Kind(False, (words.times,), _TIME),
+}
+TESTS = [
+    *(name for name, kind in KINDS.items() if kind.duplicate),
+    ORDER,
+    *(name for name, kind in KINDS.items() if not kind.duplicate),
+]

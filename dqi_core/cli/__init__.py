@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from dqi_core.base import front_end
 from dqi_core.base.errors import DqiError
 from dqi_core.cli import (
     adapting,
@@ -61,7 +62,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # also when Windows redirects it to a file
     try:
-        app(prog_name="dqi")
+        with front_end.using("command"):
+            app(prog_name="dqi")
     except DqiError as error:
         sys.exit(f"dqi: {error}")
     except OSError as error:

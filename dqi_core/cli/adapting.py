@@ -35,8 +35,8 @@ def adapt(
     as_json: options.Json = False,
 ) -> None:
     """Make a model for a data set from 50 or more of its labels, and measure the gain."""
+    from dqi_core.adapting.adapt import adapt_data, free_name
     from dqi_core.adapting.fine_tuning import tuned_name, with_fine_tuning
-    from dqi_core.adapting.workflow import adapt_data, free_name
     from dqi_core.training.train import check_model_name, planned_card
 
     selection, name = options.selection(locals()), name or free_name(data)

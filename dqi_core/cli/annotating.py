@@ -67,7 +67,7 @@ def import_labels(
 def agreement(data: options.Data, as_json: options.Json = False) -> None:
     """Cohen's κ for each two annotators, and Krippendorff's α for all."""
     from dqi_core.annotation import agreement as workflow
-    from dqi_core.annotation import agreement_tables as render
+    from dqi_core.annotation.agreement import kappa_table, summary
 
     found = workflow.agreement(data)
     if as_json:
@@ -78,9 +78,9 @@ def agreement(data: options.Data, as_json: options.Json = False) -> None:
         counts = {"labels": found.labels, "unsettled": len(found.unsettled)}
         print_json({"krippendorff_alpha": found.krippendorff_alpha, **kappas, **counts})
         return
-    print_line(render.summary(found))
+    print_line(summary(found))
     if found.labels:
-        print_frame("Cohen's κ", render.kappa_table(found))
+        print_frame("Cohen's κ", kappa_table(found))
 
 
 @app.command()

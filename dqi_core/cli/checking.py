@@ -53,8 +53,8 @@ def check(
     It exits 1 if a test breaks a limit, and 2 on bad input.
     """
     from dqi_core.behaviour import checking, suites
+    from dqi_core.behaviour.checking import Limits, SavedCheck
     from dqi_core.behaviour.generating import suite_from_data
-    from dqi_core.behaviour.limits import Limits, SavedCheck
     from dqi_core.evaluation.gates import read_saved_run
     from dqi_core.pairs.columns import ColumnChoice
 

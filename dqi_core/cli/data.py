@@ -39,8 +39,7 @@ def import_file(
     dry_run: options.DryRun = False,
 ) -> None:
     """Add a file of question pairs to the workspace as a data set."""
-    from dqi_core.pairs.preview import preview_of
-    from dqi_core.pairs.reading import read_pairs
+    from dqi_core.pairs.reading import preview_of, read_pairs
     from dqi_core.workspace import datasets
 
     preset_named(preset)  # refuses an unknown one

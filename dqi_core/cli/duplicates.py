@@ -59,15 +59,16 @@ def find(
     as_json: options.Json = False,
 ) -> None:
     """Group the duplicates in a list of questions. If it is stopped, run it again to resume."""
-    from dqi_core.duplicates import judging, matches, quality, review
-    from dqi_core.duplicates.groups import group
+    from dqi_core.duplicates import matches, review
+    from dqi_core.duplicates.candidates import check_can_judge, strictness_for
+    from dqi_core.duplicates.groups import group, known_column
     from dqi_core.duplicates.saved_search import search_and_save
     from dqi_core.duplicates.search import search
     from dqi_core.pairs.writing import WRITERS
 
     pipeline, progress = options.selection(locals()).pipeline, TerminalProgress()
-    judging.check_can_judge(pipeline)
-    strictness = judging.strictness_for(pipeline, strictness)
+    check_can_judge(pipeline)
+    strictness = strictness_for(pipeline, strictness)
     if output:
         check_output(output, tuple(WRITERS))
         if output.resolve() in [path.resolve() for path in (file, against) if path]:
@@ -85,7 +86,7 @@ def find(
         )
         _report_matches(table, as_json=as_json, in_full=not output)
     else:
-        known = quality.known_column(questions.other_columns, known_groups)
+        known = known_column(questions.other_columns, known_groups)
         run = search_and_save if name else search  # the page shows a kept list's search too
         found = run(questions, pipeline, strictness=strictness, progress=progress)
         labels = review.labels_of(name, questions) if name else []
@@ -114,7 +115,7 @@ def ask(
 ) -> None:
     """Has this been asked? Show a question's best matches in a file or in a kept list."""
     from dqi_core.duplicates.matches import best_matches
-    from dqi_core.duplicates.vectors import vectors_of
+    from dqi_core.duplicates.neighbours import vectors_of
 
     if file and name:
         raise DqiError("Give a file or --list NAME, not both.")

@@ -69,8 +69,8 @@ def evaluate(
 
 
 def _print_evaluation(result: "Evaluation", data: str) -> None:
-    from dqi_core.evaluation.diagnosis.figures import TITLES, interval_in_words
     from dqi_core.evaluation.evaluate import diagnosis_of
+    from dqi_core.evaluation.figures import TITLES, interval_in_words
 
     diagnosis, cures = diagnosis_of(result), set()
     for finding in diagnosis.findings:

@@ -13,7 +13,7 @@ from dqi_core.base.progress import Countdown
 if TYPE_CHECKING:
     import pandas as pd
 
-    from dqi_core.pairs.preview import Preview
+    from dqi_core.pairs.reading import Preview
 
 _MOST_NOTES = 12
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 5

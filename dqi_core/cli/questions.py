@@ -79,9 +79,10 @@ def parse(
 
 
 def _print_comparison(comparison: "Comparison") -> None:
-    from dqi_core.comparison import sentences, tables
+    from dqi_core.comparison import tables
+    from dqi_core.comparison.tables import cautions, verdict
 
-    print_line(f"{sentences.verdict(comparison)}: P = {probability(comparison.p)}")
+    print_line(f"{verdict(comparison)}: P = {probability(comparison.p)}")
     print_line(
         f"{comparison.gbdt} {probability(comparison.p_gbdt)}, "
         f"{comparison.neural} {probability(comparison.p_neural)}, "
@@ -91,7 +92,7 @@ def _print_comparison(comparison: "Comparison") -> None:
     for line in (
         comparison.explanation,
         *tags,
-        *sentences.cautions(comparison),
+        *cautions(comparison),
         "",
     ):
         print_line(line)

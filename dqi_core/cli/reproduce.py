@@ -23,7 +23,7 @@ def reproduce(
 ) -> None:
     """A paper's tables and figures beside ours. Run it again to resume."""
     from dqi_core.training.reproduction import run
-    from dqi_core.training.reproduction import tables as render
+    from dqi_core.training.reproduction.results import about, as_markdown, chart_cells, table_cells
 
     found = run.reproduce(
         study,
@@ -37,11 +37,11 @@ def reproduce(
     if as_json:
         print_json(found.model_dump())
     elif markdown:
-        print(render.markdown(found), end="")
+        print(as_markdown(found), end="")
     else:
-        print_line(f"{found.title}. {render.about(found)}")
-        parts = [(table.title, render.table_cells(table)) for table in found.tables]
-        parts += [(f"{c.title}. The paper: {c.paper}", render.chart_cells(c)) for c in found.charts]
+        print_line(f"{found.title}. {about(found)}")
+        parts = [(table.title, table_cells(table)) for table in found.tables]
+        parts += [(f"{c.title}. The paper: {c.paper}", chart_cells(c)) for c in found.charts]
         for title, cells in parts:
             print_frame(title, cells)
         if study == "zhang" and not second_data:

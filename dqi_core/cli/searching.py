@@ -42,7 +42,7 @@ def search(
     "both(A)" for A in each, and "A[B]" for a target of A that is also B.
     """
     from dqi_core.base.paths import check_output, write_file
-    from dqi_core.corpus.search.stored import search_pairs
+    from dqi_core.corpus.search.result import search_pairs
     from dqi_core.pairs.writing import WRITERS
     from dqi_core.pipeline.labelled import selected_pairs
 
@@ -63,7 +63,7 @@ def search(
 
 
 def _print_result(found: "SearchResult", lines: int) -> None:
-    from dqi_core.corpus.search.sentences import label_counts
+    from dqi_core.corpus.search.result import label_counts
 
     print_line(found.summary())
     if not len(found):
@@ -92,7 +92,7 @@ def export_parses(
     """Write the parse of each of a data set's questions."""
     from dqi_core.base.paths import atomic, check_output
     from dqi_core.corpus.parse_export import PARSE_WRITERS, parses_of
-    from dqi_core.corpus.search.stored import search_pairs
+    from dqi_core.corpus.search.result import search_pairs
     from dqi_core.workspace.datasets import pairs_of, questions_in
 
     check_output(output, tuple(PARSE_WRITERS))

@@ -15,13 +15,13 @@ from dqi_core.frames.parse import Parse
 from dqi_core.frames.transfer import parses_for
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.matching.alignment.result import Alignment
-from dqi_core.matching.tags import QuestionTraits, tags
+from dqi_core.matching.traits import QuestionTraits, tags
 from dqi_core.matching.vectors import entries, frame_words, role_words, vector, word_frames
 from dqi_core.matching.words import word_overlap
 from dqi_core.models.interfaces import Explainer, Explanation, Scorer, Truncating
-from dqi_core.pipeline.blending import Thresholds, blend
 from dqi_core.pipeline.parsing import too_long
 from dqi_core.pipeline.pipeline import ModelChoice, Pipeline
+from dqi_core.pipeline.scored import Thresholds, blend
 from dqi_core.pipeline.scorers import AnyModel, StoredModel
 
 _EXPLAINING = threading.Lock()

@@ -1,14 +1,22 @@
-"""The verdict and the table of roles, as HTML."""
+"""A comparison as HTML: the verdict, the roles, bars, attention and word importance."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from dqi_core.comparison.compare import Comparison, scores_of
+import pandas as pd
+
+from dqi_core.comparison.compare import Comparison, model_titles, scores_of
 from dqi_core.drawing.frame_layout import coloured_pairs, is_folded
 from dqi_core.drawing.html import render
+from dqi_core.drawing.palette import LABEL_COLOURS, MATCH_COLOURS
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Parse
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.matching.alignment.result import Alignment, FramePair, Link, State
+from dqi_core.matching.vectors import Match
+from dqi_core.models.interfaces import Attention
+
+_MOST_WORDS = 60
 
 
 class Row(NamedTuple):
@@ -71,3 +79,65 @@ def _other_rows(alignment: Alignment) -> list[Row]:
     rows = [Row(name, contrast.values, contrast.state) for name, contrast in texts.items()]
     rows += [Row(name, tuple(map(", ".join, c.values)), c.state) for name, c in words.items()]
     return [row for row in rows if row.state is not State.SAME]
+
+
+def vector_bars(table: pd.DataFrame, bias: float) -> str:
+    """From `Vector.table`."""
+    colours = (MATCH_COLOURS[Match(match)] for match in table["match"])
+    return _bars(table.drop(columns="match"), colours, "{:.3g}", (-1, 1 + bias))
+
+
+def influence_bars(influences: pd.DataFrame) -> str:
+    """Draw each influence's log-odds as an HTML bar, to the right if it favours duplicate."""
+    values = influences["log-odds"]
+    colours = (LABEL_COLOURS["duplicate" if value > 0 else "not duplicate"] for value in values)
+    reach = max([0.1, *values.abs()])
+    return _bars(influences, colours, "{:+.2f}", (-reach, reach), "← not duplicate · duplicate →")
+
+
+def _bars(
+    table: pd.DataFrame,
+    colours: Iterable[str],
+    pattern: str,
+    scale: tuple[float, float],
+    ends: str = "",
+) -> str:
+    """The last column has the values."""
+    low, high = scale
+
+    def percent(length: float) -> float:
+        return round(100 * length / (high - low), 1)
+
+    rows = []
+    for (*texts, value), colour in zip(table.itertuples(index=False), colours, strict=True):
+        number = pattern.format(round(value, 2)).replace("-", "−")
+        rows.append((texts, number, percent(min(value, 0) - low), percent(abs(value)), colour))
+    return render("bars", columns=table.columns, rows=rows, zero=percent(-low), ends=ends)
+
+
+def attention_grid(attention: Attention) -> str:
+    """The first question down, the second across, and each word's weight in per cent."""
+    first, second = (words[:_MOST_WORDS] for words in attention.words)
+    grid = attention.grid[:_MOST_WORDS, :_MOST_WORDS]
+    shares = (grid - grid.min()) / (grid.max() - grid.min() or 1) if grid.size else grid
+    weights = [side[:_MOST_WORDS].tolist() for side in attention.weights]
+    return render("attention", first=first, second=second, grid=shares.tolist(), weights=weights)
+
+
+def marked_importance(importance: pd.DataFrame, comparison: Comparison) -> str:
+    """Each live model's questions, with every word tinted by what it adds to the probability."""
+
+    def words(side: int, column: str) -> list[tuple[str, float, str]]:
+        rows = importance.loc[importance["side"] == side + 1, ["span", column]]
+        return [
+            (
+                span.of(comparison.parses[side].text),
+                change,
+                LABEL_COLOURS["duplicate" if change > 0 else "not duplicate"],
+            )
+            for span, change in rows.itertuples(index=False)
+        ]
+
+    titles = model_titles(comparison).items()
+    live = {title: column for column, title in titles if importance[column].notna().all()}
+    return render("importance", models={n: [words(0, c), words(1, c)] for n, c in live.items()})

@@ -8,8 +8,8 @@ from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Parse, Span
 from dqi_core.frames.swaps import swapped
 from dqi_core.matching.alignment.asking import AMOUNT, asks_for
+from dqi_core.matching.alignment.links import is_mutual
 from dqi_core.matching.alignment.predicates import Role, predicates
-from dqi_core.matching.alignment.relations import is_mutual
 from dqi_core.matching.alignment.sentence import Sentence
 from dqi_core.matching.alignment.syntax import OBJECT, SUBJECT
 

@@ -3,18 +3,21 @@
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 
 import pandas as pd
 
-from dqi_core.corpus.alternations import alternation_table, kind_table
-from dqi_core.corpus.concordance import FrameUses, Use, frameless_words
+from dqi_core.corpus.concordance import FrameUses, Use, commonest, frameless_words
 from dqi_core.corpus.filters import SearchableTraits
-from dqi_core.corpus.frame_matches import mismatch_ranking, outcomes
 from dqi_core.corpus.search.index import SearchIndex
-from dqi_core.corpus.search.stored import parsed_index
+from dqi_core.corpus.search.result import parsed_index
+from dqi_core.drawing.latex import escaped
 from dqi_core.frames.lexicon import ENTITY_TYPES, bundled_lexicon
+from dqi_core.matching.alternation import MEANINGS
 from dqi_core.matching.facts import FactTables
 from dqi_core.matching.traits import Traits, leaks_label
+from dqi_core.matching.vectors import Match
+from dqi_core.pipeline.metrics import wilson
 from dqi_core.pipeline.selection import Selection
 from dqi_core.pipeline.stored_facts import fill_facts, has_facts, read_facts
 from dqi_core.pipeline.workers import chunks_of
@@ -22,6 +25,8 @@ from dqi_core.workspace.corrections import corrections_state
 from dqi_core.workspace.datasets import has_any_of, own_categories, questions_in
 
 _READ_UNASKED = 12_000  # parsed pairs: about ten seconds' work
+
+KEY = ["kind", "a", "b"]
 
 
 class FrameStudy:
@@ -159,3 +164,100 @@ class FrameStudy:
 
 def _joined(words: str) -> str:
     return "_".join(words.lower().split())
+
+
+def _tally(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """For each group: its pairs, its distinct questions (one popular question can supply a hundred
+    pairs), its labels, and the share of duplicates with its 95% interval."""
+    labels = rows.groupby(by)["label"]
+    questions = rows.melt(by, ["question1", "question2"]).groupby(by)["value"].nunique()
+    duplicates, labelled = labels.sum().astype(int), labels.count().astype(int)
+    low, high = wilson(duplicates, labelled)
+    return pd.DataFrame(
+        {
+            "pairs": labels.size(),
+            "questions": questions,
+            "duplicates": duplicates,
+            "non_duplicates": labelled - duplicates,
+            "duplicate_share": duplicates / labelled.where(labelled > 0),
+        }
+    ).assign(low=low, high=high)
+
+
+def outcomes(matches: pd.DataFrame, frame: str) -> pd.DataFrame:
+    """One frame's `tally` by match, from matched to one side only."""
+    counts = _tally(matches[matches["frame"] == frame], ["match"])
+    return counts.loc[[match.value for match in Match if match.value in counts.index]]
+
+
+def mismatch_ranking(matches: pd.DataFrame) -> pd.DataFrame:
+    """Frames by how surely a mismatch (partial or one-sided) means "not duplicate".
+
+    The order is by the cautious end of the interval, so that three pairs cannot top the list.
+    """
+    is_full = matches["match"] == Match.FULL.value
+    mismatched, matched = _tally(matches[~is_full], ["frame"]), _tally(matches[is_full], ["frame"])
+    ranking = pd.DataFrame(
+        {
+            "pairs": mismatched["pairs"],
+            "questions": mismatched["questions"],
+            "not_duplicate": 1 - mismatched["duplicate_share"],
+            "low": 1 - mismatched["high"],
+            "high": 1 - mismatched["low"],
+        }
+    ).join((1 - matched["duplicate_share"]).rename("not_duplicate_if_matched"))
+    return ranking.sort_values(["low", "pairs"], ascending=False)
+
+
+def alternation_table(rows: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
+    """A row for each kind and two frames, the most distinct questions first.
+
+    `rows` are the pairs' alternations, from `FactTables.by_pair`. The example is the shortest pair.
+    """
+    rows = _once_a_pair(rows, KEY)
+    table, groups = _tally(rows, KEY), rows.groupby(KEY)
+    words, roles = (rows[column].to_numpy() for column in ("words", "roles"))
+    texts = pairs.loc[rows.index]
+    examples = (texts["question1"] + " / " + texts["question2"]).to_numpy()
+    members = list(map(groups.indices.__getitem__, table.index))
+    table = table.assign(
+        words=[commonest(words[found], 3) for found in members],
+        roles=[commonest(chain.from_iterable(roles[found]), 3) for found in members],
+        relation=groups["relation"].first(),
+        example=[min(examples[found], key=len) for found in members],
+    )
+    return table.sort_values(["questions", "pairs"], ascending=False, kind="stable").reset_index()
+
+
+def kind_table(rows: pd.DataFrame) -> pd.DataFrame:
+    """A row for each kind of alternation that occurs."""
+    table = _tally(_once_a_pair(rows, ["kind"]), ["kind"])
+    table.insert(0, "meaning", table.index.map(MEANINGS))
+    return table.sort_values("pairs", ascending=False, kind="stable").reset_index()
+
+
+def _once_a_pair(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    return rows[~rows[by].assign(pair=rows.index).duplicated()]
+
+
+def alternations_latex(table: pd.DataFrame) -> str:
+    """Rows of `alternation_table` for a paper. The table may run over several pages."""
+    header = ["Kind", "A", "B", "Commonest words", "Pairs", "Questions", r"Duplicates (95\% CI)"]
+    body = [
+        [
+            *(escaped(row[name]).replace(r"\_", r"\_\allowbreak{}") for name in KEY),
+            escaped(row["words"].partition(" (")[0]),
+            *(f"{row[name]:,}" for name in ("pairs", "questions")),
+            _share_latex(row["duplicate_share"], row["low"], row["high"]),
+        ]
+        for row in table.to_dict("records")
+    ]
+    head, *rows = (" & ".join(cells) + r" \\" for cells in [header, *body])
+    widths = "".join(rf">{{\raggedright}}p{{{w}\linewidth}}" for w in (0.11, 0.16, 0.16, 0.13))
+    lines = ["% Needs the packages array, booktabs and longtable.", r"{\scriptsize"]
+    lines += [r"\setlength{\tabcolsep}{3pt}", rf"\begin{{longtable}}{{{widths}rrr}}", r"\toprule"]
+    return "\n".join([*lines, head, r"\midrule\endhead", *rows, r"\bottomrule\end{longtable}}", ""])
+
+
+def _share_latex(share: float, low: float, high: float) -> str:
+    return "--" if pd.isna(share) else rf"{100 * share:.0f}\% ({100 * low:.0f}--{100 * high:.0f})"

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from dqi_core.frames.lexical_units import unit_name
 from dqi_core.frames.lexicon import ENTITY_TYPES, RELATION_VERBS, bundled_lexicon
-from dqi_core.frames.parse import Parse
-from dqi_core.frames.reading import Reading
-from dqi_core.matching.alignment.relations import frame_relation
+from dqi_core.frames.parse import Parse, Reading
+from dqi_core.matching.alignment.links import frame_relation
 from dqi_core.parser.location import parser_folder
 from dqi_core.parser.reading import read_text
 

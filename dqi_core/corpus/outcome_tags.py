@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from dqi_core.matching.tags import TAGS
-from dqi_core.matching.traits import Traits
+from dqi_core.matching.traits import TAGS, Traits
 from dqi_core.models.augmentation import known_duplicates
 from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pipeline.scored import ScoredPairs

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from dqi_core.base.progress import Progress, silent
-from dqi_core.frames.conll import write_conll
 from dqi_core.frames.formats import to_json
 from dqi_core.frames.full_text import write_full_text
+from dqi_core.frames.other_parsers import write_conll
 from dqi_core.frames.parse import Parse
 from dqi_core.parser.reading import read_text
 from dqi_core.pipeline.parsing import ParseSource

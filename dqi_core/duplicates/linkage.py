@@ -16,8 +16,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from dqi_core.duplicates.candidates import Estimate
+from dqi_core.duplicates.neighbours import Vectors
 from dqi_core.duplicates.questions import Numbers
-from dqi_core.duplicates.vectors import Vectors
 
 # Of the judged pairs between two groups. One mistake of a model must not split a large group.
 _MOST_REJECTED = 1 / 4

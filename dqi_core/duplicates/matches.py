@@ -8,11 +8,17 @@ from dqi_core.base.progress import Progress, silent
 from dqi_core.comparison.compare import check_questions
 from dqi_core.comparison.explanation.scores import Scores
 from dqi_core.comparison.explanation.writing import explain
-from dqi_core.duplicates import judging
-from dqi_core.duplicates.neighbours import nearest
+from dqi_core.duplicates.candidates import (
+    JUDGED_NEIGHBOURS,
+    SCORES,
+    check_can_judge,
+    judge,
+    strictness_for,
+    worth_judging,
+)
+from dqi_core.duplicates.neighbours import Vectors, encode, nearest, vectors_of
 from dqi_core.duplicates.questions import NONE, QuestionList
 from dqi_core.duplicates.reading import unused_name
-from dqi_core.duplicates.vectors import Vectors, encode, vectors_of
 from dqi_core.pipeline.pipeline import Pipeline
 
 
@@ -38,13 +44,13 @@ def best_matches(
     It stores nothing. `vectors` are those of the list.
     """
     check_questions(text)
-    judging.check_can_judge(pipeline)
-    strictness = judging.strictness_for(pipeline, strictness)
-    numbers = nearest(encode([text]), vectors, judging.JUDGED_NEIGHBOURS)["second"].tolist()
+    check_can_judge(pipeline)
+    strictness = strictness_for(pipeline, strictness)
+    numbers = nearest(encode([text]), vectors, JUDGED_NEIGHBOURS)["second"].tolist()
     others = [questions.texts[number] for number in numbers]
     parses = pipeline.source.parses_without_cache([text, *others])
     pipeline = pipeline.with_source(pipeline.source.preferring(parses))
-    scored = pipeline.score_few([(text, other) for other in others])[judging.SCORES]
+    scored = pipeline.score_few([(text, other) for other in others])[SCORES]
     repeated, found = questions.numbers_of([text])[0], []
     for number, other, (p_gbdt, p_neural) in zip(numbers, others, scored.to_numpy(), strict=True):
         scores = Scores(float(p_gbdt), float(p_neural), pipeline.alpha, strictness, pipeline.alone)
@@ -69,8 +75,8 @@ def match_against(
     Where there is no duplicate, `match` is empty and `p` is that of the best candidate, if any.
     The match's own columns, such as its id, come last, each with "match_" before its name.
     """
-    judging.check_can_judge(pipeline)
-    strictness = judging.strictness_for(pipeline, strictness)
+    check_can_judge(pipeline)
+    strictness = strictness_for(pipeline, strictness)
     repeated = pd.Series(others.numbers_of(questions.texts))
     best = pd.DataFrame({"second": repeated, "p": 1.0})[repeated != NONE]
     if len(new := repeated.index[repeated == NONE]) and others.texts:
@@ -95,8 +101,8 @@ def _best_candidates(
 ) -> pd.DataFrame:
     """`second` and `p`, under the place of each text that has a candidate."""
     queries, vectors = vectors_of(texts, progress), vectors_of(others.texts, progress)
-    pairs = nearest(queries, vectors, judging.JUDGED_NEIGHBOURS, progress)
-    pairs = judging.worth_judging(pairs, "first", pipeline)
-    pairs["p"] = judging.judge(pipeline, pairs, (texts, others.texts), progress)["p"]
+    pairs = nearest(queries, vectors, JUDGED_NEIGHBOURS, progress)
+    pairs = worth_judging(pairs, "first", pipeline)
+    pairs["p"] = judge(pipeline, pairs, (texts, others.texts), progress)["p"]
     best = pairs.sort_values("p", ascending=False, kind="stable").drop_duplicates("first")
     return best.set_index("first")[["second", "p"]]

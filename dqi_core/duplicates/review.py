@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import advice, option
 from dqi_core.duplicates.candidates import Candidates
 from dqi_core.duplicates.groups import Groups
 from dqi_core.duplicates.linkage import Label
@@ -99,8 +100,10 @@ def _store(
     if not replace and data in dataset_names() and dataset_info(data).source != source:
         raise DqiError(
             f"There is already a data set named {data!r}, which did not come from this list.",
-            in_command="Rename it, or add --replace.",
-            on_page="Rename it on the Data page.",
+            advice(
+                command=f"Rename it, or add {option('replace')}.",
+                page="Rename it on the Data page.",
+            ),
         )
     table = pd.concat([pairs, judgements.judgements(data)])[list(QUESTIONS)].astype("str")
     table = table[~with_ids(table)["pair_id"].duplicated().to_numpy()].reset_index(drop=True)

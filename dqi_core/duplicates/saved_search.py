@@ -8,9 +8,9 @@ from dqi_core.base.ids import digest
 from dqi_core.base.paths import atomic
 from dqi_core.base.progress import Progress, silent
 from dqi_core.duplicates.candidates import Candidates
+from dqi_core.duplicates.neighbours import encoder_key
 from dqi_core.duplicates.questions import QuestionList
 from dqi_core.duplicates.search import search, vectors_for
-from dqi_core.duplicates.vectors import encoder_key
 from dqi_core.frames.formats import to_json
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scorers import StoredModel

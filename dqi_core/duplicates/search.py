@@ -8,12 +8,17 @@ import numpy as np
 import pandas as pd
 
 from dqi_core.base.progress import Progress, silent
-from dqi_core.duplicates import judging
-from dqi_core.duplicates.candidates import Candidates
+from dqi_core.duplicates.candidates import (
+    SCORES,
+    Candidates,
+    check_can_judge,
+    judge,
+    strictness_for,
+    worth_judging,
+)
 from dqi_core.duplicates.groups import group
-from dqi_core.duplicates.neighbours import cosines, nearest
+from dqi_core.duplicates.neighbours import DIMENSIONS, Vectors, cosines, nearest, vectors_of
 from dqi_core.duplicates.questions import Numbers, QuestionList
-from dqi_core.duplicates.vectors import DIMENSIONS, Vectors, vectors_of
 from dqi_core.pipeline.pipeline import Pipeline
 
 RETRIEVED_NEIGHBOURS = 15
@@ -37,8 +42,8 @@ def search(
     Vectors and scores are cached, so a search that was stopped, or one of a list that has grown,
     runs the models only on what is new. `so_far` is given the result before each batch.
     """
-    judging.check_can_judge(pipeline)
-    strictness = judging.strictness_for(pipeline, strictness)
+    check_can_judge(pipeline)
+    strictness = strictness_for(pipeline, strictness)
     vectors = vectors_for(questions, progress)
     neighbours = nearest(vectors, vectors, RETRIEVED_NEIGHBOURS + 1, progress)  # one is itself
 
@@ -72,7 +77,7 @@ def _to_nearest_groups(
     """For each group, the closest pair that links it with each of its few nearest groups."""
     pairs = neighbours.assign(own=group_of[neighbours["first"]], to=group_of[neighbours["second"]])
     pairs = pairs[pairs["own"] != pairs["to"]].drop_duplicates(["own", "to"])
-    return judging.worth_judging(pairs, "own", pipeline)[_PAIR]
+    return worth_judging(pairs, "own", pipeline)[_PAIR]
 
 
 def _within_small_groups(members: pd.DataFrame) -> pd.DataFrame:
@@ -86,7 +91,7 @@ def _unjudged(pairs: pd.DataFrame, vectors: Vectors) -> pd.DataFrame:
     first, second = np.sort(pairs[_PAIR].to_numpy(np.intp), axis=1).T
     table = pd.DataFrame({"first": first, "second": second})
     table["cosine"] = cosines(vectors, first, vectors, second)
-    table[judging.SCORES] = np.nan
+    table[SCORES] = np.nan
     distinct: pd.DataFrame = table[first != second]
     return distinct.sort_values("cosine", ascending=False, kind="stable")
 
@@ -104,8 +109,8 @@ def _judged(
         so_far(found)
         batch, pairs = waiting[start : start + size], found.pairs.copy()
         part = _ending_at(start + len(batch), len(waiting), task, progress)
-        scores = judging.judge(pipeline, batch, (texts, texts), part)
-        pairs.loc[batch.index, judging.SCORES] = scores[judging.SCORES]
+        scores = judge(pipeline, batch, (texts, texts), part)
+        pairs.loc[batch.index, SCORES] = scores[SCORES]
         found = replace(found, pairs=pairs)
     return found
 

@@ -1,20 +1,21 @@
 """What to bear in mind when reading a selection's figures."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 import pandas as pd
 
-from dqi_core.evaluation.diagnosis.findings import Finding, shared_questions
-from dqi_core.evaluation.training_pairs import has_training_pairs
-from dqi_core.models.card import ADAPTED, CROSS_VALIDATED
+from dqi_core.base.paths import assets
+from dqi_core.evaluation.findings import Finding, shared_questions
+from dqi_core.models.card import ADAPTED, CROSS_VALIDATED, TrainingData
 from dqi_core.models.interfaces import Fitted
 from dqi_core.pairs.labels import LABEL_OF
 from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import ORIGINAL, Selection
 from dqi_core.workspace import models
-from dqi_core.workspace.datasets import EXAMPLES, SMALL, dataset_info, pairs_of
-from dqi_core.workspace.judgement_log import Snapshot, snapshot
+from dqi_core.workspace.datasets import EXAMPLES, SMALL, dataset_info, dataset_with_digest, pairs_of
+from dqi_core.workspace.judgements import Snapshot, snapshot
 
 # The queues on Annotate whose pairs a model picks.
 QUEUES_BY_SCORES, SLICE_QUEUE = ("Least certain", "Models disagree", "Suspect labels"), "Slice: "
@@ -22,6 +23,10 @@ _ABOUT_EXAMPLES = (
     "The examples are model-written, model-labelled and meant to be hard. They show how a model "
     "fails, and are no measure of it."
 )
+
+# Quora's pairs may not be in the workspace, so the ids that begin with this digit are bundled: one
+# in sixteen. That is enough to recognise any sample of a hundred pairs or more.
+SAMPLED = "0"
 
 
 def notes_on(selection: Selection, scored: ScoredPairs) -> list[str]:
@@ -116,3 +121,27 @@ def about_the_split(selection: Selection) -> list[Finding]:
 @lru_cache(maxsize=16)
 def _shared_questions(data: str, version: str, split: str) -> Finding | None:
     return shared_questions(pairs_of(data), split)
+
+
+def has_training_pairs(trained_on: TrainingData, data: str, split: str) -> bool:
+    """False too if the training data is neither Quora's nor in the workspace, and so unknown."""
+    source = dataset_with_digest(trained_on.digest)
+    if source is None and "quora" not in trained_on.name.lower():
+        return False
+    return _overlaps(source, trained_on.digest, data, dataset_info(data).digest, split)
+
+
+def quora_ids_path() -> Path:
+    """The file of ids that `recipes.quora_ids` writes."""
+    return assets() / "quora-train-ids.bin"
+
+
+@lru_cache(maxsize=32)
+def _overlaps(source: str | None, its_version: str, data: str, version: str, split: str) -> bool:
+    known = pairs_of(source, "train")["pair_id"] if source else _quora_ids()
+    return bool(pairs_of(data, split)["pair_id"].isin(known).any())
+
+
+@cache
+def _quora_ids() -> list[str]:
+    return quora_ids_path().read_bytes().hex(" ", 8).split()

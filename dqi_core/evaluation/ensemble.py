@@ -1,13 +1,18 @@
-"""What α does: the paper's Figure 4, and the pairs that the blend gets right and wrong."""
+"""Two models and their blend: what α does, and the pairs that each fixes and breaks."""
+
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from dqi_core.pipeline.blending import blend
-from dqi_core.pipeline.scored import ScoredPairs
+from dqi_core.pairs.labels import label_names
+from dqi_core.pipeline.metrics import wilson
+from dqi_core.pipeline.scored import ScoredPairs, blend
 
 ALPHAS = np.arange(101) / 100
+
+CELLS = 20  # along each axis of the scatter
 
 
 def alpha_sweep(scored: ScoredPairs) -> "pd.Series[float]":
@@ -60,3 +65,47 @@ def surest_first(p: NDArray[np.float64], threshold: float, wanted: ArrayLike) ->
     """
     rows = np.flatnonzero(wanted)
     return rows[np.argsort(-np.abs(p[rows] - threshold), kind="stable")]
+
+
+def scatter_cells(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Each pair's cell and label in words. A chart draws the cells, however many the pairs."""
+    x, y = ((pairs[c] * CELLS).astype(int).clip(upper=CELLS - 1) for c in ("p_gbdt", "p_neural"))
+    return pd.DataFrame({"x": x, "y": y, "label": label_names(pairs["label"], missing=True)})
+
+
+def by_slice(scored: ScoredPairs, slices: Mapping[str, NDArray[np.bool_]]) -> pd.DataFrame:
+    """For each named mask of the labelled pairs: the errors of each model and of the blend, and
+    McNemar's test of the pairs that only one of the two models gets right."""
+    gbdt, neural, blend = (scored.right(c).to_numpy() for c in ("p_gbdt", "p_neural", "p"))
+    rows = []
+    for name, inside in slices.items():
+        if n := np.count_nonzero(inside):
+            g, r = gbdt & inside, neural & inside
+            errors, *only = (int(np.count_nonzero(m)) for m in (inside & ~blend, g & ~r, r & ~g))
+            alone = (1 - np.count_nonzero(right) / n for right in (g, r))
+            rates = errors / n, *map(float, wilson(errors, n)), *alone
+            rows.append((name, n, *rates, *only, mcnemar(*only)))
+    columns = "name n error_rate low high gbdt neural only_gbdt only_neural mcnemar"
+    return pd.DataFrame(rows, columns=columns.split())
+
+
+def mcnemar(fixed: int, broken: int) -> float:
+    """The exact, two-sided p of one model fixing and breaking that many of the other's pairs."""
+    from scipy.stats import binomtest
+
+    return float(binomtest(fixed, fixed + broken).pvalue) if fixed + broken else 1.0
+
+
+def mean_interval(values: ArrayLike) -> tuple[float, float]:
+    """Student's 95% interval."""
+    from scipy.stats import t
+
+    sample = np.asarray(values, np.float64)
+    spread = sample.std(ddof=1) / np.sqrt(len(sample)) if len(sample) > 1 else 0.0
+    reach = t.ppf(0.975, max(1, len(sample) - 1)) * spread
+    return float(sample.mean() - reach), float(sample.mean() + reach)
+
+
+def p_value(p: float) -> str:
+    """As it is printed."""
+    return "< 0.001" if p < 0.001 else f"{p:.2g}"

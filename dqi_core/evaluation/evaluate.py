@@ -9,8 +9,8 @@ import pandas as pd
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress
 from dqi_core.evaluation.cautions import about_the_split, fitted_note, notes_on
-from dqi_core.evaluation.diagnosis.diagnose import Diagnoser, Diagnosis
-from dqi_core.evaluation.diagnosis.findings import Finding, shared_questions
+from dqi_core.evaluation.diagnose import Diagnoser, Diagnosis
+from dqi_core.evaluation.findings import Finding, shared_questions
 from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.labelled import selected_pairs, usable_pairs
 from dqi_core.pipeline.metrics import measures

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from dqi_core.base.errors import DqiError, first_fault
-from dqi_core.evaluation.diagnosis.figures import TITLES, in_words
+from dqi_core.base.front_end import option
+from dqi_core.evaluation.figures import TITLES, in_words
 
 Run = TypeVar("Run", bound=BaseModel)
 
@@ -41,8 +42,8 @@ class EvaluationGate:
 
     def __post_init__(self) -> None:
         for key, value in self.least.items():
-            check_share(f"--min-{key.replace('_', '-')}", value)
-        check_share("--tolerance", self.tolerance)
+            check_share(option(f"min_{key}"), value)
+        check_share(option("tolerance"), self.tolerance)
 
     def failures(self, run: Mapping[str, Any]) -> list[str]:
         """A sentence for each limit that the output of `Evaluation.to_dict` breaks."""
@@ -51,7 +52,8 @@ class EvaluationGate:
             if self.saved.n != run["n"]:
                 raise DqiError(
                     f"The saved run has {self.saved.n:,} pairs and this one has {run['n']:,}, so "
-                    "they cannot be compared. Use the same --data and --split, or save a new run."
+                    f"they cannot be compared. Use the same {option('data')} and "
+                    f"{option('split')}, or save a new run."
                 )
             earlier = self.saved.ensemble.model_dump().items()
             limits += [(key, value, self.tolerance, "the saved run's") for key, value in earlier]

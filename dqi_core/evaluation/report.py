@@ -8,7 +8,8 @@ from dqi_core.base.paths import assets
 from dqi_core.base.progress import Progress, silent
 from dqi_core.base.wording import probability
 from dqi_core.drawing.html import render
-from dqi_core.evaluation import ensemble, score_figures, thresholds
+from dqi_core.evaluation import ensemble, thresholds
+from dqi_core.evaluation.charts import calibration_curve, precision_recall, roc, score_scatter
 from dqi_core.evaluation.evaluate import diagnosis_of, evaluate_selection
 from dqi_core.evaluation.slices import slice_tables
 from dqi_core.evaluation.slices.error_study import ErrorStudy
@@ -61,14 +62,12 @@ def _charts(study: ErrorStudy) -> dict[str, str]:
     figures = {}
     if labels.nunique() == 2:
         precision, area = thresholds.areas(cuts := thresholds.curve(labels, p))
-        figures[f"Average precision {precision:.3f}"] = score_figures.precision_recall(
-            cuts, scored.threshold
-        )
-        figures[f"ROC, area {area:.3f}"] = score_figures.roc(cuts, scored.threshold)
-    figures["Calibration"] = score_figures.calibration_curve(thresholds.calibration(labels, p))
+        figures[f"Average precision {precision:.3f}"] = precision_recall(cuts, scored.threshold)
+        figures[f"ROC, area {area:.3f}"] = roc(cuts, scored.threshold)
+    figures["Calibration"] = calibration_curve(thresholds.calibration(labels, p))
     if not selection.alone:
         names = selection.gbdt, selection.neural
-        figures["The two models' scores"] = score_figures.score_scatter(
+        figures["The two models' scores"] = score_scatter(
             scored.ready, names, alpha=scored.alpha, threshold=scored.threshold
         )
     return {

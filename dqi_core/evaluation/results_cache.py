@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from dqi_core.corpus.frame_study import FrameStudy
-from dqi_core.evaluation.diagnosis.diagnose import Diagnoser
+from dqi_core.evaluation.diagnose import Diagnoser
 from dqi_core.evaluation.ensemble import alpha_sweep
 from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.evaluation.thresholds import curve

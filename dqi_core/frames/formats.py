@@ -1,5 +1,10 @@
-"""Parses as JSON, one to a line."""
+"""Parses as JSON, one to a line.
 
+That is the exact text, who made the parse, its entities, and each frame's confidence. Other
+programs pass over it, and with it a file reads back as the very parse that was written.
+"""
+
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -7,8 +12,10 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from dqi_core.base.errors import DqiError, first_fault
-from dqi_core.frames.parse import Parse
+from dqi_core.base.front_end import advice, option
+from dqi_core.frames.parse import Element, Frame, Parse
 from dqi_core.frames.tokens import tokenize
+from dqi_core.frames.transfer import parses_for
 
 _ADAPTER = TypeAdapter(Parse)
 
@@ -70,7 +77,40 @@ def read_json_lines(
             fault = first_fault(error) if isinstance(error, ValidationError) else error
             raise DqiError(
                 f"Line {number} is not {expected} ({fault}).",
-                in_command="Correct that line, or check --from.",
-                on_page="Correct that line, or check what the file holds.",
+                advice(
+                    command=f"Correct that line, or check {option('from')}.",
+                    page="Correct that line, or check what the file holds.",
+                ),
             ) from error
     return parses
+
+
+def remainder(parse: Parse, unwritten: Callable[[Frame], Iterable[Element]] = lambda _: ()) -> str:
+    """`unwritten` gives those of a frame's elements that the format could not hold."""
+    frames = tuple(replace(frame, elements=tuple(unwritten(frame))) for frame in parse.frames)
+    rest = to_dict(replace(parse, frames=frames, tokens=()))
+    rest["frames"] = [{key: v for key, v in frame.items() if v != []} for frame in rest["frames"]]
+    del rest["tokens"]
+    line = json.dumps(rest, separators=(",", ":"))
+    return line.replace(" ", "\\u0020").replace(">", "\\u003e")
+
+
+def with_remainder(read: Parse, rest: Parse) -> Parse:
+    """The parse as a file has it, with its remainder. If the file was edited, the edits win."""
+    laid = parses_for([rest.text], [read]).get(rest.text)
+    if laid is None:  # they changed the words
+        return read
+    left, frames = list(laid.frames), []
+    for known in rest.frames:
+        same = (frame for frame in left if _key(frame, rest.text) == _key(known, rest.text))
+        if known.kind == "entity":
+            frames.append(known)
+        elif found := next(same, None):
+            left.remove(found)
+            frames.append(replace(known, elements=tuple(sorted(found.elements + known.elements))))
+    return checked(replace(rest, frames=(*frames, *left)))
+
+
+def _key(frame: Frame, text: str) -> object:
+    """Its name and its target, with adjoining words merged as a reader merges them."""
+    return frame.frame, frame.moved(lambda span: span, text).target

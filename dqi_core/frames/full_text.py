@@ -11,12 +11,12 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element as Node
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import advice, option
 from dqi_core.base.paths import assets
-from dqi_core.frames.conll import unit_of
-from dqi_core.frames.formats import checked, from_json
+from dqi_core.frames.formats import checked, from_json, remainder, with_remainder
 from dqi_core.frames.framenet_xml import NAMESPACE, read_sentence
+from dqi_core.frames.lexical_units import unit_of
 from dqi_core.frames.parse import Parse, Span
-from dqi_core.frames.remainder import remainder, with_remainder
 
 _INSTRUCTION = "dqi"  # the processing instruction that holds a sentence's `remainder`
 _FIRST_OWN_ID = 1_000_000  # for the frames and lexical units that FrameNet lacks
@@ -56,8 +56,9 @@ def read_full_text(lines: Iterable[str]) -> list[Parse]:
     except (ElementTree.ParseError, ValueError, KeyError) as error:
         raise DqiError(
             f"This is not FrameNet's full-text XML ({str(error).splitlines()[0]}).",
-            in_command="Correct the file, or check --from.",
-            on_page="Correct the file.",
+            advice(
+                command=f"Correct the file, or check {option('from')}.", page="Correct the file."
+            ),
         ) from error
 
 

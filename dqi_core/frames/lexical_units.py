@@ -9,10 +9,8 @@ from pydantic import BaseModel, model_validator
 
 from dqi_core.base.errors import DqiError
 from dqi_core.frames.lexicon import bundled_lexicon
-from dqi_core.frames.parse import Frame, Parse
-from dqi_core.frames.reading import Reading
-from dqi_core.frames.tokens import fold, folded_words
-from dqi_core.frames.whole_words import WholeWords
+from dqi_core.frames.parse import Frame, Parse, Reading
+from dqi_core.frames.tokens import WholeWords, fold, folded_words
 
 _NAME = re.compile(r"(\w.{0,60})\.([a-z]+)")
 _INFLECTED_AS = {"v": "VERB", "n": "NOUN", "a": "ADJ", "adv": "ADV", "prep": ""}
@@ -101,6 +99,17 @@ def unit_name(reading: Reading, words: Collection[int], suffix: str = "") -> str
 def suffix_of(tag: str) -> str:
     """How a lexical unit's name ends for a word with that Penn tag. Empty for the minor classes."""
     return _SUFFIX_OF_TAG.get(tag[:2], "")
+
+
+def unit_of(frame: Frame, parse: Parse) -> str:
+    """The frame's lexical unit. One that a person marked has none, so it is named for its words."""
+    if frame.lexical_unit:
+        return frame.lexical_unit
+    words = [n for n, token in enumerate(parse.tokens) if any(map(token.overlaps, frame.target))]
+    if not (parse.reading and words):
+        return f"{' '.join(frame.target_text(parse.text).lower().split())}.n"
+    lemma = " ".join(parse.reading.lemmas[word] for word in words)
+    return f"{lemma}.{suffix_of(parse.reading.tags[words[0]]) or 'n'}"
 
 
 @lru_cache(maxsize=5_000)

@@ -1,22 +1,26 @@
-"""The output of SEMAFOR and open-sesame as parses. The text is the tokens, joined by spaces."""
+"""Other parsers' formats: reading SEMAFOR's and open-sesame's output, and writing CoNLL."""
 
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from pydantic import BaseModel, Field
 
 from dqi_core.base.errors import DqiError
-from dqi_core.frames.formats import checked, from_json, read_json_lines
+from dqi_core.base.front_end import advice, option
+from dqi_core.frames.formats import checked, from_json, read_json_lines, remainder, with_remainder
 from dqi_core.frames.full_text import read_full_text
+from dqi_core.frames.lexical_units import unit_of
 from dqi_core.frames.parse import Element, Frame, Parse, Span
-from dqi_core.frames.remainder import with_remainder
 
 _TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _TREEBANK |= {"``": '"', "''": '"'}
 _WORD, _SENTENCE, _FEATURES, _UNIT, _FRAME, _ROLE = 1, 6, 7, 12, 13, 14  # open-sesame's columns
 _NEXT_VALUE = re.compile(r"[^\s,\[\]]")
+
+_EMPTY = "_"
+_Word = tuple[Span, int]  # a word of the file, and the number of the parse's token that it is in
 
 
 class _Labelled(BaseModel):
@@ -130,8 +134,10 @@ def _blocks(lines: Iterable[str]) -> Iterator[list[list[str]]]:
                 raise DqiError(
                     f"Line {number} is not open-sesame's output, which has {_ROLE + 1} columns "
                     "and starts with the word's number.",
-                    in_command="Correct that line, or check --from.",
-                    on_page="Correct that line.",
+                    advice(
+                        command=f"Correct that line, or check {option('from')}.",
+                        page="Correct that line.",
+                    ),
                 )
             rows.append(cells)
 
@@ -168,3 +174,75 @@ READERS: dict[str, Callable[[Iterable[str]], list[Parse]]] = {
     "open-sesame": read_open_sesame,
     "framenet": read_full_text,
 }
+
+
+def write_conll(parses: Iterable[Parse]) -> Iterator[str]:
+    """A sentence comes once for each of its frames, or once if it has none.
+
+    The `remainder` is in the first word's column of features, which open-sesame does not read.
+    """
+    for number, parse in enumerate(parses):
+        yield from _frame_blocks(parse, number)
+
+
+def _frame_blocks(parse: Parse, sentence: int) -> Iterator[str]:
+    words, features = _words(parse), remainder(parse, _overlapping)
+    frames: list[Frame | None] = [frame for frame in parse.frames if frame.kind == "framenet"]
+    for frame in (frames or [None]) if words else ():
+        lines = []
+        for number, (span, _) in enumerate(words):
+            lemma, tag, head, relation = _syntax(parse, words, number)
+            cells = [number + 1, span.of(parse.text), _EMPTY, lemma, _EMPTY, tag, sentence]
+            cells += [features, _EMPTY, head, _EMPTY, relation, *_semantics(parse, frame, span)]
+            lines.append("\t".join(map(str, cells)) + "\n")
+            features = _EMPTY
+        yield "".join(lines) + "\n"
+
+
+def _words(parse: Parse) -> list[_Word]:
+    """The tokens, cut again wherever another parser's span begins or ends inside one."""
+    spans = (span for frame in parse.frames for span in (*frame.target, *frame.elements))
+    edges = {edge for span in spans for edge in (span.start, span.end)}
+    return [
+        (Span(start, end), number)
+        for number, token in enumerate(parse.tokens)
+        for start, end in pairwise(
+            sorted({token.start, token.end, *(e for e in edges if token.start < e < token.end)})
+        )
+    ]
+
+
+def _syntax(parse: Parse, words: Sequence[_Word], number: int) -> tuple[str, str, object, str]:
+    """The word's lemma, its tag, the number of its head (0 for the root) and its relation."""
+    reading, token = parse.reading, words[number][1]
+    if reading is None:
+        return _EMPTY, _EMPTY, _EMPTY, _EMPTY
+    head = next(n for n, (_, inside) in enumerate(words, 1) if inside == reading.heads[token])
+    head = 0 if reading.heads[token] == token else head
+    return reading.lemmas[token], reading.tags[token], head, reading.relations[token]
+
+
+def _semantics(parse: Parse, frame: Frame | None, word: Span) -> tuple[str, str, str]:
+    """The word's lexical unit, its frame, and its role in the BIOS scheme."""
+    if frame is None:
+        return _EMPTY, _EMPTY, "O"
+    role = "O"
+    if element := next((e for e in frame.elements if _is_written(e, frame, word)), None):
+        first, last = element.start >= word.start, element.end <= word.end
+        role = f"{'S' if first and last else 'B' if first else 'I'}-{element.name}"
+    if any(map(word.overlaps, frame.target)):
+        return unit_of(frame, parse), frame.frame, role
+    return _EMPTY, _EMPTY, role
+
+
+def _is_written(element: Element, frame: Frame, word: Span) -> bool:
+    return element.overlaps(word) and _is_clear(frame, frame.elements.index(element))
+
+
+def _overlapping(frame: Frame) -> list[Element]:
+    """A word has one role in the columns, so an element that overlaps an earlier one has none."""
+    return [e for number, e in enumerate(frame.elements) if not _is_clear(frame, number)]
+
+
+def _is_clear(frame: Frame, number: int) -> bool:
+    return not any(map(frame.elements[number].overlaps, frame.elements[:number]))

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from dqi_core.frames.lexicon import VAGUEST_FRAMES, bundled_lexicon
 from dqi_core.frames.parse import Parse
+from dqi_core.matching.alignment.links import PERSPECTIVE_ON
 from dqi_core.matching.alignment.pairing import align
-from dqi_core.matching.alignment.relations import PERSPECTIVE_ON
 from dqi_core.matching.alignment.result import FramePair, Link, State, Target
 from dqi_core.matching.alignment.sentence import Sentence
 

@@ -5,7 +5,9 @@ one kind of trait, and a slice is the pairs that have a few traits in common.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -14,7 +16,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_matrix, csr_matrix, hstack
 
 from dqi_core.frames.parse import Parse
-from dqi_core.matching.tags import QuestionTraits, tags
+from dqi_core.matching.vectors import Members, frame_words, role_words
+from dqi_core.matching.words import NEGATIONS, matching_words
 
 _OVERLAPS = {0.2: "under 0.2", 0.4: "0.2 to 0.4", 0.6: "0.4 to 0.6", 0.8: "0.6 to 0.8"}
 _OVERLAPS |= {np.inf: "0.8 or more"}
@@ -33,6 +36,17 @@ _PHRASES = {
     "frame": "has the frame {}",
     "role": "has the role {}",
 }
+
+_QUESTION_WORDS = {"which": "what", "whom": "who"} | {
+    word: word for word in ("what", "who", "whose", "when", "where", "why", "how")
+}
+# "One" is left out: it is mostly a pronoun.
+_NUMBER_WORDS = {
+    word: str(value)
+    for value, word in enumerate("two three four five six seven eight nine ten".split(), start=2)
+}
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMERIC_ENTITIES = {"CARDINAL", "ORDINAL", "DATE", "TIME", "MONEY", "PERCENT", "QUANTITY"}
 
 
 def traits_of(first: Parse, second: Parse) -> list[str]:
@@ -101,3 +115,78 @@ def preference(trait: str) -> tuple[int, str]:
 def _ones(columns: NDArray[np.integer], starts: NDArray[np.integer], width: int) -> csc_matrix:
     cells = np.ones(len(columns), np.int8), columns, starts
     return csr_matrix(cells, shape=(len(starts) - 1, width)).tocsc()
+
+
+@dataclass(frozen=True)
+class QuestionTraits:
+    """The properties of one question, from which a pair's tags and other traits are found."""
+
+    words: frozenset[str]
+    length: int
+    frames: frozenset[str]
+    roles: dict[str, frozenset[str]]
+    entities: frozenset[str]  # their words
+    numbers: frozenset[str]
+    negated: bool
+    asks: frozenset[str]
+
+    @classmethod
+    def of(cls, parse: Parse) -> "QuestionTraits":
+        words, frames = [word.text for word in matching_words(parse)], frame_words(parse)
+        named = {f.frame for f in parse.frames if f.kind == "entity"} - _NUMERIC_ENTITIES
+        digits = {number.replace(",", "") for number in _NUMBER.findall(parse.text)}
+        return cls(
+            frozenset(words),
+            len(words),
+            frozenset(frames),
+            _as_sets(role_words(parse)),
+            frozenset(word for name in named for word in frames.get(name, ())),
+            frozenset(digits | {_NUMBER_WORDS[word] for word in words if word in _NUMBER_WORDS}),
+            not NEGATIONS.isdisjoint(words),
+            frozenset(_QUESTION_WORDS[word] for word in words if word in _QUESTION_WORDS),
+        )
+
+
+def _entity_differs(a: QuestionTraits, b: QuestionTraits) -> bool:
+    """Judged on the words, since the recogniser often finds a name on one side only."""
+    return bool(a.entities - b.words or b.entities - a.words)
+
+
+def _roles_swapped(a: QuestionTraits, b: QuestionTraits) -> bool:
+    shared = sorted(a.roles.keys() & b.roles.keys())
+    lost = {role: a.roles[role] - b.roles[role] for role in shared}
+    won = {role: b.roles[role] - a.roles[role] for role in shared}
+    return any(
+        x.partition(".")[0] == y.partition(".")[0] and lost[x] & won[y] and lost[y] & won[x]
+        for x, y in combinations(shared, 2)
+    )
+
+
+def _has_extra_constituent(a: QuestionTraits, b: QuestionTraits) -> bool:
+    """`a` has most of `b`'s words, and also fills a role with words that `b` lacks."""
+    extra = (words for role, words in a.roles.items() if role not in b.roles)
+    contains = len(b.words - a.words) <= len(b.words) / 4
+    return contains and a.length > b.length and any(w.isdisjoint(b.words) for w in extra)
+
+
+TAGS: dict[str, Callable[[QuestionTraits, QuestionTraits], bool]] = {
+    "entity differs": _entity_differs,
+    "number differs": lambda a, b: a.numbers != b.numbers,
+    "negation on one side": lambda a, b: a.negated != b.negated,
+    "roles swapped": _roles_swapped,
+    "question word differs": lambda a, b: a.asks != b.asks,
+    "one side has an extra constituent": lambda a, b: (
+        _has_extra_constituent(a, b) or _has_extra_constituent(b, a)
+    ),
+    "no frames": lambda a, b: not (a.frames and b.frames),
+    "very unequal lengths": lambda a, b: max(a.length, b.length) >= 2 * min(a.length, b.length) > 0,
+}
+
+
+def tags(first: QuestionTraits, second: QuestionTraits) -> list[str]:
+    """The names of the kinds of difference that hold between two questions."""
+    return [name for name, holds in TAGS.items() if holds(first, second)]
+
+
+def _as_sets(members: Members) -> dict[str, frozenset[str]]:
+    return {name: frozenset(words) for name, words in members.items()}

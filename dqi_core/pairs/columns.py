@@ -7,8 +7,9 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 from dqi_core.pairs.grid import SAMPLE_ROWS
-from dqi_core.pairs.spellings import is_label, label_of
+from dqi_core.pairs.labels import is_label, label_of
 
 QUESTIONS = ("question1", "question2")
 SCORE_COLUMNS = ("wor", "p_gbdt", "p_neural", "p", "prediction")
@@ -80,7 +81,7 @@ def chosen_column(role: str, text: str, names: Sequence[str]) -> int:
     keys = list(map(name_key, names))
     if name_key(text) in keys:
         return keys.index(name_key(text))
-    raise DqiError(f"There is no column {text!r} for --{role}. Choose from: {listed(names)}.")
+    raise DqiError(f"There is no column {text!r} for {option(role)}. Choose from: {listed(names)}.")
 
 
 def is_id_name(name: str) -> bool:

@@ -6,6 +6,7 @@ import warnings
 
 from ftfy.fixes import unescape_html
 
+from dqi_core.base.front_end import advice, option
 from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.table import Texts
 
@@ -37,9 +38,11 @@ def with_escapes_noted(questions: list[Texts], grid: Grid, *, decode: bool) -> l
     what = "Python's b'…'" if re.match(_BYTES, questions[side][index]) else "HTML entities"
     start = f"{grid.place(index)} has the first of {count:,} questions written with {what}"
     if not decode:
+        with_option = f"with {option('decode')}"
+        how = advice(command=with_option, page=with_option, python="first")
         grid.notes.append(
             f"{start}: {questions[side][index][:60]!r}. They will be scored as they are written, "
-            "which misleads the models. Turn them into plain text with --decode."
+            f"which misleads the models. Turn them into plain text {how}."
         )
         return questions
     grid.notes.append(f"{start}, which are decoded.")

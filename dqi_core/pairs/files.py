@@ -10,7 +10,7 @@ import ftfy
 
 from dqi_core.base import limits
 from dqi_core.base.errors import DqiError
-from dqi_core.pairs.sizes import check_size
+from dqi_core.pairs.grid import check_size
 
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _OPENING = 16  # characters, within which the usual picture formats have a zero

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from dqi_core.base import limits
-from dqi_core.pairs import sizes
+from dqi_core.base.errors import DqiError
 
 Row = tuple[str, ...]
 
 SAMPLE_ROWS = 200
-"""How many rows the guesses at a separator and a header look at."""
 _SAMPLE_CELLS = 1_000
 
 # Annotation tools list each person's answer under these keys, and two answers are not a pair.
 _ANSWERS = re.compile(r"(^|\.)(annotations|completions|drafts|accept|responses)(\.|$)")
+"""How many rows the guesses at a separator and a header look at."""
 
 
 @dataclass
@@ -68,16 +68,16 @@ def grid_of(numbered_rows: Iterable[tuple[int, Row]], unit: str) -> Grid:
         if not (text := "".join(row)).strip():
             continue
         if len(text) > longest and max(map(len, row)) > longest:
-            raise sizes.too_long(f"A cell of {unit.lower()} {number}")
+            raise too_long(f"A cell of {unit.lower()} {number}")
         if len(row) > width:
-            sizes.check_columns(width := len(row))
+            check_columns(width := len(row))
         characters += len(text)
         grid.rows.append(row)
         grid.numbers.append(number)
         if len(grid.rows) % SAMPLE_ROWS == 0:
-            sizes.check_rows(len(grid.rows) - SAMPLE_ROWS)  # titles and a header do not count
-            sizes.check_cells(len(grid.rows) * width)
-            sizes.check_size(characters)
+            check_rows(len(grid.rows) - SAMPLE_ROWS)  # titles and a header do not count
+            check_cells(len(grid.rows) * width)
+            check_size(characters)
     return grid
 
 
@@ -89,7 +89,7 @@ def grid_of_records(records: Iterable[tuple[int, Mapping[str, object]]], unit: s
         for number, record in records:
             cells = names | _flatten(record)
             if len(cells) > len(names):
-                sizes.check_columns(len(cells))
+                check_columns(len(cells))
                 names.update(dict.fromkeys(cells, ""))
             yield number, tuple(cells.values())
 
@@ -116,7 +116,7 @@ def cell_text(value: object) -> str:
 def _flatten(record: Mapping[str, object], prefix: str = "", depth: int = 1) -> dict[str, str]:
     """The Hub's {"questions": {"text": [a, b]}} gives questions.text.1 and questions.text.2."""
     if depth > limits.MAX_DEPTH:
-        raise sizes.too_deep()
+        raise too_deep()
     cells = {}
     for key, value in record.items():
         if isinstance(value, list) and len(value) == 2 and not _ANSWERS.search(prefix + key):
@@ -130,7 +130,59 @@ def _flatten(record: Mapping[str, object], prefix: str = "", depth: int = 1) -> 
 
 def _check_depth(value: list[object] | dict[str, object], depth: int) -> None:
     if depth > limits.MAX_DEPTH:
-        raise sizes.too_deep()
+        raise too_deep()
     for item in value.values() if isinstance(value, dict) else value:
         if isinstance(item, list | dict):
             _check_depth(item, depth + 1)
+
+
+def check_size(byte_count: int) -> None:
+    """Refuse a file that has more bytes than the limit, once decompressed."""
+    if byte_count > limits.MAX_FILE_BYTES:
+        raise DqiError(
+            f"The file holds more than the limit of {limits.MAX_FILE_BYTES / 1e9:g} GB, "
+            "counted after decompression. Split it into smaller files."
+        )
+
+
+def check_rows(row_count: int) -> None:
+    """Refuse a file that has more rows than the limit."""
+    _check_count(row_count, limits.MAX_ROWS, "rows", "Split it into smaller files.")
+
+
+def check_lines(line_count: int) -> None:
+    """Refuse a file that has more lines than the limit."""
+    _check_count(line_count, limits.MAX_LINES, "lines", "Split it into smaller files.")
+
+
+def check_columns(column_count: int) -> None:
+    """Refuse a file that has more columns than the limit."""
+    cure = "Keep the questions and the columns that you need, with one pair in each row."
+    _check_count(column_count, limits.MAX_COLUMNS, "columns", cure)
+
+
+def check_cells(cell_count: int) -> None:
+    """Refuse a file that has more cells than the limit."""
+    cure = "Leave out the columns that you do not need, or split it into smaller files."
+    _check_count(cell_count, limits.MAX_CELLS, "cells", cure)
+
+
+def too_long(what: str) -> DqiError:
+    """The error for a cell that is longer than the limit. `what` says which cell it is."""
+    return DqiError(
+        f"{what} is longer than the limit of {limits.MAX_CELL_CHARACTERS:,} characters. "
+        "Shorten it, or remove its row."
+    )
+
+
+def too_deep() -> DqiError:
+    """The error for lists and objects that are nested deeper than the limit."""
+    return DqiError(
+        f"The file's lists and objects are nested deeper than the limit of {limits.MAX_DEPTH} "
+        'levels. Write each pair as {"question1": "…", "question2": "…"}.'
+    )
+
+
+def _check_count(count: int, limit: int, unit: str, cure: str) -> None:
+    if count > limit:
+        raise DqiError(f"The file has more than the limit of {limit:,} {unit}. {cure}")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from dqi_core.base.front_end import option
 from dqi_core.pairs.columns import (
     LABEL_HEADERS,
     ColumnChoice,
@@ -12,8 +13,8 @@ from dqi_core.pairs.columns import (
     names_both_questions,
 )
 from dqi_core.pairs.grid import SAMPLE_ROWS, Grid, Row
+from dqi_core.pairs.labels import is_label, label_of
 from dqi_core.pairs.numbers import numbers_in
-from dqi_core.pairs.spellings import is_label, label_of
 
 _NAMES_A_QUESTION = re.compile(r"\b(question|sentence|title|text|query)\b", re.IGNORECASE)
 
@@ -35,11 +36,12 @@ def take_header(grid: Grid, choice: ColumnChoice, also_chosen: Iterable[str | No
             has_header = choice.header
         elif has_header := _looks_like_header(sample[start], sample[start + 1 :]):
             grid.notes.append(
-                f"{grid.place(start)} is read as the header. If it is not, use --no-header."
+                f"{grid.place(start)} is read as the header. If it is not, use "
+                f"{option('no_header')}."
             )
         else:
             grid.notes.append(
-                f"{grid.place(start)} is read as data. If it is a header, use --header."
+                f"{grid.place(start)} is read as data. If it is a header, use {option('header')}."
             )
     for index in range(start):
         title = " ".join(" ".join(sample[index]).split())

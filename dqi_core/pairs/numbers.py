@@ -1,13 +1,27 @@
-"""Numbers as people and programs write them in a cell: 0,91 or 91% or [0.91] or tensor(0.91)."""
+"""Numbers as people and programs write them in a cell, and the scales that models score on."""
 
 import re
 import unicodedata
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 # What Python prints around a value: tensor(…, grad_fn=<…>), np.float32(…), array([…], dtype=…).
 _CALL = re.compile(r"[A-Za-z][\w.]*\((.*?)(?:,\s*[a-z_]+=.*)?\)", re.DOTALL)
 _INNER_CALL = re.compile(r"np\.\w+\(|[\[\]()'\"]")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*%?")
 _LONGEST = 400  # characters: a longer cell is no score, and is not worth searching
+
+CONFIDENCE = "confidence"
+# Each scale's range, and what its scores are called.
+SCALES = {
+    "probability": (0.0, 1.0, "the probability of a duplicate"),
+    "logit": (-np.inf, np.inf, "the logit of a duplicate"),
+    "similarity": (-1.0, 1.0, "a similarity from −1 to 1"),
+    CONFIDENCE: (0.0, 1.0, "the probability of the predicted class"),
+    "0-5": (0.0, 5.0, "a similarity from 0 to 5"),
+    "0-100": (0.0, 100.0, "a score from 0 to 100"),
+}
 
 
 def unwrapped(text: str) -> str:
@@ -38,3 +52,13 @@ def is_number(text: str) -> bool:
 
 def _number(text: str) -> float:
     return float(text.replace(",", ".").rstrip("% ")) / (100 if text.endswith("%") else 1)
+
+
+def as_probabilities(values: ArrayLike, scale: str) -> NDArray[np.float64]:
+    """A logit goes through the logistic function. Any other score is a share of its scale's top."""
+    from scipy.special import expit
+
+    numbers = np.asarray(values, float)
+    return np.asarray(
+        expit(numbers) if scale == "logit" else (numbers / SCALES[scale][1]).clip(0, 1)
+    )

@@ -1,7 +1,7 @@
 """Any ordinary file of question pairs, as one table with an account of its oddities."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,14 +9,15 @@ from pathlib import Path
 import pandas as pd
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.language import language_note
 from dqi_core.pairs.columns import QUESTIONS, ColumnChoice
 from dqi_core.pairs.escapes import with_escapes_noted
 from dqi_core.pairs.files import decode, load
 from dqi_core.pairs.formats.detection import read_grid, sheets_in
-from dqi_core.pairs.grid import Grid, Row
+from dqi_core.pairs.grid import Grid, Row, check_rows
 from dqi_core.pairs.header import take_header
+from dqi_core.pairs.labels import label_names
 from dqi_core.pairs.roles import find_columns
-from dqi_core.pairs.sizes import check_rows
 from dqi_core.pairs.table import Findings, fit_rows, pair_table, text_columns
 from dqi_core.pairs.tools.layouts import as_plain_table
 
@@ -114,7 +115,7 @@ def naming(path: Path | str) -> Iterator[None]:
     try:
         yield
     except DqiError as error:
-        raise error.within(Path(path).name or str(path)) from None
+        raise DqiError(f"{Path(path).name or path}: {error}") from None
 
 
 def _header(grid: Grid, choice: ColumnChoice) -> Row:
@@ -129,3 +130,36 @@ def _header(grid: Grid, choice: ColumnChoice) -> Row:
         )
     check_rows(len(grid.rows))
     return header
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The same for pairs, labels and predictions, so that one page and one command show it."""
+
+    summary: str  # how much the file brings
+    account: str  # which columns were read, and how the rows were matched
+    rows: pd.DataFrame  # as they would be stored
+    settings: Mapping[str, str]  # what was chosen or guessed, by the name of the command's option
+    warnings: list[str]  # signs that the reading may be wrong
+    notes: list[str]
+
+
+def preview_of(file: PairFile) -> Preview:
+    """The preview of a file of pairs."""
+    table = file.table
+    labels, problems = table["label"], int((table["problem"] != "").sum())
+    ones, zeros = (labels == 1).sum(), (labels == 0).sum()
+    summary = (
+        f"{len(table):,} pair{'s' * (len(table) != 1)}: {ones:,} labelled duplicate, {zeros:,} not "
+        f"duplicate, and {len(table) - ones - zeros:,} with no label."
+    )
+    if problems:
+        summary += f" {problems:,} of them will be kept but cannot be scored."
+    rows = table.assign(label=label_names(labels)).drop(columns=[] if problems else ["problem"])
+    return Preview(summary, file.account, rows, file.columns, language_notes(table), file.notes)
+
+
+def language_notes(table: pd.DataFrame) -> list[str]:
+    """A warning if the questions do not seem to be English, and otherwise nothing."""
+    note = language_note([text for side in QUESTIONS for text in table[side].tolist()])
+    return [note] if note else []

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 from dqi_core.pairs.columns import (
     LABEL_HEADERS,
     NO_COLUMN,
@@ -17,8 +18,8 @@ from dqi_core.pairs.columns import (
     name_key,
 )
 from dqi_core.pairs.grid import Grid
+from dqi_core.pairs.labels import is_label, label_of
 from dqi_core.pairs.numbers import is_number
-from dqi_core.pairs.spellings import is_label, label_of
 
 
 def find_columns(grid: Grid, names: Sequence[str], choice: ColumnChoice) -> dict[str, int]:
@@ -38,7 +39,7 @@ def find_columns(grid: Grid, names: Sequence[str], choice: ColumnChoice) -> dict
         elif alike:
             candidates = " or ".join(repr(names[i]) for i in alike[:10])
             grid.notes.append(
-                f"No labels are read: if {candidates} holds them, choose it with --label."
+                f"No labels are read: if {candidates} holds them, choose it with {option('label')}."
             )
     if guessed:
         guesses = ", ".join(f"{role} is {names[i]!r}" for role, i in guessed.items())
@@ -72,13 +73,13 @@ def named_questions(grid: Grid, names: Sequence[str], found: dict[str, int]) -> 
     prose = [pair for pair in known if all(holds_prose(grid.sample(i)) for i in pair)] or known[:1]
     if len(prose) > 1 and keys[prose[0][0]] != "question1" and len(missing) == 2:
         rivals = (" and ".join(names[i] for i in pair) for pair in prose)
-        raise ambiguous("questions", rivals, "--question1 and --question2")
+        raise ambiguous("questions", rivals, f"{option('question1')} and {option('question2')}")
     pair = next((pair for pair in prose if set(pair) & set(found.values())), prose[0])
     columns = {role: i for role, i in zip(QUESTIONS, pair, strict=True) if role in missing}
     if twice := [names[i] for i in columns.values() if i in found.values()]:
         raise DqiError(
             f"The column {twice[0]!r} would be read twice. Choose a different column for each "
-            "question, with --question1 and --question2."
+            f"question, with {option('question1')} and {option('question2')}."
         )
     return columns
 
@@ -95,7 +96,7 @@ def label_columns(grid: Grid, names: Sequence[str], among: Sequence[int]) -> lis
 def only_one(grid: Grid, names: Sequence[str], rivals: Sequence[int]) -> int:
     """The first of several columns of labels if they all agree. Otherwise the user is asked."""
     if any(len({label_of(row[i]) for i in rivals}) > 1 for row in grid.rows if rivals[1:]):
-        raise ambiguous("labels", (names[i] for i in rivals), "--label")
+        raise ambiguous("labels", (names[i] for i in rivals), option("label"))
     return rivals[0]
 
 
@@ -124,7 +125,8 @@ def _guess_questions(
     if half_named or len(texts) != len(missing):
         raise DqiError(
             f"It is not clear which two columns hold the questions, among {listed(names)}. "
-            "Head them question1 and question2, or choose them with --question1 and --question2."
+            f"Head them question1 and question2, or choose them with {option('question1')} and "
+            f"{option('question2')}."
         )
     return dict(zip(missing, texts, strict=True))
 

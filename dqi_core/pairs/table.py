@@ -8,9 +8,10 @@ import pandas as pd
 
 from dqi_core.base import limits
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 from dqi_core.pairs.columns import QUESTIONS, RESERVED_COLUMNS
 from dqi_core.pairs.grid import Grid, Row
-from dqi_core.pairs.spellings import is_label, label_of, split_named
+from dqi_core.pairs.labels import is_label, label_of, split_named
 
 Texts: TypeAlias = "pd.Series[str]"
 
@@ -96,7 +97,7 @@ def _labels(cells: Texts, grid: Grid, findings: Findings) -> "pd.Series[int]":
         grid.notes.append(
             f"No labels are read: most are not 1/0, yes/no or true/false, such as "
             f"{cells[unreadable[0]][:40]!r} ({grid.place(unreadable[0]).lower()}); "
-            "choose another column with --label."
+            f"choose another column with {option('label')}."
         )
         return labels.mask(labels.notna())
     for index, text in zip(unreadable, cells[unreadable], strict=True):

@@ -1,5 +1,6 @@
 """Tables as files that a spreadsheet opens safely and `read_pairs` reads back unchanged."""
 
+import codecs
 import io
 import re
 from collections.abc import Callable
@@ -8,9 +9,18 @@ from itertools import chain
 import pandas as pd
 
 from dqi_core.base.errors import DqiError
-from dqi_core.pairs.formulas import guard
+from dqi_core.pairs.grid import Grid
 
 _NUMBER_OR_EMPTY = re.compile(r"(-?\d+(\.\d+)?([eE][-+]?\d+)?)?")
+
+_STARTS_FORMULA = r"[=+\-@＝＋－＠]"
+# Where a spreadsheet splits on semicolons, it ignores our quotes, so a cell or a row may begin in
+# the middle of a text. Text that looks guarded gets one more apostrophe, so that removing one is
+# always right.
+_NEEDS_GUARD = re.compile(
+    rf"""^(?='*(?:{_STARTS_FORMULA}|[\t\r\n]))|(?<=[;\t\r\n])(?='*"*{_STARTS_FORMULA})"""
+)
+_GUARD = re.compile(f"(?:{_NEEDS_GUARD.pattern})'")
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
@@ -39,19 +49,19 @@ def xlsx_bytes(table: pd.DataFrame) -> bytes:
     return content.getvalue()
 
 
-def jsonl_bytes(table: pd.DataFrame) -> bytes:
+def _jsonl_bytes(table: pd.DataFrame) -> bytes:
     return table.to_json(orient="records", lines=True, double_precision=15).encode()
 
 
-def parquet_bytes(table: pd.DataFrame) -> bytes:
+def _parquet_bytes(table: pd.DataFrame) -> bytes:
     return table.to_parquet(index=False)
 
 
 WRITERS: dict[str, Callable[[pd.DataFrame], bytes]] = {
     ".csv": csv_bytes,
     ".xlsx": xlsx_bytes,
-    ".jsonl": jsonl_bytes,
-    ".parquet": parquet_bytes,
+    ".jsonl": _jsonl_bytes,
+    ".parquet": _parquet_bytes,
 }
 
 
@@ -66,3 +76,31 @@ def _is_numbers_as_text(column: "pd.Series[str]") -> bool:
     if column.name in ("question1", "question2"):
         return False
     return all(_NUMBER_OR_EMPTY.fullmatch(str(cell)) for cell in column.dropna())
+
+
+def guard(text: str) -> str:
+    """The text with an apostrophe wherever a spreadsheet could take it for a formula."""
+    return _NEEDS_GUARD.sub("'", text)
+
+
+def unguard(grid: Grid, data: bytes) -> Grid:
+    """Undo `guard`, but only in a file that starts as ours do: others' apostrophes are text."""
+    header = set(grid.rows[0] if grid.rows else ())
+    is_ours = "question1" in header or {"question", "problem"} <= header  # pairs, or a list
+    if not (data.startswith(codecs.BOM_UTF8) and is_ours):
+        return grid
+    changed = []
+    for index, row in enumerate(grid.rows):
+        if (plain := tuple(map(_unguarded, row))) != row:
+            grid.rows[index] = plain
+            changed.append(index)
+    if changed:
+        grid.notes.append(
+            f"{grid.place(changed[0])} is the first of {len(changed):,} where an apostrophe "
+            "before = + - or @, which guards the cell in a spreadsheet, is removed."
+        )
+    return grid
+
+
+def _unguarded(text: str) -> str:
+    return _GUARD.sub("", text) if "'" in text else text

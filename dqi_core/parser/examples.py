@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dqi_core.frames.lexicon import Lexicon
-from dqi_core.frames.parse import Element, Frame, Span
-from dqi_core.frames.reading import Reading
+from dqi_core.frames.parse import Element, Frame, Reading, Span
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from dqi_core.frames.reading import Reading
+from dqi_core.frames.parse import Reading
 from dqi_core.parser.inventory import Inventory
 
 WINDOW = 100  # words; at five pieces each they fit the encoder's 512 positions

@@ -9,7 +9,7 @@ from itertools import product
 from pydantic import BaseModel
 
 from dqi_core.frames.lexicon import Lexicon
-from dqi_core.frames.reading import Reading
+from dqi_core.frames.parse import Reading
 from dqi_core.frames.tokens import fold, tokenize
 from dqi_core.parser.examples import Example
 

@@ -12,8 +12,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from dqi_core.frames.lexicon import Lexicon
-from dqi_core.frames.parse import Element, RunnerUp
-from dqi_core.frames.reading import Reading
+from dqi_core.frames.parse import Element, Reading, RunnerUp
 from dqi_core.nn.runtime import Runner
 from dqi_core.nn.tensors import load_weights, save_weights
 from dqi_core.parser.card import ParserCard

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from dqi_core.base.downloads import spacy_model
-from dqi_core.frames.reading import Reading
+from dqi_core.frames.parse import Reading
 from dqi_core.frames.tokens import fold, straighten, tokenize
 from dqi_core.parser.location import SPACY_MODEL
 

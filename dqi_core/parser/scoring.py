@@ -3,8 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from dqi_core.frames.parse import Element, Parse
-from dqi_core.frames.reading import Reading
+from dqi_core.frames.parse import Element, Parse, Reading
 from dqi_core.frames.tokens import tokenize
 from dqi_core.parser.examples import Annotation, words_in
 from dqi_core.parser.inventory import Candidate

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from dqi_core.frames.parse import Element, Span
-from dqi_core.frames.reading import Reading
+from dqi_core.frames.parse import Element, Reading, Span
 from dqi_core.parser.features import WINDOW
 from dqi_core.parser.inventory import Candidate
 from dqi_core.parser.labeller import Labeller, PredictedFrame, Request

@@ -8,8 +8,7 @@ import pandas as pd
 from dqi_core.base.ids import digest
 from dqi_core.pipeline.selection import MERGED, ORIGINAL, Selection
 from dqi_core.workspace.datasets import pairs_of
-from dqi_core.workspace.judgement_log import Snapshot, snapshot
-from dqi_core.workspace.judgements import settled_labels
+from dqi_core.workspace.judgements import Snapshot, settled_labels, snapshot
 
 
 def selected_pairs(selection: Selection) -> pd.DataFrame:

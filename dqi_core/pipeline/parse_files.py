@@ -5,6 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from dqi_core.base.errors import DqiError, unknown
+from dqi_core.base.front_end import option
 from dqi_core.base.progress import Progress
 from dqi_core.frames.formats import read_json_lines
 from dqi_core.frames.other_parsers import READERS
@@ -37,20 +38,20 @@ def read_parses(path: Path, made_by: str | None = None) -> list[Parse]:
     try:
         return READERS[made_by](lines) if made_by else read_json_lines(lines)
     except DqiError as error:
-        raise error.within(path.name) from error
+        raise DqiError(f"{path.name}: {error}") from error
 
 
 def import_parses(path: Path, data: str, *, made_by: str | None, replace: bool) -> tuple[int, int]:
     """Returns how many of the data set's questions now have an imported parse, and of how many."""
     pairs = pairs_of(data)
     if has_imported_parses(data) and not replace:
-        raise DqiError(f"Data set {data!r} already has imported parses. Add --replace.")
+        raise DqiError(f"Data set {data!r} already has imported parses. Add {option('replace')}.")
     questions = dict.fromkeys(filter(str.strip, questions_in(pairs)))
     found = parses_for(questions, read_parses(path, made_by))
     if not found:
         raise DqiError(
             f"No text in {path.name} is a question of data set {data!r}. Only spacing, letter "
-            "case and the style of quotes may differ. Check --data."
+            f"case and the style of quotes may differ. Check {option('data')}."
         )
     imported_parses.write(data, found.values())
     return len(found), len(questions)

@@ -1,4 +1,4 @@
-"""Getting parses: from our parser, from its cache, or those that stand in for its own."""
+"""Getting parses: a person's, an imported one or our parser's, with a data set's own units."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,23 +6,27 @@ from functools import cache
 from importlib.metadata import version
 
 import pandas as pd
+import pyarrow as pa
 
 from dqi_core.base.downloads import SPACY_MODEL_VERSION, spacy_model
 from dqi_core.base.ids import digest, question_id
 from dqi_core.base.limits import MAX_QUESTION_CHARACTERS
 from dqi_core.base.progress import Progress, silent
 from dqi_core.frames.formats import from_own_json, to_cache_json, to_json
-from dqi_core.frames.lexical_units import LexicalUnit
-from dqi_core.frames.parse import Parse
+from dqi_core.frames.lexical_units import LexicalUnit, units_in
+from dqi_core.frames.parse import Frame, Parse
+from dqi_core.frames.tokens import WholeWords
 from dqi_core.nn.choices import chosen_device, chosen_precision
 from dqi_core.parser.location import SPACY_MODEL, parser_digest, parser_folder
-from dqi_core.pipeline.own_units import questions_with, unit_keys, with_cached_units, with_units
+from dqi_core.parser.reading import read_text
 from dqi_core.pipeline.workers import chunks_of, parallel_map
 from dqi_core.workspace import imported_parses
+from dqi_core.workspace.caches import ParseCache
 from dqi_core.workspace.corrections import corrected_parses
 from dqi_core.workspace.datasets import has_any_of, texts_in
 from dqi_core.workspace.lexical_units import lexical_units
-from dqi_core.workspace.parse_cache import ParseCache
+
+WITH_UNITS = ", with the data set's own lexical units"  # ends the `made_by` of a changed parse
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,7 @@ class ParseSource:
         return {**needed.imported, **needed.corrected}
 
     def _unit_keys(self, texts: Iterable[str]) -> dict[str, str]:
-        return unit_keys((text for text in texts if text not in self.corrected), self.units)
+        return _unit_keys((text for text in texts if text not in self.corrected), self.units)
 
     @property
     def digest(self) -> str:
@@ -89,7 +93,7 @@ class ParseSource:
         if not (self.corrected or self.units):
             return pairs["pair_id"]
         lines = {text: to_json(parse) for text, parse in self.corrected.items()}
-        lines |= self._unit_keys(questions_with(pairs, self.units))
+        lines |= self._unit_keys(_questions_with(pairs, self.units))
         changed = pairs[has_any_of(pairs, lines)]
         keys = [
             digest(key, *sorted(lines[text] for text in pair if text in lines))
@@ -110,7 +114,7 @@ class ParseSource:
             _cache().add({question_id(parse.text): to_cache_json(parse) for parse in parses})
             found |= {parse.text: parse for parse in parses}
         changing = [found[text] for text in self._unit_keys(texts)]
-        changed = with_cached_units(changing, self.units, self.cache_key)
+        changed = _with_cached_units(changing, self.units, self.cache_key)
         return {text: changed.get(text, found[text]) for text in texts}
 
     def parses_without_cache(self, texts: Sequence[str]) -> dict[str, Parse]:
@@ -172,3 +176,73 @@ def parsed_in_chunks(texts: Sequence[str], progress: Progress) -> Iterator[list[
     """`parse_texts` a chunk at a time, in worker processes if there are many texts."""
     chunks = [texts[rows.start : rows.stop] for rows in chunks_of(len(texts))]
     return parallel_map(parse_texts, chunks, list(map(len, chunks)), "Parsing", progress)
+
+
+def with_units(parses: Sequence[Parse], units: Sequence[LexicalUnit]) -> list[Parse]:
+    """Each parse without the frames that are stopped, and with those of the added units.
+
+    The parser finds the roles of each added frame. All the other frames stay as they are.
+    """
+    if not parses:
+        return []
+    from dqi_core.parser.frame_parser import load_parser
+
+    parses = [replace(parse, reading=parse.reading or read_text(parse.text)) for parse in parses]
+    own = [units_in(parse.text, units) for parse in parses]
+    targets = [_targets(parse, found) for parse, found in zip(parses, own, strict=True)]
+    added = load_parser(parser_folder()).frames_at(parses, targets)
+    return list(map(_changed, parses, own, added))
+
+
+def _with_cached_units(
+    parses: Sequence[Parse], units: Sequence[LexicalUnit], source_key: str
+) -> dict[str, Parse]:
+    """`with_units` by text. A question is parsed again only if the units in it have changed."""
+    if not parses:
+        return {}
+    cache, keys = ParseCache(f"{source_key}-units"), _unit_keys((p.text for p in parses), units)
+    found = {parse.text: parse for parse in map(from_own_json, cache.get(keys.values()))}
+    new = with_units([parse for parse in parses if parse.text not in found], units)
+    cache.add({keys[parse.text]: to_cache_json(parse) for parse in new})
+    return found | {parse.text: parse for parse in new}
+
+
+def _unit_keys(texts: Iterable[str], units: Sequence[LexicalUnit]) -> dict[str, str]:
+    """For each text that may have any of the units, a name for the text with those units."""
+    found = ((text, units_in(text, units)) for text in (texts if units else ()))
+    return {text: digest(text, *(u.model_dump_json() for u in own)) for text, own in found if own}
+
+
+def _questions_with(pairs: pd.DataFrame, units: Sequence[LexicalUnit]) -> list[str]:
+    """The questions of a large table that may have any of the units, found in one pass."""
+    if not units:
+        return []
+    finder = WholeWords(form for unit in units for form in unit.longest_word)
+    questions = pd.concat([pairs["question1"], pairs["question2"]])
+    return list(questions[finder.in_each(pa.array(questions, pa.large_string()))].unique())
+
+
+def _targets(parse: Parse, units: Sequence[LexicalUnit]) -> dict[tuple[int, ...], LexicalUnit]:
+    """Where the added units occur. Of two that share a word, the longer wins."""
+    assert parse.reading is not None
+    targets: dict[tuple[int, ...], LexicalUnit] = {}
+    for unit in sorted(units, key=lambda unit: -len(unit.forms)):
+        for words in () if unit.stopped else unit.occurrences(parse.reading):
+            if all(set(words).isdisjoint(taken) for taken in targets):
+                targets[words] = unit
+    return targets
+
+
+def _changed(parse: Parse, units: Sequence[LexicalUnit], added: list[Frame]) -> Parse:
+    taken = [span for frame in added for span in frame.target]
+
+    def stays(frame: Frame) -> bool:
+        replaced = any(span.overlaps(other) for span in frame.target for other in taken)
+        stopped = any(unit.stops(frame, parse) for unit in units)
+        return frame.kind == "entity" or not (replaced or stopped)
+
+    kept = list(filter(stays, parse.frames))
+    if not added and len(kept) == len(parse.frames):
+        return parse
+    frames = tuple(sorted([*added, *kept], key=lambda frame: frame.target[0]))
+    return replace(parse, frames=frames, made_by=parse.made_by + WITH_UNITS)

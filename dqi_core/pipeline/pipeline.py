@@ -10,7 +10,6 @@ import pandas as pd
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress, silent
 from dqi_core.models.interfaces import Pairs
-from dqi_core.pipeline.blending import Thresholds, blend
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.presets import (
     check_alpha,
@@ -19,7 +18,7 @@ from dqi_core.pipeline.presets import (
     preset_with,
     usual_alpha,
 )
-from dqi_core.pipeline.scored import ScoredPairs
+from dqi_core.pipeline.scored import ScoredPairs, Thresholds, blend
 from dqi_core.pipeline.scorers import AnyModel, ModelFunction, OwnColumn, OwnFunction, StoredModel
 from dqi_core.pipeline.table_scoring import scores_state, with_scores
 from dqi_core.workspace.corrections import corrected_parses

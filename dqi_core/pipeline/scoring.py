@@ -6,8 +6,7 @@ from dqi_core.base.errors import DqiError
 from dqi_core.base.paths import write_file
 from dqi_core.base.progress import Progress, silent
 from dqi_core.pairs.columns import ColumnChoice
-from dqi_core.pairs.preview import language_notes
-from dqi_core.pairs.reading import read_pairs
+from dqi_core.pairs.reading import language_notes, read_pairs
 from dqi_core.pairs.writing import csv_bytes
 from dqi_core.pipeline.labelled import selected_pairs
 from dqi_core.pipeline.pipeline import Pipeline

@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from dqi_core.base.errors import DqiError, unknown
+from dqi_core.base.front_end import option
 from dqi_core.base.limits import MAX_QUESTION_CHARACTERS
 from dqi_core.models.card import ModelCard
 from dqi_core.models.external.bi_encoder import BiEncoder, is_bi_encoder
 from dqi_core.models.external.pretrained import model_folder
 from dqi_core.models.external.sequence_classifier import SequenceClassifier
 from dqi_core.models.interfaces import Pairs, Scorer
-from dqi_core.pairs.scales import CONFIDENCE, SCALES
+from dqi_core.pairs.numbers import CONFIDENCE, SCALES
 from dqi_core.pipeline.metrics import THRESHOLD
 from dqi_core.pipeline.presets import check_threshold
 from dqi_core.training.train import check_model_name
@@ -74,7 +75,10 @@ def _loaded(
 ) -> BiEncoder | SequenceClassifier:
     if is_bi_encoder(folder):
         if positive or scale:
-            raise DqiError("The model is scored by cosine, so leave out --positive and --scale.")
+            raise DqiError(
+                f"The model is scored by cosine, so leave out {option('positive')} and "
+                f"{option('scale')}."
+            )
         threshold = _COSINE_THRESHOLD if threshold is None else threshold
         return BiEncoder(ModelCard(kind="bi-encoder", settings=origin, threshold=threshold), folder)
     settings = origin | {"positive": positive, "scale": scale}

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dqi_core.base import downloads
 from dqi_core.base.errors import DqiError, unknown
+from dqi_core.base.front_end import option
 from dqi_core.base.ids import digest
 from dqi_core.base.paths import assets, atomic
 from dqi_core.base.progress import Progress
@@ -20,8 +21,7 @@ from dqi_core.parser.corpus import held_out
 from dqi_core.parser.labeller import Labeller
 from dqi_core.parser.location import parser_folder
 from dqi_core.parser.preparation import training_examples
-from dqi_core.parser.schedule import stages
-from dqi_core.parser.training import train, untrained
+from dqi_core.parser.training import stages, train, untrained
 from dqi_core.workspace.caches import checkpoints
 from dqi_core.workspace.corrections import checked_parses
 
@@ -43,7 +43,9 @@ def train_parser(
     """Train a frame parser on FrameNet, score it on dev, and store it in `folder`."""
     settings = settings_from(ParserSettings, assignments)
     if folder.exists() and not (replace and (folder / "labels.json").is_file()):
-        raise DqiError(f"{folder} exists. Name a new folder, or add --replace if it is a parser.")
+        raise DqiError(
+            f"{folder} exists. Name a new folder, or add {option('replace')} if it is a parser."
+        )
     release = downloads.framenet()
     lexicon = read_lexicon(release)
     examples = training_examples(release, lexicon, checkpoints("parser"), progress)

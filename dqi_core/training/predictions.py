@@ -5,21 +5,20 @@ from dataclasses import dataclass
 import pandas as pd
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 from dqi_core.base.progress import Progress, silent
 from dqi_core.evaluation.thresholds import most_accurate_threshold
 from dqi_core.models.card import PREDICTIONS, ModelCard
 from dqi_core.models.external.predictions import Predictions
 from dqi_core.pairs.columns import QUESTIONS, ColumnChoice
 from dqi_core.pairs.grid import Grid
-from dqi_core.pairs.keyed.classes import auc
 from dqi_core.pairs.keyed.file import KeyedFile, keyed_file, with_examples
 from dqi_core.pairs.keyed.match import RowChoice
 from dqi_core.pairs.keyed.score_columns import Likelihood
-from dqi_core.pairs.keyed.scores import ScoreChoice, Scores, notes_on, scores_in
+from dqi_core.pairs.keyed.scores import ScoreChoice, Scores, auc, notes_on, scores_in
 from dqi_core.pairs.labels import label_names
-from dqi_core.pairs.preview import Preview
-from dqi_core.pairs.reading import naming
-from dqi_core.pairs.scales import SCALES, as_probabilities
+from dqi_core.pairs.numbers import SCALES, as_probabilities
+from dqi_core.pairs.reading import Preview, naming
 from dqi_core.pipeline.metrics import THRESHOLD
 from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import Selection
@@ -57,7 +56,9 @@ def read_predictions(
         by_pair = scores.probabilities.groupby(file.pair_ids).mean()
         scored = pairs.assign(p=pairs["pair_id"].map(by_pair))
         if (covered := scored.dropna(subset="p")).empty:
-            raise DqiError("No pair of the data set has a score. Choose the scores with --column.")
+            raise DqiError(
+                f"No pair of the data set has a score. Choose the scores with {option('column')}."
+            )
     preview = Preview(
         summary=f"The file has scores for {len(covered):,} of the {len(pairs):,} pairs of {data}.",
         account=f"{scores.account} {file.matching}",
@@ -96,7 +97,9 @@ def _threshold(file: PredictionFile, given: float | None) -> tuple[float, str]:
     if given is not None:
         low, high, meaning = SCALES[file.scale]
         if not low <= given <= high:
-            raise DqiError(f"The threshold {given} cannot be {meaning}. Check --threshold.")
+            raise DqiError(
+                f"The threshold {given} cannot be {meaning}. Check {option('threshold')}."
+            )
         return float(as_probabilities(given, file.scale)), ""
     dev = file.covered[file.covered["split"] == "dev"].dropna(subset="label")
     if file.scale in _SIMILARITIES and dev["label"].nunique() == 2:
@@ -116,7 +119,7 @@ def _warnings(covered: pd.DataFrame, scores: Scores) -> list[str]:
         return [
             f"Warning: these scores do worse than chance against the labels (AUC {found:.2f} on "
             f"{labels.count():,} pairs). The classes or the rows may be mixed up. If the other "
-            "class means duplicate, name it with --positive."
+            f"class means duplicate, name it with {option('positive')}."
         ]
     if found < 0.55:
         return [

@@ -10,6 +10,7 @@ import pandas as pd
 from filelock import FileLock, Timeout
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import advice
 from dqi_core.base.ids import digest
 from dqi_core.base.progress import Progress
 from dqi_core.base.settings import settings_from
@@ -143,8 +144,10 @@ def _usable_splits(selection: Selection) -> tuple[pd.DataFrame, pd.DataFrame]:
     if selection.data == EXAMPLES:
         raise DqiError(
             "The built-in examples are for exploring, not for training.",
-            in_command="Import real pairs with `dqi import`, or `dqi download quora`.",
-            on_page="Choose real pairs in the sidebar, or add some on the Data page.",
+            advice(
+                command="Import real pairs with `dqi import`, or `dqi download quora`.",
+                page="Choose real pairs in the sidebar, or add some on the Data page.",
+            ),
         )
     train_pairs, dev_pairs = usable_pairs(selection, "train"), usable_pairs(selection, "dev")
     if train_pairs["label"].nunique() < 2:

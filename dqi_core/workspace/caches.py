@@ -1,10 +1,13 @@
-"""What can be computed again, and so may be deleted: Parquet shards and checkpoints."""
+"""What can be computed again, and so may be deleted: parses, Parquet shards and checkpoints."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+import json
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import uuid4
 
 import numpy as np
@@ -15,6 +18,7 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
+from dqi_core.base.errors import DqiError
 from dqi_core.base.paths import atomic, cache
 
 VERSION = 1  # raise it with any change of code that changes a parse, a score or a checkpoint
@@ -24,6 +28,9 @@ _LARGE_ROWS = 10_000
 _LARGE = "large-"  # begins the name of a shard with at least that many rows, which is never merged
 
 Result = TypeVar("Result")
+
+_TABLE = "CREATE TABLE IF NOT EXISTS parses (id TEXT PRIMARY KEY, json BLOB NOT NULL)"
+_AMONG = "FROM parses WHERE id IN (SELECT value FROM json_each(?))"
 
 
 class Cache:
@@ -132,3 +139,44 @@ def _table(shard: str, columns: list[str] | None = None) -> pa.Table:
             raise
     Path(shard).unlink(missing_ok=True)
     raise FileNotFoundError(shard)
+
+
+class ParseCache:
+    """A damaged file is deleted and starts again, and on a full disk nothing more is kept."""
+
+    def __init__(self, version: str) -> None:
+        self._path = cache_folder() / "parses" / f"{version}.sqlite"
+
+    def get(self, ids: Iterable[str]) -> Iterator[str]:
+        """The JSON of those that it has, in no order."""
+        for key, packed in self._run(f"SELECT id, json {_AMONG}", [json.dumps(list(ids))]):
+            try:
+                yield zlib.decompress(packed).decode()
+            except zlib.error:
+                self._run("DELETE FROM parses WHERE id = ?", [key])
+
+    def has(self, ids: Iterable[str]) -> set[str]:
+        """Those of the ids that it has."""
+        return {key for (key,) in self._run(f"SELECT id {_AMONG}", [json.dumps(list(ids))])}
+
+    def add(self, parses: Mapping[str, str]) -> None:
+        """Store each id's JSON."""
+        rows = [(key, zlib.compress(line.encode())) for key, line in parses.items()]
+        self._run("INSERT OR IGNORE INTO parses VALUES (?, ?)", *rows)
+
+    def _run(self, sql: str, *rows: Sequence[object]) -> list[Any]:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with closing(sqlite3.connect(self._path, timeout=120)) as db, db:
+                db.execute(_TABLE)
+                return [found for row in rows for found in db.execute(sql, row)]
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                self._path.unlink(missing_ok=True)
+            elif code != sqlite3.SQLITE_FULL:
+                raise DqiError(
+                    f"The cache of parses cannot be used ({error}). Check the free space on the "
+                    "disk, or delete the workspace's cache folder."
+                ) from error
+        return []

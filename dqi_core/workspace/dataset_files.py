@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import advice, option
 from dqi_core.base.paths import atomic, workspace
 from dqi_core.base.read_only import check_writable
 from dqi_core.workspace.names import folders_with
@@ -95,6 +96,8 @@ def folders() -> dict[str, Path]:
 def _damaged(name: str) -> DqiError:
     return DqiError(
         f"The files of data set {name!r} are damaged.",
-        in_command="Import it again with --replace.",
-        on_page="Import it again under the same name, and tick Replace.",
+        advice(
+            command=f"Import it again with {option('replace')}.",
+            page="Import it again under the same name, and tick Replace.",
+        ),
     )

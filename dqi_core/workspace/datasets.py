@@ -10,6 +10,7 @@ import pandas as pd
 
 from dqi_core.base import downloads
 from dqi_core.base.errors import DqiError, unknown
+from dqi_core.base.front_end import advice
 from dqi_core.base.ids import digest, pair_id
 from dqi_core.base.paths import assets
 from dqi_core.pairs.columns import RESERVED_COLUMNS
@@ -48,8 +49,9 @@ def missing_dataset(name: str) -> DqiError:
     if name in removed.names("data set"):
         return DqiError(
             f"The data set {name!r} has been removed.",
-            in_command="`dqi restore` brings it back.",
-            on_page="It can be put back on the Data page.",
+            advice(
+                command="`dqi restore` brings it back.", page="It can be put back on the Data page."
+            ),
         )
     return unknown("data set", name, dataset_names())
 
@@ -60,7 +62,7 @@ def unchanged(name: str, version: str = "") -> Iterator[None]:
     longer has the digest `version`. A collection's pairs come and go, so its version is ignored."""
     with exclusively():
         if name not in dataset_names():
-            raise DqiError(f"Nothing was saved. {missing_dataset(name).for_page}")
+            raise DqiError(f"Nothing was saved. {missing_dataset(name)}")
         if version and not name.endswith(_COLLECTION) and dataset_info(name).digest != version:
             raise DqiError(
                 f"Nothing was saved, because the pairs of {name!r} have just been replaced. "

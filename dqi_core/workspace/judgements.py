@@ -2,8 +2,13 @@
 
 Every write is refused if its data set has gone. `version` is the digest of the data set that the
 person saw, and `seen` is what they saw of the thing that they are changing.
+
+What was said of a pair while labelling a collection also counts in each data set that has the pair.
 """
 
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import pandas as pd
@@ -11,16 +16,28 @@ from pydantic import BaseModel
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import pair_id
-from dqi_core.workspace import journal, judgement_log
-from dqi_core.workspace.datasets import unchanged
-from dqi_core.workspace.journal import Key
-from dqi_core.workspace.judgement_log import JUDGEMENT, SETTLEMENT, latest_rows, snapshot
+from dqi_core.base.threads import one_at_a_time
+from dqi_core.pairs.agreement import unanimous
+from dqi_core.pairs.labels import LABEL_OF
+from dqi_core.workspace import collections, dataset_files, journal
+from dqi_core.workspace.datasets import (
+    EXAMPLES,
+    collection_as_data,
+    dataset_info,
+    pairs_of,
+    unchanged,
+)
+from dqi_core.workspace.journal import Entry, Key
 from dqi_core.workspace.names import checked_title
-from dqi_core.workspace.seen import seen_by
 
 Verdict = Literal["duplicate", "not duplicate", "unsure", "skip"]
 CAUSES = ("lexical gap", "constituent mismatch", "parser error", "wrong label")
 GUIDELINE = "Two questions are duplicates when the same answers serve both."
+
+JUDGEMENT, SETTLEMENT = "judgement", "settlement"
+_SAID = ["question1", "question2", "verdict", "note", "cause", "saw", "queue", "undoes"]
+
+_KIND = "seen"
 
 
 class Judgement(BaseModel, frozen=True):
@@ -66,7 +83,7 @@ def judge(data: str, who: str, judgement: Judgement, *, version: str = "") -> No
     """Store a label, with all that the person has ever been shown of the pair."""
     who, pair = annotator_name(who), judgement.pair_id
     with unchanged(data, version):
-        earlier = judgement_log.history(JUDGEMENT, data, who=who, subject=pair)
+        earlier = history(JUDGEMENT, data, who=who, subject=pair)
         seen = [judgement.saw, *seen_by(who, pair), *(e.body.get("saw", "") for e in earlier)]
         saw = ", ".join(sorted(set(filter(None, ", ".join(seen).split(", ")))))
         body = judgement.model_copy(update={"saw": saw}).body()
@@ -96,7 +113,7 @@ def undo(data: str, who: str, *, version: str = "", **only: str) -> Judgement | 
     with unchanged(data, version):
         # By time, not id: a judgement that travelled both in a table and in a journal has two ids.
         spent: set[tuple[str, str]] = set()
-        for last in judgement_log.newest_first(data, who=who, **only):
+        for last in _newest_first(data, who=who, **only):
             label, pair = Judgement(**last.body), last.key.subject
             if label.undoes:
                 spent |= {(pair, last.at), (pair, label.undoes)}
@@ -104,7 +121,7 @@ def undo(data: str, who: str, *, version: str = "", **only: str) -> Judgement | 
                 break
         else:
             return None
-        entries = judgement_log.history(JUDGEMENT, data, who=who, subject=pair)
+        entries = history(JUDGEMENT, data, who=who, subject=pair)
         blank = Judgement(question1=label.question1, question2=label.question2, verdict=None)
         before = [blank, *(Judgement(**e.body) for e in entries if e.at < last.at)][-1]
         changes = Judgement(**entries[-1].body).model_dump(include={"note", "cause"})
@@ -117,14 +134,14 @@ def judgements(data: str, **only: str) -> pd.DataFrame:
     """Each person's latest judgement of each pair, withdrawn ones too, with pair_id, who and time.
     `only` may name a `who`, or a pair's id as `subject`."""
     if "subject" in only:
-        return latest_rows(judgement_log.history(JUDGEMENT, data, **only))
+        return _latest_rows(history(JUDGEMENT, data, **only))
     table = snapshot(data).judgements
     return table[table["who"] == only["who"]] if only else table.copy(deep=False)
 
 
 def judgement_of(data: str, who: str, pair: str) -> Judgement | None:
     """One person's latest judgement of one pair."""
-    found = judgement_log.history(JUDGEMENT, data, who=who, subject=pair)
+    found = history(JUDGEMENT, data, who=who, subject=pair)
     return Judgement(**found[-1].body) if found else None
 
 
@@ -134,7 +151,7 @@ def settle(data: str, who: str, judgement: Judgement, *, seen: str | None = None
     body = judgement.model_dump(include={"question1", "question2", "verdict"})
     body["by"] = annotator_name(who)
     with unchanged(data):
-        earlier = judgement_log.history(SETTLEMENT, data, subject=judgement.pair_id)
+        earlier = history(SETTLEMENT, data, subject=judgement.pair_id)
         now = earlier[-1].body if earlier else {"verdict": None, "by": ""}
         if seen is not None and seen != (now["verdict"] or ""):
             did = f"settled this pair as {now['verdict']}" if now["verdict"] else "opened it again"
@@ -167,3 +184,121 @@ def set_guideline(data: str, text: str, *, seen: str | None = None) -> None:
                 "Your text is still under Edit, and saving it again replaces theirs."
             )
         journal.write(Key("guideline", data, ""), {"text": text.strip()})
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The latest word on each pair at one moment. A new one is made only when something is said,
+    so a snapshot can key a cache. Its tables are shared, and must not be changed."""
+
+    judgements: pd.DataFrame
+    settlements: pd.DataFrame
+
+    @cached_property
+    def labels(self) -> pd.DataFrame:
+        """A row for each pair and a column for each annotator, as `pairs.agreement` reads it."""
+        given = self.judgements[["pair_id", "who"]].assign(label=_labels(self.judgements)).dropna()
+        return given.pivot(index="pair_id", columns="who", values="label")
+
+    @cached_property
+    def settled(self) -> "pd.Series[float]":
+        """By pair_id: what was decided, or else what all who labelled the pair agree on."""
+        decided = _labels(self.settlements.set_index("pair_id")).dropna()
+        return decided.combine_first(unanimous(self.labels))
+
+
+def snapshot(data: str) -> Snapshot:
+    """The present state. Only the entries added since the last call are read."""
+    scopes = _scopes(data)
+    version = dataset_info(data).digest if scopes[1:] else ""
+    return _caught_up(_reader(journal.location(), data, scopes, version))
+
+
+def history(kind: str, data: str, **only: str) -> list[Entry]:
+    """Oldest first. `only` may name a `who`, or a pair's id as `subject`."""
+    return _counting(journal.history(kind, _scopes(data), **only), data)
+
+
+def _newest_first(data: str, **only: str) -> Iterator[Entry]:
+    """The judgements, read only as far back as the caller goes."""
+    for entries in journal.newest_first(JUDGEMENT, _scopes(data), **only):
+        yield from _counting(entries, data)
+
+
+def _latest_rows(entries: list[Entry]) -> pd.DataFrame:
+    """A row for each pair and person, from entries of one kind in time order."""
+    latest = {(entry.key.subject, entry.key.who): entry for entry in entries}.values()
+    columns = {
+        "pair_id": [entry.key.subject for entry in latest],
+        "who": [entry.key.who or entry.body.get("by", "") for entry in latest],
+        "time": [entry.at for entry in latest],
+    }
+    columns |= {field: [entry.body.get(field) or "" for entry in latest] for field in _SAID}
+    return pd.DataFrame(columns, dtype=str)
+
+
+class _Reader:
+    """A data set's judgements so far, and the place in the journal that they are read up to."""
+
+    def __init__(self, data: str, scopes: tuple[str, ...]) -> None:
+        self.data, self.scopes, self.mark = data, scopes, journal.START
+        self.snapshot = Snapshot(_latest_rows([]), _latest_rows([]))
+
+
+@lru_cache(maxsize=4)
+def _reader(location: str, data: str, scopes: tuple[str, ...], version: str) -> _Reader:
+    return _Reader(data, scopes)
+
+
+@one_at_a_time
+def _caught_up(reader: _Reader) -> Snapshot:
+    if not journal.has_reached(reader.mark):  # the file was replaced, as by a backup
+        reader.mark, reader.snapshot = journal.START, _Reader(reader.data, reader.scopes).snapshot
+    mark, entries = journal.since(reader.mark, (JUDGEMENT, SETTLEMENT), reader.scopes)
+    if entries := _counting(entries, reader.data):
+        judged, decided = ([e for e in entries if e.key.kind == k] for k in (JUDGEMENT, SETTLEMENT))
+        reader.snapshot = Snapshot(
+            _updated(reader.snapshot.judgements, _latest_rows(judged), ["pair_id", "who"]),
+            _updated(reader.snapshot.settlements, _latest_rows(decided), ["pair_id"]),
+        )
+    reader.mark = mark
+    return reader.snapshot
+
+
+def _updated(table: pd.DataFrame, new: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+    """The later of two rows with one key holds. An imported entry may be the earlier."""
+    if table.empty or new.empty:
+        return new if table.empty else table
+    touched = table["pair_id"].isin(new["pair_id"])
+    both = pd.concat([table[touched], new]).sort_values("time", kind="stable")
+    return pd.concat([table[~touched], both.drop_duplicates(key, keep="last")], ignore_index=True)
+
+
+def _labels(table: pd.DataFrame) -> "pd.Series[float]":
+    return table["verdict"].map(LABEL_OF).astype(float)
+
+
+def _scopes(data: str) -> tuple[str, ...]:
+    if data != EXAMPLES and data not in dataset_files.names():
+        return (data,)
+    names = map(collection_as_data, collections.all_names())
+    return data, *(name for name in names if journal.has_any(JUDGEMENT, name))
+
+
+def _counting(entries: list[Entry], data: str) -> list[Entry]:
+    if not (elsewhere := {entry.key.subject for entry in entries if entry.key.scope != data}):
+        return entries
+    ids = pairs_of(data)["pair_id"]
+    shared = set(ids[ids.isin(elsewhere)])
+    return [entry for entry in entries if entry.key.scope == data or entry.key.subject in shared]
+
+
+def seen_by(who: str, pair: str) -> set[str]:
+    """Any of "predictions" and "labels"."""
+    return {entry.body["saw"] for entry in journal.history(_KIND, "", subject=pair, who=who)}
+
+
+def record_seen(who: str, pair: str, things: Iterable[str]) -> None:
+    """Remember that this person has been shown those things, unless that is known."""
+    if new := sorted(set(things) - seen_by(who, pair)):
+        journal.write_all((None, Key(_KIND, "", pair, who), {"saw": thing}) for thing in new)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dqi_core.base.drafts import clear_abandoned
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import advice, option
 from dqi_core.base.paths import workspace
 
 _NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
@@ -33,8 +34,10 @@ def check_new_name(
         if taken.lower() == name.lower() and not (replace and taken == name):
             raise DqiError(
                 f"There is already a {what} named {taken!r}.",
-                in_command="Choose another name, or give that one with --replace.",
-                on_page="Choose another name, or give that one and tick Replace.",
+                advice(
+                    command=f"Choose another name, or give that one with {option('replace')}.",
+                    page="Choose another name, or give that one and tick Replace.",
+                ),
             )
 
 

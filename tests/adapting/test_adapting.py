@@ -5,7 +5,7 @@ from scipy.special import logit
 
 import dqi_core
 from builders import shopping_pairs, small_settings
-from dqi_core.adapting.folds import folds_of
+from dqi_core.adapting.adapt import folds_of
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import housekeeping, models
 from dqi_core.workspace.datasets import pairs_of

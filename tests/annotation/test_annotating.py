@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from builders import journey, parse_of, parses
 from dqi_core.annotation import queues
-from dqi_core.annotation.labelling_session import LabellingSession
+from dqi_core.annotation.queues import LabellingSession
 from dqi_core.base.errors import DqiError
 from dqi_core.frames import edits
 from dqi_core.frames.formats import from_json, to_json

@@ -4,7 +4,7 @@ import pytest
 
 from dqi_core.annotation import queues
 from dqi_core.annotation.agreement import agreement
-from dqi_core.annotation.labelling_session import LabellingSession
+from dqi_core.annotation.queues import LabellingSession
 from dqi_core.base.errors import DqiError
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import collections, journal, judgements

@@ -5,8 +5,7 @@ import pytest
 
 import dqi_core
 from dqi_core.base.progress import silent
-from dqi_core.behaviour.generating import suite_from_questions
-from dqi_core.behaviour.kinds import TESTS
+from dqi_core.behaviour.generating import TESTS, suite_from_questions
 from dqi_core.behaviour.suites import restore, strike_out
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.workspace.collections import collect

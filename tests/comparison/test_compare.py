@@ -7,7 +7,7 @@ import pytest
 import dqi_core
 from builders import AIRPORT, PARK
 from dqi_core.base.paths import assets
-from dqi_core.comparison.sentences import cautions
+from dqi_core.comparison.tables import cautions
 from dqi_core.workspace.datasets import pairs_of, texts_in
 
 PAPER = assets() / "examples" / "paper-parses.jsonl"

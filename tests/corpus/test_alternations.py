@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from builders import facts, parse_of
-from dqi_core.corpus.alternations import alternation_table, alternations_latex, kind_table
+from dqi_core.corpus.frame_study import alternation_table, alternations_latex, kind_table
 from dqi_core.matching.alternation import alternations
 from dqi_core.matching.facts import FactTables
 

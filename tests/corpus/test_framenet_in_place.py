@@ -3,7 +3,7 @@ import pytest
 from builders import parse_of
 from dqi_core import jobs
 from dqi_core.base.progress import silent
-from dqi_core.corpus.frame_graph import frame_graph
+from dqi_core.corpus.frame_charts import frame_graph
 from dqi_core.corpus.look_up import neighbours
 from dqi_core.drawing import html
 from dqi_core.frames.definitions import definition, has_definitions

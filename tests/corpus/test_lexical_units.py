@@ -7,7 +7,7 @@ from dqi_core.corpus.look_up import role_counterparts, unit_of_words
 from dqi_core.frames import edits
 from dqi_core.frames.lexical_units import LexicalUnit
 from dqi_core.frames.lexicon import bundled_lexicon
-from dqi_core.pipeline import own_units
+from dqi_core.pipeline import parsing
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.workspace import corrections
 from dqi_core.workspace.datasets import pairs_of
@@ -37,9 +37,9 @@ def roles(parse, name):
 def test_an_added_unit_gets_its_roles_in_only_its_own_questions(data, dqi, monkeypatch):
     assert dqi("search", "Getting", "--data", data, "--json").json() == []
     add_unit(data, LexicalUnit.of("Download.v", "Getting"), "Ann")
-    again, real = [], own_units.with_units
+    again, real = [], parsing.with_units
     monkeypatch.setattr(
-        own_units, "with_units", lambda parses, units: again.extend(parses) or real(parses, units)
+        parsing, "with_units", lambda parses, units: again.extend(parses) or real(parses, units)
     )
     [found] = dqi("search", "Getting.Theme~song", "--data", data, "--json").json()
     assert found["question1"] == DOWNLOAD

@@ -5,9 +5,8 @@ from hypothesis import given
 
 from builders import parse_of, parses
 from dqi_core.base.errors import DqiError
-from dqi_core.frames.conll import write_conll
 from dqi_core.frames.full_text import read_full_text, write_full_text
-from dqi_core.frames.other_parsers import read_open_sesame
+from dqi_core.frames.other_parsers import read_open_sesame, write_conll
 from dqi_core.frames.parse import Frame, RunnerUp, Span
 from dqi_core.pipeline.parse_files import read_parses
 from dqi_core.pipeline.parsing import ParseSource

@@ -10,13 +10,12 @@ from builders import facts, parse_of
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import silent
 from dqi_core.corpus.filters import PairFilter
-from dqi_core.corpus.search.grammar import EXAMPLES, read_query
+from dqi_core.corpus.search.grammar import EXAMPLES, QueryError, read_query
 from dqi_core.corpus.search.index import SearchIndex
 from dqi_core.corpus.search.result import SearchResult
-from dqi_core.corpus.search.terms import QueryError
 from dqi_core.evaluation.slices.error_study import error_study
 from dqi_core.evaluation.slices.saved import save_slice
-from dqi_core.frames.whole_words import WholeWords
+from dqi_core.frames.tokens import WholeWords
 from dqi_core.pipeline.selection import Selection
 
 

@@ -3,7 +3,7 @@
 import subprocess
 
 from builders import parse_of, program
-from dqi_core.comparison import svg_latex
+from dqi_core.comparison.exports import frames_latex
 from dqi_core.drawing.latex import escaped
 
 ODD = 'Is "₹5" ≥ √x_1 & 50% of {café} 😀 中 `a` --b \\input'
@@ -26,7 +26,7 @@ def test_a_pair_of_ten_frames_compiles_within_the_page(tmp_path):
     words = ODD.split()
     frames = [(name, word, {"Theme": "50% of"}) for name, word in zip(FRAMES, words, strict=False)]
     parse = parse_of(ODD, *frames)
-    latex = svg_latex.frames_latex(parse, parse)
+    latex = frames_latex(parse, parse)
     assert all(latex.count(escaped(name) + " ") == 2 for name in FRAMES)
     assert not set('"₹√≥') & set(latex)
     log = compiled(latex, tmp_path)

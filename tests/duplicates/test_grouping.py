@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from dqi_core.duplicates import neighbours
 from dqi_core.duplicates.candidates import Candidates
-from dqi_core.duplicates.groups import group
+from dqi_core.duplicates.groups import group, pairwise_scores
 from dqi_core.duplicates.linkage import Label
-from dqi_core.duplicates.quality import pairwise_scores
 from dqi_core.duplicates.reading import list_of
 
 NAMES = "abcdef"

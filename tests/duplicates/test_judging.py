@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import dqi_core
-from dqi_core.duplicates.judging import worth_judging
+from dqi_core.duplicates.candidates import worth_judging
 from dqi_core.nn.sentences import SentenceEncoder
 from dqi_core.pipeline.pipeline import Pipeline
 

@@ -10,10 +10,9 @@ from scipy.stats import fisher_exact
 
 from builders import journey, parse_of, parses
 from dqi_core.base.progress import silent
+from dqi_core.evaluation.slices.error_study import text_traits
 from dqi_core.evaluation.slices.search import _Search, find_slices
-from dqi_core.evaluation.slices.text_traits import text_traits
-from dqi_core.matching.tags import QuestionTraits, tags
-from dqi_core.matching.traits import leaks_label
+from dqi_core.matching.traits import QuestionTraits, leaks_label, tags
 
 WORDS = [first + second for first in "bcdfghjklm" for second in ("ax", "ex", "ix", "ox", "ux")]
 

@@ -1,7 +1,7 @@
 import pytest
 
-from dqi_core.evaluation import training_pairs
-from dqi_core.evaluation.training_pairs import has_training_pairs
+from dqi_core.evaluation import cautions
+from dqi_core.evaluation.cautions import has_training_pairs
 from dqi_core.models.card import TrainingData
 from dqi_core.workspace.datasets import EXAMPLES, dataset_info, pairs_of
 
@@ -20,7 +20,7 @@ def test_only_the_splits_that_hold_training_pairs_have_them():
 
 
 def test_quoras_pairs_are_recognised_by_their_bundled_ids(monkeypatch):
-    assert {(len(id_), id_[0]) for id_ in training_pairs._quora_ids()} == {(16, "0")}
+    assert {(len(id_), id_[0]) for id_ in cautions._quora_ids()} == {(16, "0")}
     assert not has_training_pairs(trained_on("quora", "absent"), "shopping", "all")
-    monkeypatch.setattr(training_pairs, "_quora_ids", lambda: pairs_of("shopping")["pair_id"][:1])
+    monkeypatch.setattr(cautions, "_quora_ids", lambda: pairs_of("shopping")["pair_id"][:1])
     assert has_training_pairs(trained_on("quora", "also absent"), "shopping", "all")

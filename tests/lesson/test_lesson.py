@@ -10,11 +10,32 @@ from builders import journey, parse_of, parses
 from dqi_core import jobs
 from dqi_core.base.errors import DqiError
 from dqi_core.base.read_only import make_read_only
-from dqi_core.comparison import svg_latex, tables
+from dqi_core.comparison import tables
+from dqi_core.comparison.exports import frames_latex, frames_svg, vector_latex, vector_svg
 from dqi_core.comparison.paper_examples import AIRPORT_AND_PARK, POPULOUS_STATE, paper_parses
-from dqi_core.lesson import examples, sentences
-from dqi_core.lesson.examples import by_the_paper
-from dqi_core.lesson.sentences import where_alpha_decides, who_is_right, worked
+from dqi_core.lesson import (
+    LIKE_WORDS,
+    ONE_PART_CHANGED,
+    OTHER_WORDS,
+    ROLES_REVERSED,
+    SOLD_AND_BOUGHT,
+    TO_START_THE_CHALLENGE,
+    TWO_NAMES,
+    by_default,
+    by_the_paper,
+    closeness,
+    fooled,
+    nearest_words,
+    outside_every_frame,
+    shared_words,
+    unshared_words,
+    what_entities_add,
+    what_the_vectors_see,
+    where_alpha_decides,
+    who_is_right,
+    without_entities,
+    worked,
+)
 from dqi_core.matching.vectors import entries, frame_words
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import collections
@@ -23,13 +44,13 @@ from dqi_core.workspace import collections
 @pytest.mark.parametrize(
     ("pair", "duplicate", "finding"),
     [
-        (examples.OTHER_WORDS, True, "Only the neural model gets it right."),
-        (examples.LIKE_WORDS, False, "Only the frame model gets it right."),
-        (examples.ROLES_REVERSED, False, "Both models get it wrong."),
+        (OTHER_WORDS, True, "Only the neural model gets it right."),
+        (LIKE_WORDS, False, "Only the frame model gets it right."),
+        (ROLES_REVERSED, False, "Both models get it wrong."),
         # The footnote's claims:
         (POPULOUS_STATE, True, "Both models get it wrong."),
         (AIRPORT_AND_PARK, False, "Both models get it right."),
-        (examples.TWO_NAMES, False, "Both models get it right."),
+        (TWO_NAMES, False, "Both models get it right."),
     ],
 )
 def test_which_of_the_papers_models_is_right(pair, duplicate, finding):
@@ -37,14 +58,12 @@ def test_which_of_the_papers_models_is_right(pair, duplicate, finding):
 
 
 def test_overlap_is_high_for_different_questions_and_nil_for_duplicates():
-    assert sentences.shared_words(*examples.ONE_PART_CHANGED).endswith("their WOR is 0.88.")
-    assert (
-        sentences.shared_words(*examples.OTHER_WORDS) == "They share no word, so their WOR is 0.00."
-    )
+    assert shared_words(*ONE_PART_CHANGED).endswith("their WOR is 0.88.")
+    assert shared_words(*OTHER_WORDS) == "They share no word, so their WOR is 0.00."
 
 
 def test_one_changed_part_shows_in_a_role_in_both_vectors_and_in_the_trees_reasons():
-    pair = by_the_paper(*examples.ONE_PART_CHANGED)
+    pair = by_the_paper(*ONE_PART_CHANGED)
     assert [role.name for role in pair.alignment.main.roles if role.state != "same"] == ["Source"]
     assert 1 < pair.frame_match["Motion"] < 2
     assert pair.lexical_match["airport"] == pair.lexical_match["park"] == -1
@@ -53,33 +72,33 @@ def test_one_changed_part_shows_in_a_role_in_both_vectors_and_in_the_trees_reaso
 
 def test_words_outside_every_frame_are_named():
     pair = journey("Oslo", "Bern"), journey("Oslo", "Rome")
-    assert sentences.outside_every_frame(pair).endswith("for “how”, “do” and “i”.")
+    assert outside_every_frame(pair).endswith("for “how”, “do” and “i”.")
 
 
 def test_two_names_meet_in_the_frame_that_the_entities_add():
-    countries = by_the_paper(*examples.TWO_NAMES)
-    bare = examples.without_entities(countries)
-    assert sentences.what_entities_add(bare, countries) == "The names add GPE."
+    countries = by_the_paper(*TWO_NAMES)
+    bare = without_entities(countries)
+    assert what_entities_add(bare, countries) == "The names add GPE."
     assert countries.frame_match["GPE"] == 1
 
 
 def test_the_words_that_fool_the_network_have_near_embeddings_and_alpha_decides():
-    pair = by_the_paper(*examples.LIKE_WORDS)
-    assert examples.unshared_words(pair.parses) == (["before"], ["after"])
-    assert examples.closeness("before", "after")[1] > 0.99
-    assert (examples.nearest_words("zzzqq"), examples.closeness("zzzqq", "canada")) == ([], None)
+    pair = by_the_paper(*LIKE_WORDS)
+    assert unshared_words(pair.parses) == (["before"], ["after"])
+    assert closeness("before", "after")[1] > 0.99
+    assert (nearest_words("zzzqq"), closeness("zzzqq", "canada")) == ([], None)
     assert "turns at" in where_alpha_decides(pair)
 
 
 def test_the_vectors_miss_reversed_roles_and_the_alignment_finds_them():
-    seen = sentences.what_the_vectors_see(by_the_paper(*examples.ROLES_REVERSED))
+    seen = what_the_vectors_see(by_the_paper(*ROLES_REVERSED))
     assert seen.startswith("In Travel, Source and Goal have changed places")
-    crossed = by_the_paper(*examples.SOLD_AND_BOUGHT).alignment.main.crossed
+    crossed = by_the_paper(*SOLD_AND_BOUGHT).alignment.main.crossed
     assert {role.name for role in crossed} == {"Seller", "Buyer"}
 
 
 def test_the_default_models_get_right_what_the_papers_miss():
-    assert not examples.by_default(*examples.ROLES_REVERSED).duplicate
+    assert not by_default(*ROLES_REVERSED).duplicate
 
 
 def test_equation_12_is_worked_as_in_table_2():
@@ -89,9 +108,7 @@ def test_equation_12_is_worked_as_in_table_2():
 
 @given(parses(), parses())
 def test_an_svg_holds_every_word(first, second):
-    texts = [
-        node.text for node in ElementTree.fromstring(svg_latex.frames_svg(first, second)).iter()
-    ]
+    texts = [node.text for node in ElementTree.fromstring(frames_svg(first, second)).iter()]
     assert all(token.of(parse.text) in texts for parse in (first, second) for token in parse.tokens)
 
 
@@ -101,12 +118,12 @@ def test_a_question_stays_text_in_svg_latex_and_a_notebook():
     )
     comparison = by_the_paper(odd.text, "Why?", (odd,))
     table = tables.FRAME_VECTOR.table(comparison)
-    assert "\\input{x" in "".join(ElementTree.fromstring(svg_latex.vector_svg(table, 1)).itertext())
-    ElementTree.fromstring(svg_latex.frames_svg(odd, odd))
-    for latex in (svg_latex.frames_latex(odd, odd), svg_latex.vector_latex(table)):
+    assert "\\input{x" in "".join(ElementTree.fromstring(vector_svg(table, 1)).itertext())
+    ElementTree.fromstring(frames_svg(odd, odd))
+    for latex in (frames_latex(odd, odd), vector_latex(table)):
         assert r"\textbackslash{}input\{x" in latex
         assert r"Commerce\_buy" in latex
-    assert r"[0pt][0pt]{Source}" in svg_latex.frames_latex(*[journey("Oslo", "Bern")] * 2)
+    assert r"[0pt][0pt]{Source}" in frames_latex(*[journey("Oslo", "Bern")] * 2)
     for drawn in (odd._repr_html_(), comparison._repr_html_()):
         assert "Goods" in drawn
         assert "&lt;" in drawn
@@ -135,5 +152,5 @@ def test_read_only_refuses_every_write_but_the_caches(dqi, shopping, workspace, 
 
 
 def test_the_challenge_starts_with_a_pair_that_wins_nothing():
-    start = examples.by_default(*examples.TO_START_THE_CHALLENGE)
-    assert sentences.fooled(start, duplicate=False) == 0
+    start = by_default(*TO_START_THE_CHALLENGE)
+    assert fooled(start, duplicate=False) == 0

@@ -11,16 +11,12 @@ from torch.nn.utils.rnn import pack_sequence
 from builders import journey, parse_of
 from dqi_core.frames.swaps import harmless_swaps, role_swaps, swapped
 from dqi_core.models.augmentation import augmented, known_duplicates
-from dqi_core.models.baselines.bm25 import Bm25Settings, bm25
-from dqi_core.models.baselines.simbow import soft_cosine
-from dqi_core.models.baselines.word_statistics import WordStatistics
+from dqi_core.models.baselines.lexical import Bm25Settings, WordStatistics, bm25, soft_cosine
 from dqi_core.models.batches import Encoded
 from dqi_core.models.interfaces import Pairs, Training
-from dqi_core.models.networks.encoders import Windows
-from dqi_core.models.networks.gru_stack import GruStackSettings, _divided
-from dqi_core.models.networks.inputs import Inputs
-from dqi_core.models.networks.siamese_gru import _one_direction
-from dqi_core.models.transformers.hard_pairs import hard_pairs
+from dqi_core.models.networks.encoders import Inputs, Windows
+from dqi_core.models.networks.siamese_gru import GruStackSettings, _divided, _one_direction
+from dqi_core.models.transformers.cross_encoder import hard_pairs
 from dqi_core.models.trees.role_gbdt import RoleGbdt, RoleGbdtSettings
 
 THERE, BACK = journey("Paris", "Rome"), journey("Rome", "Paris")

@@ -17,8 +17,8 @@ def script(form):
     import streamlit as st
 
     from dqi_core.pipeline.selection import Selection
-    from pages.parts.annotation.importing import import_form
-    from pages.parts.data.importing import import_panel
+    from pages.data import import_panel
+    from pages.parts.annotation.exchange import import_form
     from pages.parts.training.predictions import predictions_form
 
     st.session_state["page"] = {"pairs": "browse"}.get(form, "models")  # where it leads to

@@ -11,8 +11,7 @@ from dqi_core.workspace import collections, housekeeping, judgements
 from dqi_core.workspace.corrections import checked_parses
 from dqi_core.workspace.datasets import dataset_names, pairs_of, texts_in
 from dqi_core.workspace.housekeeping import COLLECTION, DATA_SET, MODEL
-from dqi_core.workspace.judgements import Judgement
-from dqi_core.workspace.seen import seen_by
+from dqi_core.workspace.judgements import Judgement, seen_by
 
 pytestmark = pytest.mark.usefixtures("shopping")
 

@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.paths import write_file
-from dqi_core.pairs.formulas import guard
 from dqi_core.pairs.reading import read_pairs
-from dqi_core.pairs.writing import WRITERS, csv_bytes, xlsx_bytes
+from dqi_core.pairs.writing import WRITERS, csv_bytes, guard, xlsx_bytes
 
 TEXTS = st.text("=+-@＝＠'\",;|\t\r\n a1") | st.text()
 

@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from dqi_core.frames.reading import Reading
+from dqi_core.frames.parse import Reading
 from dqi_core.parser.features import WINDOW
 from dqi_core.parser.spans import SpanScores
 from dqi_core.parser.windows import windows

@@ -12,15 +12,15 @@ from builders import journey
 from dqi_core import DqiError, compare
 from dqi_core.base.paths import assets
 from dqi_core.pipeline import chunks, parsing, presets
-from dqi_core.pipeline.blending import Thresholds
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.presets import PRESETS, preset_with
+from dqi_core.pipeline.scored import Thresholds
 from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.pipeline.stored_facts import has_facts
+from dqi_core.workspace.caches import ParseCache
 from dqi_core.workspace.datasets import dataset_info, pairs_of
-from dqi_core.workspace.parse_cache import ParseCache
 
 PAIR = "Who sold Alaska?", "Who bought Alaska?"
 

@@ -6,9 +6,9 @@ import pytest
 
 from builders import SMALL, shopping_pairs
 from dqi_core.training import train
-from dqi_core.training.reproduction import result_files
+from dqi_core.training.reproduction.results import as_markdown
+from dqi_core.training.reproduction.run import bundled
 from dqi_core.training.reproduction.studies import STUDIES
-from dqi_core.training.reproduction.tables import markdown
 
 TINY = {
     **SMALL,
@@ -49,4 +49,4 @@ def test_a_reproduction_fills_every_row_and_trains_nothing_twice(dqi, tmp_path, 
 def test_the_manual_shows_the_stored_results():
     manual = (Path(__file__).parents[2] / "docs" / "reproduction.md").read_text(encoding="utf-8")
     for study in STUDIES:
-        assert markdown(result_files.bundled(study)) in manual
+        assert as_markdown(bundled(study)) in manual

@@ -10,9 +10,8 @@ import pytest
 
 from dqi_core.base.paths import atomic
 from dqi_core.workspace import judgements
-from dqi_core.workspace.caches import Cache
+from dqi_core.workspace.caches import Cache, ParseCache
 from dqi_core.workspace.datasets import dataset_names, pairs_of
-from dqi_core.workspace.parse_cache import ParseCache
 
 KILLED_BETWEEN_RENAMES = """
 import os, pathlib

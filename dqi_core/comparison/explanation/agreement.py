@@ -14,8 +14,8 @@ from dqi_core.comparison.explanation.wording import (
     role_name,
 )
 from dqi_core.matching.alignment.asking import METHOD, THING, YES_OR_NO
+from dqi_core.matching.alignment.links import PERSPECTIVE_ON
 from dqi_core.matching.alignment.meaning import Word, best_likeness
-from dqi_core.matching.alignment.relations import PERSPECTIVE_ON
 from dqi_core.matching.alignment.result import Alignment, FramePair, Link, RolePair, State
 
 _MOST_ROLES = 3

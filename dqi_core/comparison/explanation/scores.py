@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dqi_core.pipeline.blending import blend
+from dqi_core.pipeline.scored import blend
 
 _CLOSE = 0.2  # of the way from the threshold to 0 or 1, so 0.4 to 0.6 around a threshold of 0.5
 

@@ -1,20 +1,22 @@
-"""What a search found: the pairs, a concordance, the counts by label and the commonest fillers."""
+"""Searching pairs: the matches, a concordance, the counts by label and the commonest fillers."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
+from dqi_core.base.errors import DqiError
+from dqi_core.base.progress import Progress, silent
 from dqi_core.corpus.concordance import commonest
-from dqi_core.corpus.search.evaluation import evaluate
-from dqi_core.corpus.search.grammar import read_query
-from dqi_core.corpus.search.index import Mask, SearchIndex
-from dqi_core.corpus.search.query import Lemma, Words, terms_of
-from dqi_core.corpus.search.terms import frames_named_like
-from dqi_core.frames.whole_words import WholeWords
+from dqi_core.corpus.search.grammar import frames_named_like, read_query
+from dqi_core.corpus.search.index import Mask, SearchIndex, evaluate
+from dqi_core.corpus.search.query import Lemma, Words, needs_parses, terms_of
+from dqi_core.frames.tokens import WholeWords
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.metrics import wilson
+from dqi_core.pipeline.parsing import ParseSource
+from dqi_core.pipeline.stored_facts import fill_facts, has_facts, read_facts
 
 _MARK = ["question", "start", "end"]
 _MOST_ROLES = 30
@@ -194,3 +196,45 @@ class SearchResult:
         wanted = np.zeros(len(self._index.targets), bool)
         wanted[targets] = True
         return self._index.roles[wanted[self._index.roles["target"]]]
+
+
+def search_pairs(
+    query: str,
+    table: pd.DataFrame,
+    source: ParseSource,
+    progress: Progress,
+    as_given: pd.DataFrame | None = None,
+) -> SearchResult:
+    """Search a table's usable pairs. They are parsed only if the query needs it, and only once.
+
+    `as_given` is the caller's own form of the table, whose rows and index the result then has.
+    """
+    if not isinstance(query, str):
+        raise DqiError("The query comes first and is a string, as in search('Commerce_buy', df).")
+    usable = (table["problem"] == "").to_numpy()
+    given = (table if as_given is None else as_given)[usable]
+    pairs = table[usable].reset_index(drop=True)
+    parsed = needs_parses(read_query(query)) or has_facts(pairs, source).all()
+    index = parsed_index(pairs, source, progress) if parsed else SearchIndex(pairs)
+    return SearchResult(query, index, shown=given)
+
+
+def parsed_index(
+    pairs: pd.DataFrame, source: ParseSource, progress: Progress = silent
+) -> SearchIndex:
+    """An index of the pairs, after storing the facts of any that lack them."""
+    fill_facts(pairs, source, progress)
+    return SearchIndex(pairs, partial(read_facts, pairs, source))
+
+
+def label_counts(counts: pd.DataFrame) -> str:
+    """`SearchResult.counts` in a sentence or two."""
+    same, different = counts.iloc[0], counts.iloc[1]
+    labelled, unlabelled = same["pairs"] + different["pairs"], counts["pairs"].iloc[2:].sum()
+    if not labelled:
+        return "None of them has a label."
+    return (
+        f"Duplicates: {same['pairs']:,} of {labelled:,}, or {same['share']:.0%} "
+        f"(95% interval {same['low']:.0%} to {same['high']:.0%}), against {same['overall']:.0%} "
+        "of all the pairs searched." + f" Without a label: {unlabelled:,}." * bool(unlabelled)
+    )

@@ -1,27 +1,30 @@
 """A selection's errors: its slices, found and kept, and its tags."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
+import pyarrow as pa
 
 from dqi_core.base.progress import Progress
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.corpus.outcome_tags import OUTCOME_TAGS, with_tags
-from dqi_core.evaluation.ensemble import surest_first
+from dqi_core.evaluation.ensemble import by_slice, surest_first
 from dqi_core.evaluation.evaluate import checked_scores
 from dqi_core.evaluation.slices.saved import saved_slices
 from dqi_core.evaluation.slices.search import Mask, Slice, find_slices, recounted
-from dqi_core.evaluation.slices.text_traits import text_traits
-from dqi_core.evaluation.two_models import by_slice
-from dqi_core.matching.tags import TAGS
-from dqi_core.matching.traits import Traits
+from dqi_core.frames.parse import Parse
+from dqi_core.frames.tokens import tokenize
+from dqi_core.matching.facts import SCHEMA
+from dqi_core.matching.traits import TAGS, Traits, leaks_label, traits_of
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.pipeline.stored_facts import fill_facts, has_facts
+from dqi_core.pipeline.workers import chunks_of
 from dqi_core.workspace.catalogue import is_live
-from dqi_core.workspace.datasets import own_categories
+from dqi_core.workspace.datasets import own_categories, texts_in
 
 _PARSED_UNASKED = 1_000  # pairs, for a table of predictions
 
@@ -110,3 +113,19 @@ def error_study(
         return ErrorStudy(selection, scored, traits, has_frames=False)
     fill_facts(scored.ready, source, progress)
     return ErrorStudy.of(selection, scored, FrameStudy(scored.ready, selection).traits)
+
+
+def text_traits(pairs: pd.DataFrame, columns: Iterable[str], progress: Progress) -> Traits:
+    """The traits that the pairs would have if no question had a frame."""
+    parts = []
+    for rows in chunks_of(len(pairs)):
+        found = [_traits(*pair) for pair in texts_in(pairs.iloc[rows.start : rows.stop])]
+        parts.append(pa.array(found, SCHEMA.field("traits").type))
+        progress("Reading words", rows.stop, len(pairs))
+    usable = [column for column in columns if not leaks_label(column, pairs)]
+    return Traits(pairs, pa.chunked_array(parts).combine_chunks(), usable)
+
+
+def _traits(*texts: str) -> list[str]:
+    first, second = (Parse(text, (), tokenize(text)) for text in texts)
+    return [trait for trait in traits_of(first, second) if trait != "tag:no frames"]

@@ -15,7 +15,7 @@ from scipy.sparse import csr_matrix, diags, triu
 from scipy.special import rel_entr
 from scipy.stats import binom, hypergeom
 
-from dqi_core.evaluation.question_groups import question_numbers
+from dqi_core.evaluation.figures import question_numbers
 from dqi_core.matching.traits import Traits, in_words, preference
 from dqi_core.pipeline.metrics import wilson
 

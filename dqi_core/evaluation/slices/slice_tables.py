@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from dqi_core.evaluation.significance import mcnemar, p_value
+from dqi_core.evaluation.ensemble import mcnemar, p_value
 from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dqi_core.frames.parse import Span
-from dqi_core.matching.alignment.relations import frames_of, is_mutual
+from dqi_core.matching.alignment.links import frames_of, is_mutual
 from dqi_core.matching.alignment.result import Filler, FramePair, Link, RolePair, State, Target
 from dqi_core.matching.alignment.sentence import Sentence
 

@@ -17,7 +17,7 @@ from dqi_core.models.card import ModelCard
 from dqi_core.models.external.pretrained import Pretrained
 from dqi_core.models.interfaces import Pairs, Probabilities
 from dqi_core.nn.runtime import Runner
-from dqi_core.pairs.scales import as_probabilities
+from dqi_core.pairs.numbers import as_probabilities
 
 _MODULES, _SETTINGS = "modules.json", "sentence_bert_config.json"
 _PROMPTS = "config_sentence_transformers.json"

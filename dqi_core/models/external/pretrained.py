@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from dqi_core.base.downloads import hub_files
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 
 _LONGEST = 512  # pieces, where the model names no lower limit of its own
 _LONGEST_PIECE = 20  # characters, as a generous mean
@@ -27,7 +28,9 @@ def model_folder(source: str, revision: str | None) -> tuple[Path, str | None]:
     """The folder with a model's files, and the commit that they are from if it is on the Hub."""
     if Path(source).is_dir():
         if revision:
-            raise DqiError(f"{source} is a folder, so it has no revisions. Leave out --revision.")
+            raise DqiError(
+                f"{source} is a folder, so it has no revisions. Leave out {option('revision')}."
+            )
         folder, commit = Path(source), None
     else:
         cure = "Check the folder's or the model's name, and the network."

@@ -10,12 +10,13 @@ from scipy.special import softmax
 from torch import Tensor, nn
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 from dqi_core.models.card import ModelCard
 from dqi_core.models.external.pretrained import Pretrained
 from dqi_core.models.interfaces import Pairs, Probabilities
 from dqi_core.nn.runtime import Runner
-from dqi_core.pairs.scales import as_probabilities
-from dqi_core.pairs.spellings import positive_class
+from dqi_core.pairs.labels import positive_class
+from dqi_core.pairs.numbers import as_probabilities
 
 _SAME = ("How do I bake bread?", "How do I bake bread?")
 _UNRELATED = ("How do I bake bread?", "Which planet has the most moons?")
@@ -58,7 +59,9 @@ class SequenceClassifier:
         """Refuse a regression head unless its scale was given: a sigmoid would make a duplicate
         of a similarity of 0.5 out of 5."""
         if len(self._classes) > 1 and self.card.settings.get("scale"):
-            raise DqiError("The model gives a score for each class, so leave out --scale.")
+            raise DqiError(
+                f"The model gives a score for each class, so leave out {option('scale')}."
+            )
         if len(self._classes) > 1 or self.card.settings.get("scale"):
             return
         [same], [unrelated] = self._outputs([list(_SAME), list(_UNRELATED)])
@@ -73,7 +76,8 @@ class SequenceClassifier:
             raise DqiError(
                 f"The model seems to have a regression head: it gives {same:.2f} for identical "
                 f"questions and {unrelated:.2f} for unrelated ones. Say what its score is with "
-                "--scale: 0-5 (as in STS), probability (from 0 to 1), similarity or logit."
+                f"{option('scale')}: 0-5 (as in STS), probability (from 0 to 1), similarity or "
+                "logit."
             )
 
     @property

@@ -1,4 +1,8 @@
-"""What AP, DA and AI share: every word of one question is set against the other's."""
+"""The networks that set every word of one question against the other's: AP, DA and AI.
+
+Each is a reconstruction: attentive pooling (dos Santos et al., 2016), decomposable attention
+(Parikh et al., 2016) and attentive interaction (Zhang et al., 2017).
+"""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -6,16 +10,17 @@ from typing import ClassVar, NamedTuple
 
 import torch
 from pydantic import PositiveInt
-from torch import Tensor
+from torch import Tensor, nn
 
 from dqi_core.models.batches import EncodedPair, PairNetwork
 from dqi_core.models.interfaces import Attention, Pairs
-from dqi_core.models.networks.encoders import Encoder
-from dqi_core.models.networks.inputs import Inputs
+from dqi_core.models.networks.encoders import BlstmEncoder, CnnEncoder, Encoder, Inputs
 from dqi_core.models.networks.neural import NeuralModel
-from dqi_core.models.networks.siamese import ZhangSettings, classifier
+from dqi_core.models.networks.siamese import ZhangSettings, classifier, matching
 
 NEVER = -1e4  # a score that no maximum or softmax picks, and that half precision can hold
+
+_INTERACTION_SIZE = 48
 
 
 class PairwiseSettings(ZhangSettings, frozen=True):
@@ -71,7 +76,7 @@ class AttentiveNetwork(PairNetwork):
         return logits
 
 
-def both_are_words(first: Side, second: Side) -> Tensor:
+def _both_are_words(first: Side, second: Side) -> Tensor:
     """(pairs, first's words, second's words)"""
     return first.mask[:, :, None] & second.mask[:, None, :]
 
@@ -99,3 +104,107 @@ class AttentiveModel(NeuralModel):
             (found.weights[0][0, : len(first)].numpy(), found.weights[1][0, : len(second)].numpy()),
         )
         return attention if texts[0] <= texts[1] else attention.swapped()
+
+
+class AttentivePooling(AttentiveNetwork):
+    """G = tanh(H₁ᵀ U H₂). A word weighs as much as its best match in the other question."""
+
+    def add_layers(self, settings: ZhangSettings) -> int:
+        self.u = nn.Linear(settings.state_size, settings.state_size, bias=False)
+        return 2 * settings.state_size
+
+    def attend(self, first: Side, second: Side) -> Attended:
+        g = torch.tanh(self.u(first.states) @ second.states.mT)
+        g = g.masked_fill(~_both_are_words(first, second), NEVER)
+        weights = first.softmax(g.amax(dim=2)), second.softmax(g.amax(dim=1))
+        return Attended(matching(first.pooled(weights[0]), second.pooled(weights[1])), g, weights)
+
+
+class ApCnn(AttentiveModel):
+    """Weighs each window of words by its best match in the other question."""
+
+    network, encoder = AttentivePooling, CnnEncoder
+
+
+class ApBlstm(AttentiveModel):
+    """Weighs each BLSTM state by its best match in the other question."""
+
+    network, encoder = AttentivePooling, BlstmEncoder
+
+
+class DecomposableAttention(AttentiveNetwork):
+    """The network of `da-cnn` and `da-blstm`: attend, compare, aggregate."""
+
+    def add_layers(self, settings: ZhangSettings) -> int:
+        state, hidden = settings.state_size, settings.hidden_size
+        self.f = nn.Sequential(nn.Linear(state, hidden), nn.ReLU())
+        self.g = nn.Sequential(nn.Linear(2 * state, hidden), nn.ReLU())
+        return 2 * hidden
+
+    def attend(self, first: Side, second: Side) -> Attended:
+        e = self.f(first.states) @ self.f(second.states).mT
+        e = e.masked_fill(~_both_are_words(first, second), NEVER)
+        to_second, to_first = e.softmax(dim=2), e.mT.softmax(dim=2)
+        v1 = self._compare_and_aggregate(first, to_second @ second.states)
+        v2 = self._compare_and_aggregate(second, to_first @ first.states)
+        weights = _received(to_first, second), _received(to_second, first)
+        return Attended(torch.cat([v1, v2], dim=1), (to_second + to_first.mT) / 2, weights)
+
+    def _compare_and_aggregate(self, side: Side, aligned: Tensor) -> Tensor:
+        compared: Tensor = self.g(torch.cat([side.states - aligned, side.states * aligned], dim=2))
+        return (compared * side.mask[..., None]).sum(dim=1)
+
+
+def _received(attention: Tensor, giver: Side) -> Tensor:
+    return (attention * giver.mask[..., None]).sum(dim=1) / giver.mask.sum(dim=1, keepdim=True)
+
+
+class DaCnn(AttentiveModel):
+    """Aligns each window of words with the other question, compares the two, and sums."""
+
+    network, encoder = DecomposableAttention, CnnEncoder
+
+
+class DaBlstm(AttentiveModel):
+    """Aligns each BLSTM state with the other question, compares the two, and sums."""
+
+    network, encoder = DecomposableAttention, BlstmEncoder
+
+
+class AttentiveInteraction(AttentiveNetwork):
+    """The network of `ai-cnn` and `ai-blstm`."""
+
+    def add_layers(self, settings: ZhangSettings) -> int:
+        size = _INTERACTION_SIZE
+        self.project = nn.Sequential(nn.Linear(settings.state_size, size), nn.LayerNorm(size))
+        self.interact = nn.Sequential(nn.Linear(size, size), nn.ReLU())
+        self.score = nn.Sequential(
+            nn.Linear(settings.state_size + size, size), nn.Tanh(), nn.Linear(size, 1)
+        )
+        return 2 * settings.state_size
+
+    def attend(self, first: Side, second: Side) -> Attended:
+        products = self.project(first.states)[:, :, None] * self.project(second.states)[:, None]
+        # (pairs, first's words, second's words, size), never below the padding's zero
+        interactions = self.interact(products) * _both_are_words(first, second)[..., None]
+        weights = (
+            self._weights(first, interactions.max(dim=2).values),
+            self._weights(second, interactions.max(dim=1).values),
+        )
+        features = matching(first.pooled(weights[0]), second.pooled(weights[1]))
+        return Attended(features, interactions.detach().mean(dim=3), weights)
+
+    def _weights(self, side: Side, interactions: Tensor) -> Tensor:
+        return side.softmax(self.score(torch.cat([side.states, interactions], dim=2))[..., 0])
+
+
+class AiCnn(AttentiveModel):
+    """Weighs each window of words by itself and by how it interacts with the other question."""
+
+    network, encoder = AttentiveInteraction, CnnEncoder
+
+
+class AiBlstm(AttentiveModel):
+    """Weighs each BLSTM state by itself and by how it interacts with the other question."""
+
+    network, encoder = AttentiveInteraction, BlstmEncoder

@@ -10,8 +10,7 @@ from torch.nn import functional
 
 from dqi_core.models.batches import EncodedPair, PairNetwork
 from dqi_core.models.networks.attentive import NEVER, PairwiseSettings
-from dqi_core.models.networks.encoders import Windows
-from dqi_core.models.networks.inputs import Inputs
+from dqi_core.models.networks.encoders import Inputs, Windows
 from dqi_core.models.networks.neural import NeuralModel
 from dqi_core.models.networks.siamese import classifier
 

@@ -19,7 +19,7 @@ from dqi_core.models import trainer
 from dqi_core.models.batches import Encoded, EncodedPair, PairNetwork, predict
 from dqi_core.models.card import ModelCard
 from dqi_core.models.interfaces import Pairs, Probabilities, Training, with_curve
-from dqi_core.models.networks.inputs import Inputs
+from dqi_core.models.networks.encoders import Inputs
 from dqi_core.models.networks.vocabulary import Vocabulary
 from dqi_core.nn.tensors import load_weights, save_weights
 

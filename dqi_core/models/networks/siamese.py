@@ -7,8 +7,7 @@ from pydantic import Field, PositiveInt
 from torch import Tensor, nn
 
 from dqi_core.models.batches import EncodedPair, PairNetwork
-from dqi_core.models.networks.encoders import BlstmEncoder, CnnEncoder, Encoder
-from dqi_core.models.networks.inputs import Inputs
+from dqi_core.models.networks.encoders import BlstmEncoder, CnnEncoder, Encoder, Inputs
 from dqi_core.models.networks.neural import NeuralModel, NeuralSettings
 
 

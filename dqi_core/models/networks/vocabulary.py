@@ -13,6 +13,7 @@ from torch import Tensor
 
 from dqi_core.base.downloads import spacy_model
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 from dqi_core.frames.tokens import folded_words
 
 # Unknown words are hashed over many rows, so that two different names still differ.
@@ -57,7 +58,7 @@ class Vocabulary:
         if len(sizes) > 1 or min(sizes) < dimension:
             raise DqiError(
                 f"The vectors in {source} have {' or '.join(map(str, sorted(sizes)))} dimensions, "
-                f"and {dimension} are wanted. Check the file, or --set embedding_size."
+                f"and {dimension} are wanted. Check the file, or {option('set')} embedding_size."
             )
         known = torch.tensor(np.array(list(found.values()), np.float32))
         if min(sizes) > dimension:

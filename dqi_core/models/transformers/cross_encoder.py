@@ -1,18 +1,25 @@
 """`cross-encoder`: a small pretrained transformer that reads both questions at once."""
 
 import random
+from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
-from dqi_core.frames.tokens import straighten
+from dqi_core.frames.parse import Parse
+from dqi_core.frames.swaps import harmless_swaps, role_swaps, swapped
+from dqi_core.frames.tokens import fold, straighten
 from dqi_core.models import trainer
-from dqi_core.models.batches import Encoded
+from dqi_core.models.batches import Encoded, EncodedPair, PairNetwork
 from dqi_core.models.card import ModelCard
 from dqi_core.models.interfaces import (
     Attention,
@@ -22,13 +29,15 @@ from dqi_core.models.interfaces import (
     Training,
     with_curve,
 )
-from dqi_core.models.transformers.hard_pairs import hard_pairs
-from dqi_core.models.transformers.joint_network import JointNetwork
-from dqi_core.nn.encoder import EncoderShape, pretrained
+from dqi_core.nn.encoder import Encoder, EncoderShape, pretrained
 from dqi_core.nn.runtime import Runner
 from dqi_core.nn.tensors import load_weights, save_weights
 
 _QUESTIONS_FOR_A_SWAP = 12  # few questions have two things around "and" or "or"
+
+_MARKS = 3  # the other question lacks this piece, has it, or has it after the same piece
+
+_HARMLESS_SHARE = 0.3  # without these a model learns that every change of order matters
 
 
 class CrossEncoderSettings(trainer.TrainerSettings, frozen=True):
@@ -136,3 +145,75 @@ def _epochs(training: Training, settings: CrossEncoderSettings) -> list[list[Lab
         ]
         for epoch in range(settings.max_epochs)
     ]
+
+
+class JointNetwork(PairNetwork):
+    """Each piece is also told whether the other question has it. A transformer would work that
+    out for itself, but only after more training than a laptop can give."""
+
+    def __init__(self, shape: EncoderShape, *, start: int, separator: int) -> None:
+        super().__init__()
+        self._start, self._separator = start, separator
+        self.encoder = Encoder(shape)
+        self.encoder.pieces.sparse = True
+        self.marks = nn.Embedding(2 * _MARKS, shape.hidden_size, sparse=True)  # for each side
+        self.classifier = nn.Linear(shape.hidden_size, 2)
+
+    def load_bert(self, bert: Mapping[str, Tensor]) -> None:
+        self.encoder.load_bert(bert)
+        segments = bert["embeddings.token_type_embeddings.weight"]
+        self.marks.weight.data = (segments - segments[0]).repeat_interleave(_MARKS, dim=0)
+        self.classifier.weight.data *= 0.1
+
+    @staticmethod
+    def length(pair: EncodedPair) -> int:
+        return sum(len(question.words) for question in pair) + 3
+
+    def forward(self, pairs: Sequence[EncodedPair] | Tensor) -> Tensor:
+        """Training gives pairs. A `Runner` gives them `joined`, as (pairs, pieces, 2)."""
+        if not isinstance(pairs, Tensor):
+            pairs = pad_sequence([torch.tensor(self.joined(p)) for p in pairs], batch_first=True)
+        pieces, marks = pairs.to(self.device).unbind(2)
+        logits: Tensor = self.classifier(self.encoder(pieces, self.marks(marks), first=True)[:, 0])
+        return logits
+
+    @torch.inference_mode()
+    def attention(self, pair: EncodedPair) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """From the first question's pieces to the second's, and back: the mean of all heads."""
+        pieces, marks = torch.tensor([self.joined(pair)]).unbind(2)
+        mean = self.encoder.attention(pieces, self.marks(marks))[0].numpy()
+        cut = len(pair[0].words) + 1
+        first, second = slice(1, cut), slice(cut + 1, -1)
+        return mean[first, second], mean[second, first]
+
+    def joined(self, pair: EncodedPair) -> list[tuple[int, int]]:
+        """Each piece of the network's input, with its mark."""
+        sides = [[self._start, *question.words] for question in pair]
+        rows = [(self._start, 0)]
+        for side, (own, other) in enumerate((sides, sides[::-1])):
+            pieces, bigrams = set(other), set(pairwise(other))
+            rows += [
+                (piece, side * _MARKS + (piece in pieces) + ((before, piece) in bigrams))
+                for before, piece in pairwise(own)
+            ]
+            rows.append((self._separator, side * _MARKS))
+        return rows
+
+
+def hard_pairs(
+    parses: Sequence[Parse], duplicate_of: Mapping[str, str], count: int, rng: random.Random
+) -> list[LabelledPair]:
+    """Up to `count` pairs: mostly non-duplicates, in which two roles have changed fillers."""
+    positives: list[LabelledPair] = []
+    negatives: list[LabelledPair] = []
+    for parse in rng.sample(parses, len(parses)):
+        text = parse.text
+        if len(positives) < count * _HARMLESS_SHARE and (harmless := harmless_swaps(parse)):
+            positives.append(((text, swapped(text, rng.choice(harmless))), 1))
+        elif len(negatives) < count * (1 - _HARMLESS_SHARE) and (swaps := role_swaps(parse)):
+            swap = rng.choice(swaps[:2])
+            # Against a reworded duplicate, where there is one, the swap is harder to see.
+            other = duplicate_of.get(text, text) if rng.random() < 0.5 else text
+            has_both = all(fold(span.of(text)) in fold(other) for span in swap)
+            negatives.append(((other if has_both else text, swapped(text, swap)), 0))
+    return positives + negatives

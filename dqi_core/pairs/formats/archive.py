@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from dqi_core.base.errors import DqiError
-from dqi_core.pairs.sizes import check_size
+from dqi_core.base.front_end import option
+from dqi_core.pairs.grid import check_size
 
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}  # Excel's and OpenDocument's
 _NOT_TABLES = (".", "readme", "license", "licence")
@@ -46,7 +47,8 @@ def unzipped(data: bytes, chosen: str | None) -> tuple[str, bytes]:
         raise DqiError("The archive has no table in it. Download it again.")
     if len(found) != 1:
         raise DqiError(
-            f"Choose one of the archive's files with --sheet: {', '.join(map(repr, names[:20]))}."
+            f"Choose one of the archive's files with {option('sheet')}: "
+            f"{', '.join(map(repr, names[:20]))}."
         )
     with opened(data) as zipped, zipped.open(found[0]) as file:
         size = zipped.getinfo(found[0]).file_size

@@ -11,8 +11,17 @@ from itertools import islice
 from dqi_core.base import limits
 from dqi_core.base.errors import DqiError
 from dqi_core.pairs.columns import names_both_questions
-from dqi_core.pairs.grid import SAMPLE_ROWS, Grid, Row, grid_of
-from dqi_core.pairs.sizes import check_cells, check_columns, check_lines, check_rows, too_long
+from dqi_core.pairs.grid import (
+    SAMPLE_ROWS,
+    Grid,
+    Row,
+    check_cells,
+    check_columns,
+    check_lines,
+    check_rows,
+    grid_of,
+    too_long,
+)
 
 # A tie goes to the earlier one, which is the less likely to be a question's own punctuation.
 _SEPARATORS = "\t;|,"

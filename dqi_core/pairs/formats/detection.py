@@ -7,15 +7,15 @@ from pathlib import PurePath
 import numpy as np
 
 from dqi_core.base.errors import DqiError
-from dqi_core.pairs import sizes
+from dqi_core.base.front_end import option
 from dqi_core.pairs.files import decode
 from dqi_core.pairs.formats import archive, workbook
 from dqi_core.pairs.formats.delimited import read_delimited
 from dqi_core.pairs.formats.json_records import read_json
 from dqi_core.pairs.formats.parquet import read_parquet
 from dqi_core.pairs.formats.semeval import read_semeval
-from dqi_core.pairs.formulas import unguard
-from dqi_core.pairs.grid import Grid, grid_of
+from dqi_core.pairs.grid import Grid, check_cells, check_rows, grid_of
+from dqi_core.pairs.writing import unguard
 
 _ZIP, _OLD_EXCEL, _PARQUET, _NUMPY = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"\x93NUMPY"
 # Narrow enough to leave "[Solved] …" and "<b> or <strong>?" to a table with no header.
@@ -53,7 +53,7 @@ def _read_table(data: bytes, name: str, sheet: str | None) -> Grid:
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return workbook.read_workbook(data, sheet)
     if sheet is not None:
-        raise DqiError("The file is not a workbook or an archive, so leave out --sheet.")
+        raise DqiError(f"The file is not a workbook or an archive, so leave out {option('sheet')}.")
     if data.startswith(_PARQUET):
         return read_parquet(data)
     if data.startswith(_NUMPY):
@@ -89,8 +89,8 @@ def _read_array(data: bytes) -> Grid:
         array = array.reshape(len(array), -1)
     except (ValueError, TypeError, EOFError, MemoryError):
         raise DqiError("The NumPy file is damaged, or holds objects. Save it as CSV.") from None
-    sizes.check_rows(len(array))
-    sizes.check_cells(array.size)
+    check_rows(len(array))
+    check_cells(array.size)
     grid = grid_of(enumerate((tuple(map(str, row)) for row in array), 1), "Row")
     grid.names = ("",) * array.shape[1]
     return grid

@@ -7,9 +7,16 @@ from itertools import chain, islice
 from typing import Any
 
 from dqi_core.base.errors import DqiError
-from dqi_core.pairs.grid import Grid, cell_text, grid_of, grid_of_records
+from dqi_core.pairs.grid import (
+    Grid,
+    cell_text,
+    check_cells,
+    check_rows,
+    grid_of,
+    grid_of_records,
+    too_deep,
+)
 from dqi_core.pairs.numbers import is_number
-from dqi_core.pairs.sizes import check_cells, check_rows, too_deep
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)  # numbers stay as they are written
 _NOT_SPACE = re.compile(r"\S")

@@ -7,8 +7,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from dqi_core.base.errors import DqiError
-from dqi_core.pairs.grid import Grid, grid_of_records
-from dqi_core.pairs.sizes import check_cells, check_columns, check_rows, check_size
+from dqi_core.pairs.grid import (
+    Grid,
+    check_cells,
+    check_columns,
+    check_rows,
+    check_size,
+    grid_of_records,
+)
 
 _BATCH = 1_000  # rows
 

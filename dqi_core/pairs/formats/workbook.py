@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 from dqi_core.pairs.columns import name_key, names_both_questions
 from dqi_core.pairs.formats.workbook_size import check_workbook
-from dqi_core.pairs.grid import SAMPLE_ROWS, Grid, cell_text, grid_of
-from dqi_core.pairs.sizes import check_cells, check_columns
+from dqi_core.pairs.grid import SAMPLE_ROWS, Grid, cell_text, check_cells, check_columns, grid_of
 
 _EXPLAINS = re.compile("readme|about|info|instruction|guide|note|cover|legend|codebook|help")
 
@@ -39,7 +39,7 @@ def read_workbook(data: bytes, chosen: str | None) -> Grid:
     if others := [repr(sheet.name) for sheet in sheets if sheet is not best]:
         grid.notes.append(
             f"Only the sheet {best.name!r} is read, not {', '.join(others)}. "
-            "Choose another with --sheet."
+            f"Choose another with {option('sheet')}."
         )
     return grid
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from dqi_core.base.errors import DqiError
 from dqi_core.pairs.formats import archive
-from dqi_core.pairs.sizes import check_cells, check_columns, check_size
+from dqi_core.pairs.grid import check_cells, check_columns, check_size
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?(?<=\s)r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 _SHARED_TEXT_USE = re.compile(rb't="s"[^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<')

@@ -7,10 +7,18 @@ from dataclasses import dataclass
 import pandas as pd
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import option
 from dqi_core.pairs.columns import NO_COLUMN, QUESTIONS, ColumnChoice, chosen_column, listed
 from dqi_core.pairs.grid import Grid
-from dqi_core.pairs.keyed import ids, texts
-from dqi_core.pairs.keyed.match import Match, RowChoice
+from dqi_core.pairs.keyed.match import (
+    Match,
+    RowChoice,
+    contradicts,
+    match_without_texts,
+    pair_ids_of,
+    question_columns,
+    second_opinion,
+)
 from dqi_core.pairs.reading import names_in
 from dqi_core.pairs.table import Findings, Texts, fit_rows, text_columns
 
@@ -53,9 +61,9 @@ class KeyedFile:
 
     def no_match(self, data: str) -> DqiError:
         """The error for a file in which no row is a pair of the data set."""
-        cure = "Check --data"
+        cure = f"Check {option('data')}"
         if "question1" in self.roles:
-            cure += ", or if the questions were changed, name a column of ids with --id"
+            cure += f", or if the questions were changed, name a column of ids with {option('id')}"
         return DqiError(f"No row is a pair of data set {data!r}. {self.matching} {cure}.")
 
 
@@ -68,11 +76,11 @@ def keyed_file(grid: Grid, pairs: pd.DataFrame, choice: ColumnChoice, rows: RowC
     names = _distinct(names_in(header))
     cells = pd.DataFrame(dict(zip(names, text_columns(grid, len(names)), strict=True)))
     cells.index = pd.Index(_distinct(map(grid.place, range(len(cells)))))
-    questions = texts.question_columns(grid, names, choice, pairs)
+    questions = question_columns(grid, names, choice, pairs)
     if len(questions) == 2:
         match = _on_texts(cells, questions, pairs, rows, grid)
     else:
-        match = ids.match_without_texts(cells, pairs, rows, {*questions, *grid.bookkeeping})
+        match = match_without_texts(cells, pairs, rows, {*questions, *grid.bookkeeping})
         for column in questions:
             match = _confirmed(match, cells[column], pairs, grid, insisted=bool(rows.id))
     whole = ~pd.RangeIndex(len(cells)).isin(findings.shifted)
@@ -92,10 +100,10 @@ def _on_texts(
     cells: pd.DataFrame, questions: list[str], pairs: pd.DataFrame, rows: RowChoice, grid: Grid
 ) -> Match:
     """Texts outrank ids. An id that the user names places only the rows with unknown texts."""
-    found = texts.pair_ids_of(cells[questions[0]], cells[questions[1]], pairs)
+    found = pair_ids_of(cells[questions[0]], cells[questions[1]], pairs)
     roles = dict(zip(QUESTIONS, questions, strict=True))
     how = f"on the questions in “{questions[0]}” and “{questions[1]}”"
-    by_id = ids.second_opinion(cells.drop(columns=[*questions]), pairs, rows, grid.bookkeeping)
+    by_id = second_opinion(cells.drop(columns=[*questions]), pairs, rows, grid.bookkeeping)
     if by_id is None:
         return Match(found, how, roles)
     differs = found.notna() & (found != by_id.pair_ids)
@@ -111,7 +119,7 @@ def _confirmed(
     match: Match, cells: Texts, pairs: pd.DataFrame, grid: Grid, *, insisted: bool
 ) -> Match:
     """Leave out the rows whose one column of text belongs to another pair than they matched."""
-    differs = texts.contradicts(cells, match.pair_ids, pairs)
+    differs = contradicts(cells, match.pair_ids, pairs)
     places = list(cells.index[differs])
     if 2 * len(places) <= match.pair_ids.count():
         grid.notes[:0] = with_examples(f"Rows whose {cells.name!r} is another pair's", places)

@@ -7,8 +7,8 @@ from enum import IntEnum
 
 from dqi_core.pairs.columns import LABEL_HEADERS, holds_labels, is_id_name, name_key
 from dqi_core.pairs.keyed.file import KeyedFile
+from dqi_core.pairs.labels import label_of
 from dqi_core.pairs.numbers import numbers_in
-from dqi_core.pairs.spellings import label_of
 from dqi_core.pairs.tools.records import items_in, value_at
 from dqi_core.pairs.tools.workbench import WORKBENCH
 

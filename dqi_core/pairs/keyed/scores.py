@@ -8,21 +8,25 @@ import pandas as pd
 from scipy.special import softmax
 
 from dqi_core.base.errors import DqiError, unknown
-from dqi_core.pairs.columns import ambiguous, name_key
-from dqi_core.pairs.keyed import classes
+from dqi_core.base.front_end import option
+from dqi_core.pairs.columns import ambiguous, holds_labels, name_key
 from dqi_core.pairs.keyed.file import KeyedFile, with_examples
 from dqi_core.pairs.keyed.score_columns import (
     Likelihood,
     Output,
     class_named,
     class_scores,
+    is_prediction_name,
     outputs_in,
 )
-from dqi_core.pairs.numbers import numbers_in
-from dqi_core.pairs.scales import CONFIDENCE, SCALES, as_probabilities
-from dqi_core.pairs.spellings import positive_class
+from dqi_core.pairs.labels import is_label, label_of, positive_class
+from dqi_core.pairs.numbers import CONFIDENCE, SCALES, as_probabilities, numbers_in
+from dqi_core.pairs.table import Texts
 
 _MOST_OUT_OF_RANGE = 0.02  # past this share the scale is wrong, and leaving them out would bias
+
+_CLASS_COLUMNS = ("label", "labels", "class")
+_MOST_CLASSES = 5
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ def scores_in(file: KeyedFile, choice: ScoreChoice, labels: "pd.Series[float]") 
     if not outputs:
         raise DqiError(
             "No column seems to hold a model's scores. Head them probability, or choose them with "
-            f"--column from: {file.columns}."
+            f"{option('column')} from: {file.columns}."
         )
     surest = max(output.likelihood for output in outputs)
     rivals = [output for output in outputs if output.likelihood == surest]
@@ -74,7 +78,7 @@ def scores_in(file: KeyedFile, choice: ScoreChoice, labels: "pd.Series[float]") 
             return first
     except DqiError:
         pass  # whichever the user chooses will show its own fault
-    raise ambiguous("scores", (output.columns[-1] for output in rivals), "--column")
+    raise ambiguous("scores", (output.columns[-1] for output in rivals), option("column"))
 
 
 def notes_on(scores: Scores, file: KeyedFile) -> list[str]:
@@ -83,7 +87,8 @@ def notes_on(scores: Scores, file: KeyedFile) -> list[str]:
     faults = [f"{place}: {text!r}" for place, text in cells.items()]
     unread = (o for o in outputs_in(file) if f"“{o.columns[0]}”" not in scores.account)
     others = [output for output in unread if output.likelihood > Likelihood.LABELS]
-    passed = f"Not read: {', '.join(repr(o.name) for o in others[:10])}. Choose one with --column."
+    names = ", ".join(repr(other.name) for other in others[:10])
+    passed = f"Not read: {names}. Choose one with {option('column')}."
     notes = with_examples("Values out of range or not numbers, left out", faults)
     return notes + [passed] * bool(others)
 
@@ -104,7 +109,7 @@ def _read(
     cells = file.cells[list(output.columns)]
     first, sample = cells.iloc[:, 0], file.sample(output.columns[0])
     if any(map(class_scores, sample)):
-        p = classes.from_pipeline(first, choice.positive)
+        p = _from_pipeline(first, choice.positive)
         return Scores(p, output, "probability", "a pipeline's classes with their probabilities")
     numbers = pd.DataFrame([sum(map(numbers_in, row), ()) for row in cells.to_numpy()], cells.index)
     width = int(numbers.count(axis=1).mode()[0])
@@ -113,7 +118,7 @@ def _read(
         return _from_all_classes(numbers, output, choice)
     values = numbers[0].astype(float) if width else None
     if values is None or (choice.scale is None and values.dropna().isin([-1, 0, 1]).all()):
-        p = classes.as_labels(first, choice.positive)
+        p = _as_labels(first, choice.positive)
         return Scores(p, output, "probability", "predicted classes: 1 for a duplicate, 0 for none")
     return _from_one_number(file, values, output, choice, labels)
 
@@ -144,8 +149,8 @@ def _from_one_number(
     scale = choice.scale or _scale_named(output.name)
     if choice.scale == CONFIDENCE or (choice.scale is None and scale == "probability"):
         insisted = choice.scale == CONFIDENCE
-        if column := classes.predicted_beside(file, values, output.name, labels, insisted=insisted):
-            is_duplicate = classes.as_labels(file.cells[column], choice.positive)
+        if column := _predicted_beside(file, values, output.name, labels, insisted=insisted):
+            is_duplicate = _as_labels(file.cells[column], choice.positive)
             p = (is_duplicate * values + (1 - is_duplicate) * (1 - values)).where(
                 values.between(0, 1)
             )
@@ -157,8 +162,8 @@ def _from_one_number(
     if len(outside) > max(1, _MOST_OUT_OF_RANGE * len(values)) or not usable.any():
         raise DqiError(
             f"The numbers in {output.name!r} run from {values.min():.3g} to {values.max():.3g}, so "
-            f"they are not {meaning}. Say what they are with --scale ({', '.join(SCALES)}), or "
-            "choose the scores with --column."
+            f"they are not {meaning}. Say what they are with {option('scale')} "
+            f"({', '.join(SCALES)}), or choose the scores with {option('column')}."
         )
     scores = Scores(
         pd.Series(as_probabilities(values, scale), values.index).where(usable),
@@ -177,3 +182,93 @@ def _scale_named(column: str) -> str:
     if "logit" in key:
         return "logit"
     return "similarity" if key.startswith(("sim", "cos")) or "similarity" in key else "probability"
+
+
+def _as_labels(cells: Texts, positive: str | None) -> "pd.Series[float]":
+    """1 where the class means duplicate, 0 for another class, and missing where there is none."""
+    cells = cells.str.strip()
+    names = sorted(set(cells) - {""})
+    if positive is None and set(map(numbers_in, names)) == {(-1,), (1,)}:
+        positive = names[-1]  # as a support vector machine has it
+    if positive is None and holds_labels("", cells[cells != ""].tolist()):
+        return cells.map({name: label_of(name) for name in names}).astype(float)
+    if len(names) > _MOST_CLASSES or not names:
+        raise DqiError(
+            f"The column {cells.name!r} holds neither numbers nor classes. Choose the scores with "
+            f"{option('column')}."
+        )
+    return (cells == names[positive_class(names, positive)]).astype(float).where(cells != "")
+
+
+def _from_pipeline(cells: Texts, positive: str | None) -> "pd.Series[float]":
+    """From cells that name the likeliest class, or every class, with its probability."""
+    scores = pd.DataFrame(map(class_scores, cells), cells.index)
+    names = sorted(scores.columns)
+    if (
+        len(names) == 1
+        and label_of(names[0]) == 0
+        and scores[names[0]].min() >= 0.5
+        and not positive
+    ):
+        return 1 - scores[names[0]]  # no pair was called a duplicate
+    own = scores[names[positive_class(names, positive)]]
+    return own.fillna(1 - scores.max(axis=1)) if len(names) == 2 else own
+
+
+def _predicted_beside(
+    file: KeyedFile,
+    scores: "pd.Series[float]",
+    name: str,
+    labels: "pd.Series[float]",
+    *,
+    insisted: bool,
+) -> str | None:
+    """The column of predicted classes, if `scores` are the probabilities of those classes.
+
+    Of two classes, the predicted one never has less than a half. But nor may a similarity, beside
+    the true labels. If the numbers allow both readings, the user is asked."""
+    column = _class_column(file, name)
+    if insisted and column is None:
+        raise DqiError(
+            f"No column holds the predicted classes, which {option('scale', 'confidence')} needs."
+        )
+    if insisted or column is None:
+        return column
+    classes = file.cells[column].map(label_of).astype(float)
+    kinds = set(file.sample(column))
+    if len(kinds) > 2 and not all(map(is_label, kinds)) and scores.min() >= 1 / len(kinds):
+        raise DqiError(
+            f"{column!r} has {len(kinds)} classes, and {name!r} seems to be the probability of "
+            "each row's own class. Write the probability of a duplicate instead (a pipeline gives "
+            "it with top_k=None). If it is that already, say so with "
+            f"{option('scale', 'probability')}."
+        )
+    if scores.min() < 0.5 or scores.max() > 1 + 1e-6 or (classes == 1).all():
+        return None
+    if "conf" in name_key(name) or file.cells[column].str.startswith("LABEL_").any():
+        return column
+    could_be_true = not is_prediction_name(column) and not ((classes - labels).abs() == 1).any()
+    # The probability of a duplicate would be higher for the duplicates.
+    if not auc(classes, scores) <= (0.5 if could_be_true else 0.99):
+        raise DqiError(
+            f"No number in {name!r} is under 0.5. If each is the probability of the class in "
+            f"{column!r}, say so with {option('scale', 'confidence')}; otherwise with "
+            f"{option('scale', 'probability')} or {option('scale', 'similarity')}."
+        )
+    return column
+
+
+def auc(labels: "pd.Series[float]", scores: "pd.Series[float]") -> float:
+    """How often a duplicate outscores a non-duplicate. Not a number without both."""
+    from sklearn.metrics import roc_auc_score
+
+    known = labels.notna() & scores.notna()
+    has_both = labels[known].nunique() == 2
+    return float(roc_auc_score(labels[known], scores[known])) if has_both else np.nan
+
+
+def _class_column(file: KeyedFile, scores: str) -> str | None:
+    names = [name for name in file.free_columns if name != scores]
+    named = [name for name in names if is_prediction_name(name)]
+    named += [name for name in names if name_key(name).endswith(_CLASS_COLUMNS)]
+    return next((name for name in named if 0 < len(set(file.sample(name))) <= _MOST_CLASSES), None)

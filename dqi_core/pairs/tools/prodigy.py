@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from dqi_core.pairs.grid import Grid
-from dqi_core.pairs.labels import LABEL_NAMES
-from dqi_core.pairs.spellings import label_of
+from dqi_core.pairs.labels import LABEL_NAMES, label_of
 from dqi_core.pairs.tools.records import (
     Record,
     column_of,

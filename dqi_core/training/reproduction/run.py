@@ -1,15 +1,25 @@
 """Running a study: train what is missing, and store the tables after each model."""
 
+import json
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
+from pathlib import Path
 
 from dqi_core.base.errors import DqiError, unknown
+from dqi_core.base.paths import assets, atomic, workspace
 from dqi_core.base.progress import Progress
 from dqi_core.evaluation.ensemble import alpha_sweep, best_alpha
+from dqi_core.models.card import ModelCard
+from dqi_core.models.registry import KINDS, model_class
 from dqi_core.pairs.split import SPLITS
 from dqi_core.pipeline.labelled import usable_pairs
-from dqi_core.training.reproduction import descriptions, result_files
+from dqi_core.pipeline.scored import ScoredPairs
+from dqi_core.pipeline.scoring import scored_pairs
+from dqi_core.pipeline.selection import Selection
+from dqi_core.training import train
+from dqi_core.training.reproduction import descriptions
 from dqi_core.training.reproduction.results import (
     Array,
     Chart,
@@ -20,9 +30,9 @@ from dqi_core.training.reproduction.results import (
     with_gain,
 )
 from dqi_core.training.reproduction.studies import BLSTM, FRAME_GBDT, STUDIES, Line, Model, Plan
-from dqi_core.training.reproduction.study_models import StudyModels
 from dqi_core.workspace import models
 from dqi_core.workspace.datasets import has_any_of, pairs_of, questions_in
+from dqi_core.workspace.names import folders_with
 
 
 def reproduce(
@@ -56,15 +66,68 @@ def reproduce(
     for model in needed if train else ():
         if not study_models.trained(model):
             study_models.train(model)
-            result_files.write(study, data, measurer.reproduction())
+            write(study, data, measurer.reproduction())
     found = measurer.reproduction()
-    result_files.write(study, data, found)
+    write(study, data, found)
     return found
 
 
 def stored_reproductions(study: str) -> tuple[Reproduction, dict[str, Reproduction]]:
     """The one that ships, and the user's own by data set."""
-    return result_files.bundled(study), result_files.own(study)
+    return bundled(study), own(study)
+
+
+class StudyModels:
+    """`assignments` go to every model that has the setting."""
+
+    def __init__(self, data: str, assignments: Sequence[str], progress: Progress) -> None:
+        self.selection = Selection(data)
+        self._assignments, self._progress = assignments, progress
+        self._source = replace(self.selection.parse_source, kept={})
+        self._planned: dict[Model, ModelCard] = {}
+        settings = {name for kind in KINDS for name in model_class(kind).Settings.model_fields}
+        for name in {text.partition("=")[0] for text in assignments} - settings:
+            raise unknown("setting", name, sorted(settings))
+
+    def card(self, model: Model) -> ModelCard:
+        if model not in self._planned:
+            known = model_class(model.kind).Settings.model_fields
+            shared = [text for text in self._assignments if text.partition("=")[0] in known]
+            assignments = [*shared, *model.assignments]
+            self._planned[model] = train.planned_card(model.kind, self.selection, assignments)
+        return self._planned[model]
+
+    def trained(self, model: Model) -> str | None:
+        """The name of a model with the same settings and data, which had as long as it would."""
+        wanted = self.card(model)
+        for name in models.names():
+            card = models.card(name)
+            if (card.kind, card.data) == (wanted.kind, wanted.data):
+                # An older card may lack a setting, which then had its default.
+                settings = model_class(card.kind).Settings(**card.settings).model_dump()
+                had_time = not card.cut_short or _allowance(card) >= _allowance(wanted)
+                same = card.model_copy(update={"settings": settings}).run_id == wanted.run_id
+                if same and had_time:
+                    return name
+        return None
+
+    def train(self, model: Model) -> None:
+        card = self.card(model)
+        name = f"{card.kind}-{card.run_id[:6]}"
+        self._progress(f"Training {name}", 1, 1, self.command(card))
+        train.fit(card, name, self.selection, self._source, self._progress)
+        splits = ["test"] if card.kind == "gru-stack" else ["dev", "test"]  # none is ever blended
+        train.with_scores(name, self.selection, splits, self._progress)
+
+    def scored(self, gbdt: str, neural: str, split: str) -> ScoredPairs:
+        selection = replace(self.selection, split=split, gbdt=gbdt, neural=neural)
+        return scored_pairs(selection, progress=self._progress)
+
+    def command(self, card: ModelCard) -> str:
+        defaults = model_class(card.kind).Settings().model_dump()
+        changed = [f"{k}={_typed(v)}" for k, v in card.settings.items() if v != defaults[k]]
+        options = [word for change in changed for word in ("--set", change)]
+        return shlex.join(["dqi", "train", card.kind, "--data", self.selection.data, *options])
 
 
 class _Measurer:
@@ -143,3 +206,33 @@ class _Measurer:
 
 def _models_of(line: Line) -> list[Model]:
     return [line.blended_with, line.model] if line.blended_with else [line.model]
+
+
+def _typed(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else json.dumps(value).strip('"')
+
+
+def _allowance(card: ModelCard) -> float:
+    return float(card.settings.get("max_minutes") or inf)
+
+
+def bundled(study: str) -> Reproduction:
+    return _read(assets() / "results" / f"{study}.json")
+
+
+def own(study: str) -> dict[str, Reproduction]:
+    """By data set."""
+    folders = folders_with(f"{study}.json", workspace() / "reproductions")
+    return {data: _read(folder / f"{study}.json") for data, folder in folders.items()}
+
+
+def write(study: str, data: str, reproduction: Reproduction) -> None:
+    with atomic(workspace() / "reproductions" / data / f"{study}.json") as draft:
+        draft.write_text(reproduction.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
+def _read(path: Path) -> Reproduction:
+    try:
+        return Reproduction.model_validate_json(path.read_bytes())
+    except ValueError as error:
+        raise DqiError(f"{path} is damaged. Run `dqi reproduce` again.") from error

@@ -8,8 +8,7 @@ import streamlit as st
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.read_only import check_writable, is_read_only
-from dqi_core.workspace.judgements import annotators, known_spelling
-from dqi_core.workspace.seen import record_seen
+from dqi_core.workspace.judgements import annotators, known_spelling, record_seen
 from pages.parts.widgets.components import component
 from pages.parts.widgets.text import attempt, plain_text
 

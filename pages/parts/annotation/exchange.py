@@ -6,17 +6,34 @@ from functools import partial
 
 import streamlit as st
 
-from dqi_core.annotation.backup import journal_bytes
+from dqi_core.annotation.backup import journal_bytes, merge_journal
 from dqi_core.annotation.export import export_table
+from dqi_core.annotation.label_import import LabelFile, create_dataset, read_labels, store_labels
 from dqi_core.frames.formats import json_lines
+from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.split import ALL
 from dqi_core.pairs.writing import WRITERS
+from dqi_core.pipeline.parse_files import read_parses
 from dqi_core.pipeline.selection import Selection
-from dqi_core.workspace.corrections import corrected_parses
-from pages.parts.annotation.importing import EVERYTHING, PARSES, import_form
-from pages.parts.widgets.text import plain_text
+from dqi_core.workspace.corrections import corrected_parses, import_corrections
+from dqi_core.workspace.datasets import dataset_info, dataset_names
+from pages.parts.shell.selection import go_to
+from pages.parts.widgets.notices import tell
+from pages.parts.widgets.table_import import (
+    ANNOTATORS,
+    LABEL,
+    Chosen,
+    column_choice,
+    matching_controls,
+    row_choice,
+    table_import,
+)
+from pages.parts.widgets.text import attempt, count, notes, plain_text
+from pages.parts.widgets.uploads import Upload, as_file, file_upload
 
 _FORMATS = {"CSV": ".csv", "Excel": ".xlsx", "JSON Lines": ".jsonl", "Parquet": ".parquet"}
+
+LABELS, PARSES, EVERYTHING = "A table of labels", "Corrected parses", "All annotation work"
 
 
 def export_and_import(selection: Selection, who: str | None) -> None:
@@ -46,3 +63,68 @@ def _table_bytes(selection: Selection, suffix: str) -> bytes:
 
 def _download(label: str, file_name: str, content: Callable[[], bytes]) -> None:
     st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+
+
+def import_form(data: str, who: str | None) -> None:
+    """`who` is the person at the page, to whom parses go that name nobody."""
+    st.subheader("Import", anchor=False)
+    what = st.radio("The file holds", [LABELS, PARSES, EVERYTHING], horizontal=True)
+    if what == LABELS:
+        plain_text(f"The labels go to the data set {data}. The sidebar chooses another.")
+    st.caption("Importing a file twice changes nothing, and an old export undoes nothing newer.")
+    if not (upload := file_upload("File")):
+        return
+    name = None
+    if what != EVERYTHING:
+        about = "Leave this empty if the file says so"
+        name = st.text_input("Whose work it is", placeholder=about, width=412).strip() or None
+    with attempt():
+        if what == LABELS:
+            _import_labels(upload, data, name)
+        elif st.button("Import", type="primary"):
+            _import_work(upload, what, name or who or "import")
+
+
+def _import_labels(upload: Upload, data: str, who: str | None) -> None:
+    controls = [LABEL, ANNOTATORS, *matching_controls(data)]
+    version = data, dataset_info(data).digest, who
+    file = table_import(upload, partial(_read, data, who), controls, depends_on=version)
+    if file and file.other_data is not None:
+        _offer_its_data_set(file.grid, file.other_data, who)
+    elif file and st.button("Import", type="primary", key=f"import_labels_{data}"):
+        plain_text(_stored(file), "note")
+
+
+def _offer_its_data_set(export: Grid, name: str, who: str | None) -> None:
+    if name in dataset_names():
+        if st.button("Switch to its data set", type="primary"):
+            go_to("annotate", data=name, split=ALL)
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Name for its data set", name.partition(" (")[0], width=260).strip()
+        pressed = st.button("Create it and import the labels", type="primary")
+    if pressed:
+        create_dataset(export, name)
+        tell(f"Created the data set {name}. {_stored(_read(name, who, export, {}))}")
+        go_to("annotate", data=name, split=ALL)
+
+
+def _stored(file: LabelFile) -> str:
+    return f"Read {count(len(file.rows), 'label')}: {store_labels(file):,} new."
+
+
+def _read(data: str, who: str | None, grid: Grid, chosen: Chosen) -> LabelFile:
+    columns, rows = column_choice(chosen), row_choice(chosen)
+    return read_labels(grid, data, who, columns, rows, annotators=chosen.get(ANNOTATORS.name))
+
+
+def _import_work(upload: Upload, what: str, who: str) -> None:
+    with as_file(upload.name, upload.content) as path:
+        if what == PARSES:
+            new, passed = import_corrections(read_parses(path), who)
+            plain_text(f"Took {count(new, 'new parse')}.", "note")
+            notes([f"Passed over {passed:,} that differ from work done here."] * bool(passed))
+        else:
+            new, remarks = merge_journal(path)
+            plain_text(f"Merged. New entries: {new:,}.", "note")
+            notes(remarks)

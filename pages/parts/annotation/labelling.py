@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.annotation import queues
-from dqi_core.annotation.labelling_session import VERDICTS, LabellingSession
+from dqi_core.annotation.queues import VERDICTS, LabellingSession
 from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
 from dqi_core.base.wording import probability
@@ -22,9 +22,9 @@ from pages.parts.comparison.questions import compared
 from pages.parts.shell.url import with_wanted
 from pages.parts.widgets.components import component
 from pages.parts.widgets.notices import acting
+from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.scores import frame_study, ready_scores
 from pages.parts.widgets.text import attempt, count, explained, plain_text
-from pages.parts.widgets.trail import open_in_compare
 
 
 def labelling(selection: Selection, who: str) -> None:

@@ -18,7 +18,7 @@ from dqi_core.workspace.catalogue import is_live, model_digest
 from dqi_core.workspace.datasets import EXAMPLES, pairs_of
 from pages.parts.comparison.visit_parses import VisitCorrections
 from pages.parts.shell.selection import current_selection
-from pages.parts.widgets.trail import as_listed, previous_and_next, show_pair, start_trail
+from pages.parts.widgets.pair_list import as_listed, previous_and_next, show_pair, start_trail
 
 _FROM_THE_PAPER = {
     "The paper: airport or park": AIRPORT_AND_PARK,

@@ -5,14 +5,14 @@ import math
 import pandas as pd
 import streamlit as st
 
-from dqi_core.comparison import bars, probe_html, probes, tables
+from dqi_core.comparison import probes, tables
 from dqi_core.comparison.compare import Comparison, model_titles
+from dqi_core.comparison.pictures import attention_grid, influence_bars, marked_importance
 from dqi_core.drawing.symbols import plain_probability
 from pages.parts.shell.selection import current_selection
-from pages.parts.widgets.pair_list import pair_list
+from pages.parts.widgets.pair_list import pair_list, show_pair
 from pages.parts.widgets.progress import progress_bar
 from pages.parts.widgets.text import plain_text
-from pages.parts.widgets.trail import show_pair
 
 PROBES = ("Word importance", "Attention", "Nearest training pairs")
 
@@ -45,7 +45,7 @@ def influences(comparison: Comparison) -> None:
         f"reasons take this one to {plain_probability(comparison.p_gbdt)}. Each bar is a SHAP "
         "value: how far that reason pushed the answer, in log-odds. A push of 0.7 doubles the odds."
     )
-    st.html(bars.influence_bars(tables.influences(comparison)))
+    st.html(influence_bars(tables.influences(comparison)))
 
 
 def what_if(comparison: Comparison) -> None:
@@ -84,7 +84,7 @@ def _word_importance(comparison: Comparison) -> None:
         f"together, and − keeps it apart. Up to {most} words a question. A table of "
         "predictions cannot be asked."
     )
-    st.html(probe_html.marked_importance(importance, comparison))
+    st.html(marked_importance(importance, comparison))
 
 
 def _attention(comparison: Comparison) -> None:
@@ -100,7 +100,7 @@ def _attention(comparison: Comparison) -> None:
             "a number is that word's share of its question's attention, in per cent. Attention "
             "shows where a model looks; word importance shows what changes its answer."
         )
-        st.html(probe_html.attention_grid(attention))
+        st.html(attention_grid(attention))
 
 
 def _neighbours(comparison: Comparison) -> None:

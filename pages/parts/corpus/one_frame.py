@@ -5,9 +5,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from dqi_core.corpus import frame_chart
 from dqi_core.corpus.concordance import FrameUses, commonest
-from dqi_core.corpus.frame_graph import frame_graph
+from dqi_core.corpus.frame_charts import frame_graph, share_intervals
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.corpus.look_up import neighbours
 from dqi_core.drawing import html
@@ -108,7 +107,7 @@ def _matches(table: pd.DataFrame, pairs: pd.DataFrame) -> None:
 @st.cache_data(max_entries=32, show_spinner=False)
 def _share_chart(table: pd.DataFrame, overall: float) -> dict[str, Any]:
     """Altair takes a third of the page's time to build it, and α does not change it."""
-    return frame_chart.share_intervals(table, overall).to_dict()
+    return share_intervals(table, overall).to_dict()
 
 
 def _concordance(found: FrameUses) -> None:

@@ -5,15 +5,13 @@ from functools import partial
 import streamlit as st
 
 from dqi_core.base.errors import DqiError
-from dqi_core.corpus.search.grammar import EXAMPLES, read_query
-from dqi_core.corpus.search.result import SearchResult
-from dqi_core.corpus.search.sentences import label_counts
-from dqi_core.corpus.search.terms import QueryError
+from dqi_core.corpus.search.grammar import EXAMPLES, QueryError, read_query
+from dqi_core.corpus.search.result import SearchResult, label_counts
 from dqi_core.drawing import html
 from pages.parts.shell.selection import current_selection, scope
+from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.tables import data_table, percent
 from pages.parts.widgets.text import count, plain_text
-from pages.parts.widgets.trail import open_in_compare
 
 _BESIDE_THE_BOX = ("Commerce_buy.Goods~home", "voice:passive")
 _MOST_LINES = 5_000  # on the page; the export has them all
@@ -51,7 +49,7 @@ def is_readable(query: str) -> bool:
     try:
         read_query(query)
     except DqiError as error:
-        plain_text(error.for_page, "error")
+        plain_text(str(error), "error")
         if isinstance(error, QueryError):
             before, after = query[: error.position], query[error.position :]
             st.html(html.render("query_mistake", before=before[-80:], after=after[:80]))

@@ -9,7 +9,7 @@ from dqi_core.corpus.look_up import unit_of_words
 from dqi_core.frames.lexical_units import LexicalUnit
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Frame, Parse
-from dqi_core.pipeline.own_units import with_units
+from dqi_core.pipeline.parsing import with_units
 from dqi_core.workspace import corrections
 from dqi_core.workspace.lexical_units import add_unit, remove_unit, unit_authors
 from pages.parts.shell.selection import current_selection

@@ -8,8 +8,7 @@ from dqi_core.base.ids import digest
 from dqi_core.base.read_only import is_read_only
 from dqi_core.duplicates.lists import BUILT_IN, add_to_list, list_names, open_list, remove_list
 from dqi_core.duplicates.questions import QuestionList
-from dqi_core.duplicates.reading import list_with_notes
-from dqi_core.duplicates.sheets import Sheet, read_sheet
+from dqi_core.duplicates.reading import Sheet, list_with_notes, read_sheet
 from dqi_core.pairs.reading import sheet_names
 from pages.parts.duplicates.searching import start_search, stop_search
 from pages.parts.shell.selection import go_to

@@ -12,14 +12,14 @@ from dqi_core.base.ids import question_id
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import probability
 from dqi_core.drawing.html import render
-from dqi_core.duplicates import quality, review
-from dqi_core.duplicates.groups import Groups
+from dqi_core.duplicates import review
+from dqi_core.duplicates.groups import Groups, known_column
 from dqi_core.duplicates.linkage import Label
 from dqi_core.duplicates.questions import NONE
 from pages.parts.annotation.annotator import known_annotator
 from pages.parts.widgets.notices import acting
+from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.text import count, plain_text
-from pages.parts.widgets.trail import open_in_compare
 
 _GROUPS_A_PAGE, _MEMBERS_A_PAGE, _OFFERED_TO_JOIN = 10, 8, 4
 _NAMELESS = "anonymous"  # who labels, until the visitor gives a name in Annotate
@@ -34,7 +34,7 @@ def summary(name: str, groups: Groups) -> None:
         plain_text(f"{left_out}. In row {problems.index[0] + 1:,}, {problems.iloc[0]}.", "faint")
     if not columns:
         return
-    usual = quality.known_column(columns)
+    usual = known_column(columns)
     with st.container(horizontal=True, vertical_alignment="center"):
         sentence = st.container()
         with st.popover("Known groups", type="tertiary", icon=":material/rule:"):

@@ -5,9 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from dqi_core import jobs
-from dqi_core.duplicates.candidates import Candidates
+from dqi_core.duplicates.candidates import Candidates, strictness_for
 from dqi_core.duplicates.groups import Groups, group
-from dqi_core.duplicates.judging import strictness_for
 from dqi_core.duplicates.linkage import Label
 from dqi_core.duplicates.lists import open_list
 from dqi_core.duplicates.questions import QuestionList

@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from dqi_core.adapting.adapt import adapt_data, free_name, stored_figures
 from dqi_core.adapting.result import Adaptation
-from dqi_core.adapting.workflow import adapt_data, free_name, stored_figures
 from dqi_core.base.read_only import is_read_only
 from dqi_core.drawing.html import render
 from dqi_core.pipeline.presets import preset_named

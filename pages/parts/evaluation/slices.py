@@ -1,20 +1,23 @@
 """The panels of Slices."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from dqi_core.base.read_only import is_read_only
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.drawing.palette import ERROR
+from dqi_core.evaluation.ensemble import p_value
 from dqi_core.evaluation.report import report
-from dqi_core.evaluation.significance import p_value
+from dqi_core.evaluation.slices import saved
 from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.evaluation.slices.saved import filters_in_words, save_slice
 from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pipeline.selection import Selection
-from pages.parts.evaluation.saved_slices import other_saved_slices, remove_button
 from pages.parts.shell.selection import view_switch
+from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.tables import chosen_row, data_table, percent
 from pages.parts.widgets.text import attempt, plain_text
@@ -46,15 +49,15 @@ def slice_browser(study: ErrorStudy) -> None:
         table = table.sort_values("error_rate", ascending=False)
     names = [] if table.empty else table["name"].tolist()
     if names:
-        clicked = slice_table(table, study.selection, f"slices-{view.lower()}")
+        clicked = _slice_table(table, study.selection, f"slices-{view.lower()}")
         _one_slice(study, chosen_row("slice", names, clicked), filters, saved=view == "Saved")
     else:
         plain_text(_WHEN_EMPTY[view], "note")
     if view == "Saved":
-        other_saved_slices(study.selection.data, filters, names)
+        _other_saved_slices(study.selection.data, filters, names)
 
 
-def slice_table(table: pd.DataFrame, selection: Selection, key: str) -> int | None:
+def _slice_table(table: pd.DataFrame, selection: Selection, key: str) -> int | None:
     """From `ErrorStudy.table`. Returns the row that was clicked."""
     gbdt, neural = selection.gbdt, selection.neural
     columns = {
@@ -100,9 +103,40 @@ def _one_slice(
         if not saved:
             keep_as_slice(data, filters[name], name[:100])
         else:
-            remove_button(data, name, filters[name])
+            _remove_button(data, name, filters[name])
     if saved:
         plain_text(filters_in_words(filters[name]), "faint")
     if also := next((found.also for found in study.slices if found.name == name), None):
         plain_text(f"Nearly the same pairs: {'; '.join(also[:3])}.", "faint")
     pair_list(study.listed(filters[name], only_errors=only_errors), "slice", extra=[TAG_COLUMN])
+
+
+def _remove_button(data: str, name: str, wanted: PairFilter) -> None:
+    """It is bound to this slice, with these filters."""
+    undo = partial(saved.save_slice, data, name, wanted)
+    remove = partial(saved.remove_slice, data, name, seen=wanted)
+    st.button(
+        "Remove",
+        f"remove_slice_{data}_{name}",
+        on_click=acting(remove, done=f"Removed the slice {name}.", undo=undo),
+        icon=":material/delete:",
+        disabled=is_read_only(),
+    )
+
+
+def _other_saved_slices(
+    data: str, filters: Mapping[str, PairFilter], listed: Collection[str]
+) -> None:
+    """The saved slices that the table leaves out for want of pairs, and the removed ones."""
+    for name, wanted in filters.items():
+        if name not in listed:
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                plain_text(f"{name} has no labelled pairs here. {saved.filters_in_words(wanted)}")
+                _remove_button(data, name, wanted)
+    if not is_read_only() and (removed := saved.removed_slices(data)):
+        with st.expander("Removed slices"):
+            for name, wanted in removed.items():
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    plain_text(f"{name}. {saved.filters_in_words(wanted)}")
+                    put_back = acting(saved.save_slice, data, name, wanted, done=f"{name} is back.")
+                    st.button("Put it back", f"restore_slice_{name}", on_click=put_back)

@@ -11,7 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
-from dqi_core.evaluation.score_figures import marked_cuts
+from dqi_core.evaluation.charts import marked_cuts
 
 _Spec = dict[str, Any]
 

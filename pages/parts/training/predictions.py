@@ -11,14 +11,16 @@ from dqi_core.training.predictions import PredictionFile, add_predictions, read_
 from dqi_core.workspace.catalogue import model_names
 from dqi_core.workspace.datasets import dataset_info
 from pages.parts.shell.selection import go_to
-from pages.parts.widgets.import_controls import (
+from pages.parts.widgets.table_import import (
     POSITIVE,
     SCALE,
     SCORES,
+    Chosen,
+    column_choice,
     matching_controls,
     row_choice,
+    table_import,
 )
-from pages.parts.widgets.table_import import Chosen, column_choice, table_import
 from pages.parts.widgets.text import advise, attempt, plain_text
 from pages.parts.widgets.uploads import file_upload
 

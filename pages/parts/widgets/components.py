@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -25,3 +26,15 @@ def _sources(name: str) -> dict[str, Any]:
     paths = {"js": f"{name}.js", "html": f"{name}.html", "css": "components.css"}
     files = {part: assets() / "components" / path for part, path in paths.items()}
     return {part: file.read_text("utf-8") for part, file in files.items() if file.exists()}
+
+
+def ask_to_reveal() -> None:
+    """Call it when the click arrives."""
+    st.session_state["reveal"] = uuid4().hex
+
+
+def revealed_heading(title: str) -> None:
+    """The list's heading, to which the page scrolls once after each `ask_to_reveal`."""
+    with st.container(key="revealed", gap=None):
+        st.subheader(title, anchor=False)
+        component("reveal", data={"click": st.session_state.pop("reveal", None)}, key="revealer")

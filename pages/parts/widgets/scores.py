@@ -5,7 +5,7 @@ import streamlit as st
 
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.evaluation.cautions import cautions
-from dqi_core.evaluation.diagnosis.diagnose import Diagnoser
+from dqi_core.evaluation.diagnose import Diagnoser
 from dqi_core.evaluation.results_cache import ResultsCache, version_of
 from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.jobs import Job, is_active

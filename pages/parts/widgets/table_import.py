@@ -1,17 +1,21 @@
 """The steps that every import of a table shares: read it, show it, and let the user change it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
 import pandas as pd
 import streamlit as st
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import control_title
 from dqi_core.pairs.columns import NO_COLUMN, QUESTIONS, ColumnChoice
 from dqi_core.pairs.grid import Grid
-from dqi_core.pairs.preview import Preview
-from dqi_core.pairs.reading import names_in, sheet_names, table_in
-from pages.parts.widgets.import_controls import HEADER, SHEET, Control, in_page_words
+from dqi_core.pairs.keyed.match import RowChoice, data_id_columns
+from dqi_core.pairs.numbers import SCALES
+from dqi_core.pairs.reading import Preview, names_in, sheet_names, table_in
+from dqi_core.pairs.split import ALL, SPLITS
+from dqi_core.workspace.datasets import pairs_of
 from pages.parts.widgets.tables import data_table
 from pages.parts.widgets.text import notes, plain_text
 from pages.parts.widgets.uploads import Upload, as_file
@@ -19,6 +23,8 @@ from pages.parts.widgets.uploads import Upload, as_file
 _SHOWN_NOTES = 6
 
 Chosen = Mapping[str, str]  # by the name of the command's option
+
+_CHOOSE = "Choose a column"
 
 
 class Previewed(Protocol):
@@ -29,6 +35,22 @@ class Previewed(Protocol):
 
 
 Read = TypeVar("Read", bound=Previewed)
+
+
+@dataclass(frozen=True)
+class Control:
+    """A choice among `options`, or among the file's columns if there are none."""
+
+    name: str
+    options: tuple[str, ...] = ()
+    without: str = ""  # the title of the choice of no column, if that is allowed
+    always: bool = False  # whether it is in view even when it has nothing to show
+    takes_any: bool = False  # whether other text than the options may be typed
+    placeholder: str = "Not used"
+    about: str | None = None
+
+    def offering(self, options: Sequence[str]) -> "Control":
+        return replace(self, options=tuple(options))
 
 
 def table_import(
@@ -57,7 +79,7 @@ def table_import(
     columns = names_in(grid.names or ()) if isinstance(grid, Grid) else []
     _draw_controls(shown, columns, settings, chosen, upload.key, failed=isinstance(found, DqiError))
     if isinstance(found, DqiError):
-        plain_text(in_page_words(found.for_page), "error")
+        plain_text(str(found), "error")
         return None
     _draw_preview(found.preview)
     result: Read = found
@@ -119,7 +141,7 @@ def _draw(
 
     index = list(titles).index(value) if value in titles else None
     st.selectbox(
-        control.title,
+        control_title(control.name),
         list(titles),
         index,
         lambda option: titles.get(option, option),
@@ -136,10 +158,10 @@ def _draw_preview(preview: Preview) -> None:
     plain_text(preview.summary, "lead")
     plain_text(preview.account)
     for warning in preview.warnings:
-        plain_text(in_page_words(warning), "error")
+        plain_text(warning, "error")
     scores = {"p": st.column_config.NumberColumn("Score", format="%.3f")}
     data_table(preview.rows, "preview", columns=scores, visible_rows=5)
-    lines = list(map(in_page_words, preview.notes))
+    lines = preview.notes
     if len(lines) <= _SHOWN_NOTES:
         notes(lines)
     else:
@@ -175,3 +197,47 @@ def _sheets(key: str, _upload: Upload) -> list[str]:
             return sheet_names(path)
         except DqiError:
             return []  # reading the table shows the same fault
+
+
+SHEET = Control("sheet", always=True, placeholder="Choose one")
+HEADER = Control("header", ("A header", "Data"), always=True)
+QUESTION1 = Control("question1")
+QUESTION2 = Control("question2")
+LABEL = Control("label", always=True, placeholder=_CHOOSE)
+DECODE = Control(
+    "decode",
+    ("Keep them", "Decode them"),
+    always=True,
+    placeholder="Keep them",
+    about="Turns HTML's entities, and the b'…' that Python prints around bytes, into plain text.",
+)
+ANNOTATORS = Control("annotator_column", without="None: one person")
+SCORES = Control("column", always=True, placeholder=_CHOOSE)
+SCALE = Control(
+    "scale",
+    tuple(SCALES),
+    always=True,
+    placeholder="Choose one",
+    about="\n".join(f"- **{name}**: {meaning}" for name, (*_, meaning) in SCALES.items()),
+)
+POSITIVE = Control(
+    "positive",
+    ("0", "1"),
+    takes_any=True,
+    placeholder="The usual",
+    about="The name or number of the model's class that means duplicate.",
+)
+_ID = Control("id", without="None: go by position")
+_DATA_ID = Control("data_id")
+_SPLIT = Control("split", (ALL, *SPLITS))
+
+
+def matching_controls(data: str) -> list[Control]:
+    """For a table whose rows belong to the pairs of a data set."""
+    columns = data_id_columns(pairs_of(data))
+    return [QUESTION1, QUESTION2, _ID, *[_DATA_ID.offering(columns)] * bool(columns), _SPLIT]
+
+
+def row_choice(chosen: Mapping[str, str]) -> RowChoice:
+    """What those controls say."""
+    return RowChoice(*(chosen.get(control.name) for control in (_ID, _DATA_ID, _SPLIT)))

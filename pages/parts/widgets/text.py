@@ -42,7 +42,7 @@ def attempt() -> Iterator[None]:
 def explained(error: DqiError | OSError) -> str:
     """A fault and its cure, in words that suit a page."""
     if isinstance(error, DqiError):
-        return error.for_page
+        return str(error)
     return f"{error.strerror or error}. Check the disk's free space and the permissions."
 
 

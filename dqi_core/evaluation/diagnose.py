@@ -1,0 +1,201 @@
+"""The diagnosis of scored pairs: the models' figures beside the baselines that they must beat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from dqi_core.base.downloads import SENTENCE_ENCODER
+from dqi_core.base.ids import digest
+from dqi_core.base.progress import Progress, silent
+from dqi_core.drawing.palette import SLOT_COLOURS
+from dqi_core.evaluation.figures import (
+    TITLES,
+    Estimate,
+    Figures,
+    Resampler,
+    Scores,
+    figures_of,
+    in_words,
+    interval_in_words,
+)
+from dqi_core.evaluation.findings import (
+    Finding,
+    about_the_baselines,
+    about_the_labels,
+    about_the_verdicts,
+    nothing_wrong,
+)
+from dqi_core.pipeline.parsing import runtime_key
+from dqi_core.pipeline.scored import ScoredPairs
+from dqi_core.pipeline.workers import chunks_of
+from dqi_core.workspace.caches import Cache
+from dqi_core.workspace.datasets import texts_in
+
+# The cuts are fixed, so that a baseline has seen no more of the labels than the model has.
+_OVERLAP_CUT, _COSINE_CUT = 0.5, 0.7
+_MOST_COSINES = 2_000  # pairs: the encoder should not make a table of predictions slow to measure
+_SCHEMA = pa.schema({"value": pa.float64()})
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The models' figures and the baselines', and what is wrong with the blend."""
+
+    models: dict[str, Figures]  # for gbdt, neural and ensemble
+    baselines: dict[str, Figures]
+    findings: list[Finding]
+    alone: bool  # one model fills all three places
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its keys of `dqi evaluate --json`."""
+        baselines = {
+            key: {**figures.values(), "n": figures.n, "threshold": figures.threshold}
+            for key, figures in self.baselines.items()
+        }
+        intervals = {key: f.intervals() for key, f in (self.models | self.baselines).items()}
+        sentences = [finding.text for finding in self.findings]
+        return {"baselines": baselines, "intervals": intervals, "diagnosis": sentences}
+
+    def rows(self) -> dict[str, Figures]:
+        """What a table shows: the blend, each model unless it is alone, and the baselines."""
+        slots = ["ensemble"] if self.alone else ["ensemble", "gbdt", "neural"]
+        return {slot: self.models[slot] for slot in slots} | self.baselines
+
+    def headlines(self) -> list[tuple[str, str, str, str]]:
+        """The blend's figures, each as a title, a value, its interval and a colour."""
+        return [
+            (
+                TITLES[key][0].upper() + TITLES[key][1:],
+                in_words(key, estimate.value),
+                interval_in_words(key, estimate),
+                SLOT_COLOURS["ensemble"],
+            )
+            for key, estimate in self.models["ensemble"].estimates.items()
+        ]
+
+    def cells(self, *, intervals: bool) -> pd.DataFrame:
+        """The figures as text, each with its interval if those are wanted."""
+        whole = self.models["ensemble"].n
+        rows = []
+        for figures in self.rows().values():
+            sample = f", on {figures.n:,} of the pairs" * (figures.n < whole)
+            cells = (_cell(figures, key, with_interval=intervals) for key in TITLES)
+            rows.append([figures.name + sample, *cells])
+        return pd.DataFrame(rows, columns=["model", *TITLES.values()])
+
+
+class Diagnoser:
+    """Diagnoses one set of scored pairs. It keeps all that α and the threshold do not change."""
+
+    def __init__(self, scored: ScoredPairs, names: tuple[str, str], *, alone: bool) -> None:
+        self._pairs, self._alone = scored.judged, alone
+        self._names = dict(zip(("p_gbdt", "p_neural"), names, strict=True))
+        self._labels = self._pairs["label"].to_numpy(bool)
+        self._baselines: dict[str, Baseline] = {}
+        self._one_model = lru_cache(maxsize=8)(self._measure_one_model)
+
+    @cached_property
+    def resampler(self) -> Resampler:
+        """For any other figure on the same pairs."""
+        return Resampler(self._pairs)
+
+    def diagnosis(
+        self, scored: ScoredPairs, about_the_data: Sequence[Finding], progress: Progress = silent
+    ) -> Diagnosis:
+        """`scored` is the same pairs, at any α and threshold."""
+        self._baselines = self._baselines or _baselines_for(self._pairs, self.resampler, progress)
+        p = scored.judged["p"].to_numpy()
+        name = self._names["p_gbdt"] if self._alone else f"ensemble, α = {scored.alpha:g}"
+        blend = figures_of(name, p, scored.threshold, self._labels, self.resampler)
+        models = {
+            slot: blend if self._alone else self._one_model(column, scored.threshold_of(column))
+            for slot, column in {"gbdt": "p_gbdt", "neural": "p_neural"}.items()
+        }
+        baselines = {key: baseline.figures for key, baseline in self._baselines.items()}
+
+        duplicates = int(self._labels.sum())
+        found: list[Finding] = []
+        if 0 < duplicates < len(p):
+            leads = {key: b.lead_of(blend, p, self._labels) for key, b in self._baselines.items()}
+            found += about_the_verdicts(duplicates, blend)
+            found += about_the_baselines(blend, baselines, leads)
+        found += about_the_labels(duplicates, blend, self.resampler.groups)
+        found = [*(found or [nothing_wrong(blend)]), *about_the_data]
+        return Diagnosis(models | {"ensemble": blend}, baselines, found, self._alone)
+
+    def _measure_one_model(self, column: str, threshold: float) -> Figures:
+        scores = self._pairs[column].to_numpy()
+        return figures_of(self._names[column], scores, threshold, self._labels, self.resampler)
+
+
+def _cell(figures: Figures, key: str, *, with_interval: bool) -> str:
+    if figures.values().get(key) is None:
+        return "–"
+    found = figures[key]
+    has_interval = with_interval and found.low < found.high
+    return in_words(key, found.value) + f" ({interval_in_words(key, found)})" * has_interval
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A baseline's figures, and which of the labelled pairs they were measured on."""
+
+    figures: Figures
+    rows: NDArray[np.intp] | slice
+    resampler: Resampler
+
+    def lead_of(self, model: Figures, scores: Scores, labels: NDArray[np.bool_]) -> Estimate:
+        """How far the model's AUC is above this baseline's, on the same pairs."""
+        if self.figures.n < model.n:
+            model = figures_of("", scores[self.rows], 0, labels[self.rows], self.resampler)
+        return model["auc"].minus(self.figures["auc"])
+
+
+def _baselines_for(
+    pairs: pd.DataFrame, resampler: Resampler, progress: Progress
+) -> dict[str, Baseline]:
+    """The three baselines on labelled pairs, by their keys in `dqi evaluate --json`."""
+    labels = pairs["label"].to_numpy(bool)
+
+    def measured(
+        name: str, scores: Scores, cut: float, rows: NDArray[np.intp] | slice, by: Resampler
+    ) -> Baseline:
+        return Baseline(
+            figures_of(name, scores, cut, labels[rows], by, probabilities=False), rows, by
+        )
+
+    every, share = slice(None), np.full(len(labels), labels.mean())
+    found = {
+        "majority": measured("majority class", share, 0.5, every, resampler),
+        "word_overlap": measured(
+            "word overlap", pairs["wor"].to_numpy(), _OVERLAP_CUT, every, resampler
+        ),
+    }
+    # The lowest ids are a fair sample, and mostly the same one as more pairs are scored.
+    rows = np.sort(np.asarray(pairs["pair_id"].argsort(), np.intp)[:_MOST_COSINES])
+    sample = pairs.iloc[rows]
+    by = resampler if len(sample) == len(pairs) else Resampler(sample)
+    return found | {
+        "cosine": measured("plain cosine", cosines(sample, progress), _COSINE_CUT, rows, by)
+    }
+
+
+def cosines(pairs: pd.DataFrame, progress: Progress) -> Scores:
+    """The stock sentence encoder's cosine for each pair. It is computed once, and then cached."""
+    cache = Cache("scores", digest("cosine", *SENTENCE_ENCODER, runtime_key()), _SCHEMA)
+    lacking = pairs[~cache.has(pairs["pair_id"])].drop_duplicates("pair_id")
+    for rows in chunks_of(len(lacking)):
+        from dqi_core.nn.sentences import load_sentence_encoder
+
+        progress("Measuring cosines", rows.start, len(lacking))
+        chunk = lacking.iloc[rows.start : rows.stop]
+        values = load_sentence_encoder().cosines(texts_in(chunk))
+        cache.add(chunk["pair_id"], [{"value": value} for value in values])
+        progress("Measuring cosines", rows.stop, len(lacking))
+    return np.asarray(cache.read(pairs["pair_id"], "value"))

@@ -1,1 +1,0 @@
-"""The examples and sentences of the Learn page."""

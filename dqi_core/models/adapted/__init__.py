@@ -1,1 +1,0 @@
-"""A model that is adapted to one data set: a small regression over other models' scores."""

@@ -1,1 +1,0 @@
-"""The lesson: a function for each step."""
