@@ -47,6 +47,8 @@ class Frame:
     lexical_unit: str | None = None
     confidence: float | None = None
     runners_up: tuple[RunnerUp, ...] = ()
+    # Who says that the word evokes the frame: FrameNet, the workbench's own units, or a guess.
+    origin: Literal["framenet", "workbench", "guess"] = "framenet"
 
     def target_text(self, text: str) -> str:
         """The words that evoke the frame, with “…” between separate pieces."""
