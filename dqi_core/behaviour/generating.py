@@ -12,16 +12,14 @@ from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress
 from dqi_core.behaviour.suites import BY_EXCHANGE, BY_LABEL, JUDGED_BY, Suite
 from dqi_core.minimal_pairs import clauses, order, surface, words
-from dqi_core.minimal_pairs.kinds import Change
-from dqi_core.minimal_pairs.question import Question, Supplies
+from dqi_core.minimal_pairs.question import Change, Question, Replacements
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.workspace.datasets import pairs_of, questions_in, with_ids
 
 PER_TEST = 40  # pairs
 _WORDS = range(3, 25)  # a longer question has several clauses, and a change to one may not matter
-_REFLEXIVE = re.compile(
-    r"sel(f|ves)\b|each other"
-)  # its two roles have one filler, so cannot cross
+# Two roles with one filler cannot cross.
+_REFLEXIVE = re.compile(r"sel(f|ves)\b|each other")
 _MOST_SEARCHED = 40_000  # questions
 _PARSED_FOR_A_PAIR, _SOUGHT_FOR_A_PAIR = 8, 2  # questions: any, and those that a test seeks
 
@@ -103,16 +101,16 @@ class Kind(NamedTuple):
 
 def _rows(name: str, kind: Kind, questions: Sequence[Question]) -> Iterator[_Row]:
     """At most one pair from each question, so that a test's pairs are independent."""
-    supplies, seen = Supplies.of(questions, seed=0), set()
+    replacements, seen = Replacements.of(questions, seed=0), set()
     for question in questions:
         pairs = [
             (edit.original or question.text, edit.text)
             for change in kind.changes
-            for edit in change(question, supplies)
+            for edit in change(question, replacements)
             if edit.duplicate == kind.duplicate
         ]
         if new := [pair for pair in pairs if pair[0] != pair[1] and frozenset(pair) not in seen]:
-            first, second = supplies.rng.choice(new)
+            first, second = replacements.rng.choice(new)
             seen.add(frozenset((first, second)))
             yield name, first, second, int(kind.duplicate)
 

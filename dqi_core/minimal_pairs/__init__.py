@@ -1,4 +1,5 @@
-"""Minimal pairs: questions that differ by one change, which is known to be harmless or harmful.
+"""Edits that change a question in one known way, made from its parse.
 
-They are made from the parses of real questions, to train models and to test their behaviour.
+Each edit is a `question.Change`. Minimal pairs for training (`kinds`), the behavioural tests and
+Compare's what-ifs each choose from the same edits.
 """

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from lemminflect import getInflection
 
-from dqi_core.minimal_pairs.question import Edit, Question, Supplies
+from dqi_core.minimal_pairs.question import MUTUAL_VERBS, Edit, Question, Replacements
 
 _OBJECT_FORMS = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
 _SUBJECT_FORMS = {"me": "I", "i": "I", "us": "we", "him": "he", "her": "she", "them": "they"}
 _PLURAL_PRONOUNS = {"we", "us", "they", "them", "you"}
 _NO_PASSIVE = {"have", "get", "do", "mean", "become", "cost", "want", "lack", "equal", "last", "go"}
-_MUTUAL = {"marry", "meet", "date", "resemble", "fight", "match", "divorce"}
 # The verb of the one who gives, and the verbs of the one who takes.
 _TRANSFERS = {
     "sell": ("buy", "purchase"),
@@ -68,34 +67,41 @@ class _Clause:
         return self.question.replaced({self.phrase: words})
 
 
-def voice(question: Question, supplies: Supplies) -> Iterator[Edit]:
+def voice(question: Question, replacements: Replacements) -> Iterator[Edit]:
     """The active and the passive, each with its roles kept and with them reversed."""
     for clause in _clauses(question):
         agent, patient = clause.agent, clause.patient
-        if clause.verb in _NO_PASSIVE | _MUTUAL or agent.text.lower() in ("i", "you", "one", "it"):
+        if clause.verb in _NO_PASSIVE | MUTUAL_VERBS or agent.text.lower() in (
+            "i",
+            "you",
+            "one",
+            "it",
+        ):
             continue
         active = clause.active(agent, clause.verb, patient.as_object)
         passive = clause.passive(patient, agent)
         yield Edit(passive, True, active)
         yield Edit(clause.passive(agent, patient), False, active)
         reversed_active = clause.active(patient, clause.verb, agent.as_object)
-        yield Edit(reversed_active, False, supplies.rng.choice([active, passive]))
+        yield Edit(reversed_active, False, replacements.rng.choice([active, passive]))
 
 
-def converse(question: Question, supplies: Supplies) -> Iterator[Edit]:
+def converse(question: Question, replacements: Replacements) -> Iterator[Edit]:
     """A transfer told by the giver and by the taker. The other party is added to the question."""
     for clause in _clauses(question):
         verbs = [(give, take) for give, takes in _TRANSFERS.items() for take in takes]
         fitting = [pair for pair in verbs if clause.verb in pair and clause.verb != "get"]
         if not fitting or {"to", "from"} & set(question.words[clause.phrase.stop :]):
             continue
-        give, take = supplies.rng.choice(fitting)
+        give, take = replacements.rng.choice(fitting)
         thing = clause.patient.as_object
-        names = supplies.names.get("PERSON", supplies.people)
-        other = _Participant(supplies.rng.choice(supplies.rng.choice([supplies.people, names])))
+        names = replacements.names.get("PERSON", replacements.people)
+        other = _Participant(
+            replacements.rng.choice(replacements.rng.choice([replacements.people, names]))
+        )
         giver, taker = (clause.agent, other) if clause.verb == give else (other, clause.agent)
         gifts = [f"{thing} to {taker.as_object}", f"{taker.as_object} {thing}"]
-        gift = gifts[give != "export" and supplies.rng.random() < 0.3]
+        gift = gifts[give != "export" and replacements.rng.random() < 0.3]
         giving = clause.active(giver, give, gift)
         taking = clause.active(taker, take, f"{thing} from {giver.as_object}")
         yield Edit(taking, True, giving)
@@ -103,7 +109,7 @@ def converse(question: Question, supplies: Supplies) -> Iterator[Edit]:
         yield Edit(clause.active(taker, give, f"{thing} to {giver.as_object}"), False, taking)
 
 
-def named_transfer(question: Question, supplies: Supplies) -> Iterator[Edit]:
+def named_transfer(question: Question, replacements: Replacements) -> Iterator[Edit]:
     """A transfer whose question names both parties, told from the other one's side.
 
     Only the behavioural tests use it.

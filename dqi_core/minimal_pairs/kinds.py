@@ -1,14 +1,12 @@
 """The kinds of minimal pair, and making a table of them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
 from dqi_core.frames.parse import Parse
 from dqi_core.minimal_pairs import clauses, order, words
-from dqi_core.minimal_pairs.question import Edit, Question, Supplies
-
-Change = Callable[[Question, Supplies], Iterator[Edit]]
+from dqi_core.minimal_pairs.question import Change, Question, Replacements
 
 KINDS: dict[str, Change] = {
     "voice": clauses.voice,
@@ -33,21 +31,24 @@ def minimal_pairs(parses: Iterable[Parse], *, per_kind: int, seed: int = 0) -> p
     The columns are test (the kind), question1, question2, label, and source (the real question).
     """
     questions = [Question(parse) for parse in parses if len(parse.tokens) in _WORDS]
-    supplies = Supplies.of(questions, seed)
-    rows = [row for kind in KINDS for row in _rows(kind, questions, supplies, per_kind // 2)]
+    replacements = Replacements.of(questions, seed)
+    rows = [row for kind in KINDS for row in _rows(kind, questions, replacements, per_kind // 2)]
     return pd.DataFrame(rows, columns=["test", "question1", "question2", "label", "source"])
 
 
 def _rows(
-    kind: str, questions: list[Question], supplies: Supplies, per_label: int
+    kind: str, questions: list[Question], replacements: Replacements, per_label: int
 ) -> Iterator[tuple[str, str, str, int, str]]:
     """Each question gives at most one pair of each label."""
     wanted = {True: per_label, False: per_label}
-    for question in supplies.rng.sample(questions, len(questions)):
-        edits = list(KINDS[kind](question, supplies)) if any(wanted.values()) else []
-        supplies.rng.shuffle(edits)
-        for edit in {edit.duplicate: edit for edit in edits}.values():
+    for question in replacements.rng.sample(questions, len(questions)):
+        if not any(wanted.values()):
+            return
+        edits = list(KINDS[kind](question, replacements))
+        replacements.rng.shuffle(edits)
+        by_label = {edit.duplicate: edit for edit in edits if edit.duplicate is not None}
+        for label, edit in by_label.items():
             original = edit.original or question.text
-            if wanted[edit.duplicate] and edit.text != original:
-                wanted[edit.duplicate] -= 1
-                yield kind, original, edit.text, int(edit.duplicate), question.text
+            if wanted[label] and edit.text != original:
+                wanted[label] -= 1
+                yield kind, original, edit.text, int(label), question.text

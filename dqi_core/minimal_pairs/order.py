@@ -1,19 +1,30 @@
-"""Changes to the order of a question's parts, which may or may not change their roles."""
+"""Changes that move or drop a question's phrases, and may or may not change their roles."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from lemminflect import getInflection
 
-from dqi_core.frames.swaps import harmless_swaps, role_swaps, swapped
+from dqi_core.frames.lexicon import bundled_lexicon
+from dqi_core.frames.parse import Span
 from dqi_core.matching.wordnet import related_words
-from dqi_core.minimal_pairs.question import NAMED, Edit, Question, Supplies
+from dqi_core.minimal_pairs.question import (
+    MUTUAL_VERBS,
+    NAMED,
+    Edit,
+    Question,
+    Replacements,
+    without,
+)
+from dqi_core.minimal_pairs.swaps import Swap, harmless_swaps, role_swaps, swapped
 
 _ARGUMENTS = {"nsubj", "nsubjpass", "dobj", "pobj", "dative"}
+_OF_A_JOURNEY = ("Source", "Path", "Goal")  # core roles that a question can do without
 _MUTUAL = {"similar to", "different from", "different than", "related to", "married to"}
 _MUTUAL |= {"same as", "equal to", "far from", "compatible with", "connected to", "close to"}
 
 
-def comparison(question: Question, supplies: Supplies) -> Iterator[Edit]:
+def comparison(question: Question, replacements: Replacements) -> Iterator[Edit]:
     """In "Is X bigger than Y?", the opposite adjective and a swap undo one another."""
     for than in question.find("than"):
         sides = _sides(question, than)
@@ -26,18 +37,10 @@ def comparison(question: Question, supplies: Supplies) -> Iterator[Edit]:
             yield Edit(question.replaced(swap), False)
 
 
-def crossed_roles(question: Question, supplies: Supplies) -> Iterator[Edit]:
+def crossed_roles(question: Question, replacements: Replacements) -> Iterator[Edit]:
     """Two roles exchange their fillers, or a phrase moves and keeps its role."""
-    # Two names, or two whole phrases of common nouns: any other swap is seldom grammatical.
-    heads = [word for word, relation in enumerate(question.relations) if relation in _ARGUMENTS]
-    kinds = {
-        question.span(phrase): question.tags[head]
-        for head in heads
-        if (phrase := _bare_noun_phrase(question, head))
-    }
-    for first, second in role_swaps(question.parse):
-        if first in kinds and kinds[first] == kinds.get(second):
-            yield Edit(swapped(question.text, (first, second)), False)
+    for swap in _grammatical_swaps(question):
+        yield Edit(swapped(question.text, swap), False)
     for start in question.find("from"):
         source = _phrase_after(question, start)
         if source and source.stop in question.find("to") and "how far" not in question.text.lower():
@@ -57,7 +60,62 @@ def crossed_roles(question: Question, supplies: Supplies) -> Iterator[Edit]:
                 yield Edit(f"{opening[0].upper()}{opening[1:]}, {rest[0].lower()}{rest[1:]}", True)
 
 
-def symmetry(question: Question, supplies: Supplies) -> Iterator[Edit]:
+def _grammatical_swaps(question: Question) -> Iterator[Swap]:
+    """Two names, or two whole phrases of common nouns that agree in number."""
+    heads = {
+        question.span(phrase): head
+        for head, relation in enumerate(question.relations)
+        if relation in _ARGUMENTS and (phrase := _bare_noun_phrase(question, head))
+    }
+    subjects_and_objects = [
+        (a, b) for a, b in combinations(heads, 2) if _is_transitive(question, heads[a], heads[b])
+    ]
+    for swap in dict.fromkeys([*role_swaps(question.parse), *subjects_and_objects]):
+        if not all(span in heads for span in swap):
+            continue
+        first, second = (heads[span] for span in swap)
+        # An object is another kind of thing than a source or a goal: "borrow money from them".
+        has_object = "dobj" in (question.relations[first], question.relations[second])
+        alike = not has_object or swap in subjects_and_objects
+        if alike and question.tags[first] == question.tags[second]:
+            yield swap
+
+
+def _is_transitive(question: Question, subject: int, other: int) -> bool:
+    """Whether the two words are the only participants of a verb, and their order matters."""
+    verb = question.reading.heads[subject]
+    recipient = question.dependent(verb, "dative") or any(
+        question.words[word] in ("to", "from") for word in question.reading.children(verb, "prep")
+    )
+    return (
+        question.relations[subject] == "nsubj"
+        and question.dependent(verb, "dobj") == other
+        and question.reading.is_full_verb(verb)
+        and question.lemmas[verb] not in MUTUAL_VERBS
+        and not recipient
+    )
+
+
+def dropped_role(question: Question, replacements: Replacements) -> Iterator[Edit]:
+    """A prepositional phrase goes, if its frame can do without its role. The last goes first."""
+    spans = set()
+    for frame in question.parse.frames:
+        entry = bundled_lexicon().frames.get(frame.frame)
+        for element in frame.elements:
+            words = question.within(element)
+            needed = entry and element.name in entry.core and element.name not in _OF_A_JOURNEY
+            if needed or len(words) < 2 or words[0] == 0 or question.relations[words[0]] != "prep":
+                continue
+            asks = any(question.tags[word].startswith("W") for word in words)
+            strands = question.lemmas[question.reading.heads[words[0]]] in ("be", "get", "put")
+            following = question.relations[words.stop : words.stop + 1]
+            if not (asks or strands) and following in ([], ["punct"], ["prep"]):
+                spans.add(Span(element.start, element.end))
+    for span in sorted(spans, reverse=True):
+        yield Edit(without(question.text, span), None)
+
+
+def symmetry(question: Question, replacements: Replacements) -> Iterator[Edit]:
     """Two things whose order does not matter are exchanged, or one of them is replaced."""
     swaps = harmless_swaps(question.parse)
     for word in range(1, len(question.words)):
@@ -67,7 +125,7 @@ def symmetry(question: Question, supplies: Supplies) -> Iterator[Edit]:
     for swap in swaps[:1]:
         yield Edit(swapped(question.text, swap), True)
         for kind, phrase in question.entities():
-            other = supplies.rng.choice(supplies.names.get(kind, [""]))
+            other = replacements.rng.choice(replacements.names.get(kind, [""]))
             if question.span(phrase) == swap[0] and other not in question.text and kind in NAMED:
                 changed = swapped(question.text, swap).replace(question.written(phrase), other)
                 yield Edit(changed, False)

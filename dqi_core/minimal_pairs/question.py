@@ -1,7 +1,7 @@
-"""A parsed question as words that can be moved and replaced."""
+"""What every edit takes and gives: a `Question` and `Replacements`, and `Edit`s."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from dqi_core.frames.parse import Parse, Span
 from dqi_core.parser.reading import read_text
 
 NAMED = ("PERSON", "GPE", "NORP", "LANGUAGE")  # the types of entity that spaCy seldom mistakes
+MUTUAL_VERBS = {"marry", "meet", "date", "resemble", "fight", "match", "divorce"}
 _PERSON_FRAMES = {"People_by_vocation", "Kinship", "Medical_professionals"}
 
 
@@ -16,7 +17,7 @@ class Edit(NamedTuple):
     """A question's new wording, and whether it still asks what `original` asks."""
 
     text: str
-    duplicate: bool
+    duplicate: bool | None  # None if no rule can tell, so that it cannot be a labelled pair
     original: str | None = None  # None is the real question
 
 
@@ -37,6 +38,11 @@ class Question:
 
     def written(self, phrase: range) -> str:
         return self.span(phrase).of(self.text) if phrase else ""
+
+    def within(self, span: Span) -> range:
+        """The words that the span touches."""
+        words = [word for word, token in enumerate(self.parse.tokens) if token.overlaps(span)]
+        return range(words[0], words[-1] + 1) if words else range(0)
 
     def replaced(self, changes: Mapping[int | range, str]) -> str:
         """The text with new wordings for some words or phrases, which must not overlap."""
@@ -63,22 +69,21 @@ class Question:
     def entities(self) -> Iterator[tuple[str, range]]:
         """Each named entity's type and words."""
         for frame in self.parse.frames:
-            if frame.kind == "entity":
-                tokens = enumerate(self.parse.tokens)
-                words = [place for place, token in tokens if token.overlaps(frame.target[0])]
-                yield frame.frame, range(words[0], words[-1] + 1)
+            if frame.kind == "entity" and (words := self.within(frame.target[0])):
+                yield frame.frame, words
 
 
 @dataclass
-class Supplies:
-    """What a change draws on: chance, and names and people from the other questions."""
+class Replacements:
+    """The names and people that an edit may put in, and the generator that chooses one."""
 
     rng: random.Random
     names: dict[str, list[str]] = field(default_factory=dict)  # by type of entity
     people: Sequence[str] = ()  # such as "the teacher"
 
     @classmethod
-    def of(cls, questions: Iterable[Question], seed: int) -> "Supplies":
+    def of(cls, questions: Iterable[Question], seed: int) -> "Replacements":
+        """Those that occur in the questions."""
         names: dict[str, set[str]] = {}
         people = {"a friend", "the company"}
         for question in questions:
@@ -90,3 +95,12 @@ class Supplies:
                 if frame.frame in _PERSON_FRAMES and frame.lexical_unit == f"{noun}.n":
                     people.add(f"{'my' if frame.frame == 'Kinship' else 'the'} {noun}")
         return cls(random.Random(seed), {k: sorted(v) for k, v in names.items()}, sorted(people))
+
+
+Change = Callable[[Question, Replacements], Iterator[Edit]]
+
+
+def without(text: str, span: Span) -> str:
+    """The text with those words taken out, and the space around them mended."""
+    before, after = text[: span.start], text[span.end :]
+    return (before + after if after[:1].isalnum() else before.rstrip() + after).strip()

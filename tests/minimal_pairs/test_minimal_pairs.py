@@ -2,13 +2,13 @@ import pytest
 
 import dqi_core
 from dqi_core.minimal_pairs.kinds import KINDS, minimal_pairs
-from dqi_core.minimal_pairs.question import Question, Supplies
+from dqi_core.minimal_pairs.question import Question, Replacements
 
 
 def edits(kind, text):
-    supplies = Supplies.of([], seed=0)
-    supplies.people, supplies.names = ["the nurse"], {"GPE": ["Chile"]}
-    found = KINDS[kind](Question(*dqi_core.parse([text])), supplies)
+    replacements = Replacements.of([], seed=0)
+    replacements.people, replacements.names = ["the nurse"], {"GPE": ["Chile"]}
+    found = KINDS[kind](Question(*dqi_core.parse([text])), replacements)
     return {edit.text: edit.duplicate for edit in found}
 
 
@@ -77,8 +77,8 @@ def test_synonyms_are_harmless_and_antonyms_harmful():
     assert found == {"Why are physicians so poor?": False, "Why are doctors so rich?": True}
 
 
-def test_a_yes_or_no_question_is_not_negated_since_its_answer_would_stay():
-    assert edits("negation", "Do owls sleep?") == {}
+def test_a_yes_or_no_question_gets_no_label_when_negated_since_its_answer_would_stay():
+    assert set(edits("negation", "Do owls sleep?").values()) == {None}
 
 
 def test_the_table_is_seeded_and_keeps_to_its_size():

@@ -9,7 +9,7 @@ import torch
 from torch.nn.utils.rnn import pack_sequence
 
 from builders import journey, parse_of
-from dqi_core.frames.swaps import harmless_swaps, role_swaps, swapped
+from dqi_core.minimal_pairs.swaps import harmless_swaps, role_swaps, swapped
 from dqi_core.models.augmentation import augmented, known_duplicates
 from dqi_core.models.baselines.lexical import Bm25Settings, WordStatistics, bm25, soft_cosine
 from dqi_core.models.batches import Encoded

@@ -16,8 +16,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from dqi_core.frames.parse import Parse
-from dqi_core.frames.swaps import harmless_swaps, role_swaps, swapped
 from dqi_core.frames.tokens import fold, straighten
+from dqi_core.minimal_pairs.swaps import harmless_swaps, role_swaps, swapped
 from dqi_core.models import trainer
 from dqi_core.models.batches import Encoded, EncodedPair, PairNetwork
 from dqi_core.models.card import ModelCard

@@ -1,4 +1,7 @@
-"""Exchanging two parts of a question, so that its meaning changes or so that it does not."""
+"""Which two parts of a question can change places, with or without changing its meaning.
+
+Only the frames are read, and not the syntax, since the cross-encoder asks of a whole corpus.
+"""
 
 import re
 from collections.abc import Iterator
