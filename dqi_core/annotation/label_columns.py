@@ -1,5 +1,6 @@
 """Which of a table's columns hold labels, and whose labels those are."""
 
+import re
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -7,18 +8,28 @@ import pandas as pd
 from dqi_core.annotation.export import FIELDS, SETTLED, SETTLED_FIELDS
 from dqi_core.base.errors import DqiError
 from dqi_core.base.front_end import option
-from dqi_core.pairs.columns import LABEL_HEADERS, NO_COLUMN, name_key
-from dqi_core.pairs.keyed.file import KeyedFile, with_examples
-from dqi_core.pairs.keyed.match import CAUSE_NAMES, NOTE_NAMES
-from dqi_core.pairs.keyed.score_columns import is_prediction_name
-from dqi_core.pairs.roles import label_columns, only_one
-from dqi_core.pairs.tools.workbench import WORKBENCH
+from dqi_core.pairs.columns import (
+    CAUSE_NAMES,
+    NO_COLUMN,
+    NOTE_NAMES,
+    answer_columns,
+    holds_choices,
+    is_label_name,
+    label_columns,
+    name_key,
+    only_one,
+)
+from dqi_core.pairs.keyed.match import KeyedFile, with_examples
+from dqi_core.pairs.keyed.scores import is_prediction_name
+from dqi_core.pairs.layouts import WORKBENCH
+from dqi_core.pairs.numbers import is_number
 from dqi_core.workspace.judgements import annotator_name, known_spelling
 
 _ANNOTATOR_NAMES = (
     "annotator annotatorid annotatorname rater raterid coder labeller labeler labelledby labeledby "
     "annotatedby workerid"
 ).split()
+_ANSWER_WORD = re.compile(r"verdict|judge?ment|decision|choice|annotation$|answer$|label$", re.I)
 
 
 @dataclass(frozen=True)
@@ -114,17 +125,24 @@ def _label_column(file: KeyedFile, people: str | None) -> str:
         return file.grid.roles["label"]
     names = list(file.cells.columns)
     free = [names.index(name) for name in file.free_columns if name != people]
-    named = [i for i in free if name_key(names[i]) in LABEL_HEADERS]
+    named = [i for i in free if is_label_name(names[i])]
+    if answers := answer_columns(file.grid, names, free):
+        return names[only_one(file.grid, names, answers)]
     rivals = label_columns(file.grid, names, free)
     rivals = [i for i in rivals if not is_prediction_name(names[i])] or rivals
+    # A person's column may hold words of their own, or little but "unsure".
+    headed = [i for i in free if i in named or _ANSWER_WORD.search(names[i])]
+    rivals += [i for i in headed if i not in rivals and _holds_words(file.sample(names[i]))]
     if not (rivals or named):
         raise DqiError(
             "It is not clear which column holds the labels. Head it label, or choose it with "
             f"{option('label')} from: {file.columns}."
         )
-    # A named column that holds little but "unsure" is a rival too.
-    rivals += [i for i in named if i not in rivals and "unsure" in file.sample(names[i])]
     return names[only_one(file.grid, names, rivals or named[:1])]
+
+
+def _holds_words(cells: list[str]) -> bool:
+    return holds_choices(cells) and not all(map(is_number, cells))
 
 
 def _annotator_column(file: KeyedFile, chosen: str | None) -> str | None:

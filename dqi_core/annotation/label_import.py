@@ -14,17 +14,21 @@ from dqi_core.base.front_end import advice, option
 from dqi_core.base.ids import digest
 from dqi_core.pairs.columns import QUESTIONS, SCORE_COLUMNS, ColumnChoice
 from dqi_core.pairs.grid import Grid
-from dqi_core.pairs.keyed.file import KeyedFile, keyed_file, with_examples
-from dqi_core.pairs.keyed.match import RowChoice
-from dqi_core.pairs.labels import LABEL_NAMES, LABEL_OF, is_label, label_of
+from dqi_core.pairs.keyed.match import KeyedFile, RowChoice, keyed_file, with_examples
+from dqi_core.pairs.labels import (
+    LABEL_NAMES,
+    LABEL_OF,
+    in_usual_words,
+    is_label,
+    label_of,
+    undecided,
+)
+from dqi_core.pairs.layouts import EXPORTED
 from dqi_core.pairs.reading import Preview, naming, pairs_in
-from dqi_core.pairs.tools.workbench import EXPORTED
 from dqi_core.workspace import journal
 from dqi_core.workspace.datasets import import_pairs, pairs_of, unchanged
 from dqi_core.workspace.journal import Entry, Key
-from dqi_core.workspace.judgements import JUDGEMENT, SETTLEMENT, Judgement, Verdict, history
-
-_UNDECIDED: dict[str, Verdict] = {"unsure": "unsure", "skip": "skip", "skipped": "skip"}
+from dqi_core.workspace.judgements import JUDGEMENT, SETTLEMENT, Judgement, history
 
 _OWN = "the data set's label"
 _FEWEST = 5  # labels, from which to judge that a person mostly disagrees
@@ -74,6 +78,12 @@ def read_labels(
         texts, notes = _questions(file, pairs, typed_too=found.is_export), [*found.notes]
         if texts.empty:
             raise file.no_match(data)
+        classes: list[str] = []
+        if not found.is_export:
+            column = found.settings["label"]
+            labels, classes, reading = in_usual_words(file.cells[column], columns.positive)
+            file.cells[column] = labels
+            notes += reading
         unmatched = file.cells.index.difference(texts.index, sort=False)
         notes += with_examples("Rows that match no pair, left out", list(unmatched))
         read: list[LabelRow] = []
@@ -81,9 +91,8 @@ def read_labels(
             key = Key("judgement" if source.who else "settlement", data, "", source.who)
             read += _rows(file, texts[texts.index.isin(source.places)], source.fields, key, notes)
         if not read:
-            raise DqiError(
-                " ".join([f"There are no labels to import. Check {option('label')}.", *notes])
-            )
+            cure = f"Check {option('label')}."
+            raise DqiError("There are no labels to import.", cure, *notes, *file.notes)
     latest = {row.key: row for row in read}
     overruled = [r.place for r in read if r.body["verdict"] != latest[r.key].body["verdict"]]
     notes += with_examples("Rows whose pair has another label further down, which holds", overruled)
@@ -99,6 +108,7 @@ def read_labels(
         settings=file.roles | found.settings,
         warnings=_disagreement_warnings(table) if other is None else [_not_its(other, data)],
         notes=notes + remarks + file.notes,
+        classes=classes,
     )
     return LabelFile(data, dated, people, preview, grid, other)
 
@@ -157,7 +167,7 @@ def _rows(
     for place, row in zip(cells.index, cells.to_dict("records"), strict=True):
         spelt, time = row.pop("label").strip().lower(), _time(row.pop("time", ""))
         label, check = label_of(spelt), row.pop("check", "").strip()
-        verdict = _UNDECIDED.get(spelt) if label is None else LABEL_NAMES[label]
+        verdict = undecided(spelt) if label is None else LABEL_NAMES[label]
         if not (verdict or is_label(spelt)):
             faults.append(f"{place}: {spelt!r}")
         elif verdict or time:  # a time without a label is a judgement that was undone

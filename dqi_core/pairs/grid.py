@@ -1,21 +1,20 @@
 """What every format is read into: rows of text that remember their place in the file."""
 
+import ast
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from dqi_core.base import limits
 from dqi_core.base.errors import DqiError
 
 Row = tuple[str, ...]
+Record = dict[str, str]  # a row's cells, by their columns' names
 
-SAMPLE_ROWS = 200
+SAMPLE_ROWS = 200  # how many rows the guesses at a separator and a header look at
 _SAMPLE_CELLS = 1_000
-
-# Annotation tools list each person's answer under these keys, and two answers are not a pair.
-_ANSWERS = re.compile(r"(^|\.)(annotations|completions|drafts|accept|responses)(\.|$)")
-"""How many rows the guesses at a separator and a header look at."""
 
 
 @dataclass
@@ -35,12 +34,21 @@ class Grid:
     """The sheet of a workbook, or the file in an archive, that was read."""
     has_header: bool | None = None
     """Whether a row was taken as the header. None where the format itself names the columns."""
+    is_plain_text: bool = False
+    """Whether each row is one line of a text file."""
     tool: str = ""
     """The program that wrote the file, if its layout is a known one."""
     roles: Mapping[str, str] = field(default_factory=dict)
     """The columns that this layout settles, such as that of the label."""
+    answers: tuple[str, ...] = ()
+    """The columns that may hold people's choices, in any words, if the layout narrows them down."""
     bookkeeping: frozenset[str] = frozenset()
     """The program's own ids and the like, which are never taken for ids, labels or scores."""
+
+    @property
+    def columns(self) -> list[str]:
+        """The column names, or none while they are not known."""
+        return list(self.names or ())
 
     def place(self, index: int) -> str:
         """Say where a row is in the user's file, for a message."""
@@ -59,6 +67,28 @@ class Grid:
         spread = filled(self.rows[:: len(self.rows) // _SAMPLE_CELLS | 1])
         # Someone may have labelled only a few rows of a large table.
         return spread if len(spread) >= SAMPLE_ROWS else filled(self.rows)[:_SAMPLE_CELLS]
+
+    def sample_of(self, name: str) -> list[str]:
+        """`sample` for the column of that name. It is empty if there is no such column."""
+        return self.sample(self.columns.index(name)) if name in self.columns else []
+
+    def records(self) -> Iterator[Record]:
+        """Each row's cells, by their columns' names."""
+        names = self.columns
+        for row in self.rows:
+            yield dict.fromkeys(names, "") | dict(zip(names, row, strict=False))
+
+    def rewritten(
+        self, change: Callable[[Record], Iterable[Mapping[str, object]]], note: str = ""
+    ) -> "Grid":
+        """A grid with each row replaced by the records that `change` makes of it."""
+        records = ((i, new) for i, old in enumerate(self.records()) for new in change(old))
+        new, width = grid_of_records(records, self.unit), len(self.columns)
+        # Cells past the header's end stay there, so that the row is still reported as too wide.
+        rows = [row + self.rows[i][width:] for i, row in zip(new.numbers, new.rows, strict=True)]
+        numbers = [self.numbers[i] for i in new.numbers]
+        notes = [*self.notes, note] if note else [*self.notes]
+        return replace(self, rows=rows, numbers=numbers, names=new.names, notes=notes)
 
 
 def grid_of(numbered_rows: Iterable[tuple[int, Row]], unit: str) -> Grid:
@@ -113,14 +143,35 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
+def items_in(cell: str) -> list[Any]:
+    """The list that a cell holds, as JSON, Python or NumPy prints it. Other text is one item."""
+    if not cell.startswith("["):
+        return [cell] if cell.strip() else []
+    for parse in (json.loads, _python_list):
+        try:
+            return list(parse(cell))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+    return [cell]
+
+
+def value_at(record: Any, *keys: str) -> Any:
+    """The value that the keys lead to in nested objects, or None if one of them is missing."""
+    for key in keys:
+        record = record.get(key) if isinstance(record, dict) else None
+    return record
+
+
+def _python_list(cell: str) -> Any:
+    return ast.literal_eval(re.sub(r"'\s+'", "', '", cell))  # NumPy prints no commas
+
+
 def _flatten(record: Mapping[str, object], prefix: str = "", depth: int = 1) -> dict[str, str]:
-    """The Hub's {"questions": {"text": [a, b]}} gives questions.text.1 and questions.text.2."""
+    """{"fields": {"text": …}} gives the column fields.text. A list stays in one cell, as JSON."""
     if depth > limits.MAX_DEPTH:
         raise too_deep()
     cells = {}
     for key, value in record.items():
-        if isinstance(value, list) and len(value) == 2 and not _ANSWERS.search(prefix + key):
-            value = {"1": value[0], "2": value[1]}
         if isinstance(value, dict):
             cells.update(_flatten(value, f"{prefix}{key}.", depth + 1))
         else:

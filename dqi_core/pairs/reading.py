@@ -1,7 +1,7 @@
 """Any ordinary file of question pairs, as one table with an account of its oddities."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,16 +10,14 @@ import pandas as pd
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.language import language_note
-from dqi_core.pairs.columns import QUESTIONS, ColumnChoice
-from dqi_core.pairs.escapes import with_escapes_noted
-from dqi_core.pairs.files import decode, load
-from dqi_core.pairs.formats.detection import read_grid, sheets_in
+from dqi_core.pairs.columns import FOR_LISTS, QUESTIONS, ColumnChoice, find_columns
+from dqi_core.pairs.containers import sheets_in
+from dqi_core.pairs.files import decode, load, read_grid
 from dqi_core.pairs.grid import Grid, Row, check_rows
 from dqi_core.pairs.header import take_header
-from dqi_core.pairs.labels import label_names
-from dqi_core.pairs.roles import find_columns
-from dqi_core.pairs.table import Findings, fit_rows, pair_table, text_columns
-from dqi_core.pairs.tools.layouts import as_plain_table
+from dqi_core.pairs.labels import in_usual_words, label_names
+from dqi_core.pairs.layouts import as_plain_table
+from dqi_core.pairs.table import Findings, fit_rows, pair_table, text_columns, with_escapes_noted
 
 _GUESS = ColumnChoice()
 
@@ -34,6 +32,8 @@ class PairFile:
     """The file's name for question1, question2 and, if it has one, label."""
     notes: list[str]
     """A sentence for each oddity of the file, then for each problem row."""
+    classes: Sequence[str] = ()
+    """The labels' own words, if the user had to say which of them means duplicate."""
 
     @property
     def account(self) -> str:
@@ -43,29 +43,29 @@ class PairFile:
 
 
 def read_pairs(path: Path, *, columns: ColumnChoice = _GUESS) -> PairFile:
-    """One row for each pair in the file, in order. docs/pair-files.md has the rules."""
+    """One row for each pair in the file, in order. docs/files.md has the rules."""
     grid = table_in(path, columns)
     with naming(path):
         return pairs_in(grid, columns)
 
 
 def table_in(
-    path: Path, choice: ColumnChoice = _GUESS, also_chosen: Iterable[str | None] = ()
+    path: Path,
+    choice: ColumnChoice = _GUESS,
+    also_chosen: Iterable[str | None] = (),
+    *,
+    as_list: bool = False,
 ) -> Grid:
-    """The first step of every import: a file's rows, under their names, in a plain layout."""
+    """The first step of every import: a file's rows, under their names, in a plain layout.
+
+    `also_chosen` are the names of other columns that the user gave, which help to find the header.
+    `as_list` says that the file should have one question in a row, and may be plain lines."""
     with naming(path):
-        grid = grid_in(path, choice.sheet)
+        grid = read_grid(path, choice.sheet, as_list=as_list)
         if grid.rows:
-            take_header(grid, choice, also_chosen)
+            take_header(grid, choice, also_chosen, as_list=as_list)
         check_rows(len(grid.rows))
-        return as_plain_table(grid, choice) if grid.rows else grid
-
-
-def grid_in(path: Path, sheet: str | None = None) -> Grid:
-    """A file's rows as they stand, with any titles and header among them."""
-    grid = read_grid(load(path), path.name, sheet)
-    grid.source = path.name
-    return grid
+        return as_plain_table(grid, choice, as_list=as_list)
 
 
 def sheet_names(path: Path) -> list[str]:
@@ -101,12 +101,17 @@ def pairs_in(grid: Grid, choice: ColumnChoice) -> PairFile:
         if index not in roles.values() and (header[index].strip() or column.str.strip().any())
     ]
     chosen = {role: cells[index] for role, index in roles.items()}
+    classes: list[str] = []
+    # In a plain file, a column of other words may be no labels at all, and a note says so.
+    if "label" in chosen and (grid.tool or choice.positive):
+        chosen["label"], classes, notes = in_usual_words(chosen["label"], choice.positive)
+        grid.notes += notes
     questions = with_escapes_noted([chosen[role] for role in QUESTIONS], grid, decode=choice.decode)
     table = pair_table(
         chosen | dict(zip(QUESTIONS, questions, strict=True)), others, grid, findings
     )
     sources = {role: names[index] for role, index in roles.items()}
-    return PairFile(table, sources, grid.notes + findings.sentences(grid))
+    return PairFile(table, sources, grid.notes + findings.sentences(grid), classes)
 
 
 @contextmanager
@@ -125,8 +130,7 @@ def _header(grid: Grid, choice: ColumnChoice) -> Row:
     if len(header) < 2:
         raise DqiError(
             "The file has only one column, and a pair needs two. Put the questions side by side, "
-            "separated by a comma, a tab, a semicolon or |. For the duplicates within a list, use "
-            "`dqi find` or the Find page."
+            "separated by a comma, a tab, a semicolon or |. " + FOR_LISTS
         )
     check_rows(len(grid.rows))
     return header
@@ -142,6 +146,7 @@ class Preview:
     settings: Mapping[str, str]  # what was chosen or guessed, by the name of the command's option
     warnings: list[str]  # signs that the reading may be wrong
     notes: list[str]
+    classes: Sequence[str] = ()  # among which the user can name the one that means duplicate
 
 
 def preview_of(file: PairFile) -> Preview:
@@ -150,13 +155,14 @@ def preview_of(file: PairFile) -> Preview:
     labels, problems = table["label"], int((table["problem"] != "").sum())
     ones, zeros = (labels == 1).sum(), (labels == 0).sum()
     summary = (
-        f"{len(table):,} pair{'s' * (len(table) != 1)}: {ones:,} labelled duplicate, {zeros:,} not "
-        f"duplicate, and {len(table) - ones - zeros:,} with no label."
+        f"{len(table):,} {'pair' if len(table) == 1 else 'pairs'}: {ones:,} labelled duplicate, "
+        f"{zeros:,} not duplicate, and {len(table) - ones - zeros:,} with no label."
     )
     if problems:
         summary += f" {problems:,} of them will be kept but cannot be scored."
     rows = table.assign(label=label_names(labels)).drop(columns=[] if problems else ["problem"])
-    return Preview(summary, file.account, rows, file.columns, language_notes(table), file.notes)
+    warnings = language_notes(table)
+    return Preview(summary, file.account, rows, file.columns, warnings, file.notes, file.classes)
 
 
 def language_notes(table: pd.DataFrame) -> list[str]:

@@ -1,19 +1,26 @@
 """From rows of text to the pair table, recording whatever is wrong with each row."""
 
+import ast
+import re
+import warnings
 from collections import defaultdict
 from itertools import chain, count
 from typing import TypeAlias
 
 import pandas as pd
+from ftfy.fixes import unescape_html
 
 from dqi_core.base import limits
 from dqi_core.base.errors import DqiError
-from dqi_core.base.front_end import option
+from dqi_core.base.front_end import advice, option
 from dqi_core.pairs.columns import QUESTIONS, RESERVED_COLUMNS
 from dqi_core.pairs.grid import Grid, Row
 from dqi_core.pairs.labels import is_label, label_of, split_named
 
 Texts: TypeAlias = "pd.Series[str]"
+
+_BYTES = r"""^b(?:'.*'|".*")$"""
+_ENTITY = r"&#?[0-9A-Za-z]{1,24};"
 
 
 class Findings:
@@ -24,7 +31,21 @@ class Findings:
         self.remarks: defaultdict[int, list[str]] = defaultdict(list)
         self.shifted: list[int] = []
 
+    def check_questions(self, name: str, questions: Texts) -> None:
+        """Record the questions that are empty or too long. `name` is what a problem calls them."""
+        for index in questions.index[questions.str.strip() == ""]:
+            self.problems[index].append(f"{name} is empty")
+        limit = limits.MAX_QUESTION_CHARACTERS
+        for index in questions.index[questions.str.len() > limit]:
+            self.problems[index].append(f"{name} is longer than the limit of {limit:,} characters")
+
+    def column(self, rows: int) -> Texts:
+        """The problems of each of so many rows, which is "" for most."""
+        problems = {index: "; ".join(found) for index, found in self.problems.items()}
+        return pd.Series(problems, dtype="str").reindex(pd.RangeIndex(rows), fill_value="")
+
     def sentences(self, grid: Grid) -> list[str]:
+        """A note for each row that has a problem or a remark."""
         return [
             f"{grid.place(i)}: {'; '.join(self.problems.get(i, []) + self.remarks.get(i, []))}."
             for i in sorted({*self.problems, *self.remarks})
@@ -63,28 +84,20 @@ def text_columns(grid: Grid, width: int) -> list[Texts]:
 def pair_table(
     chosen: dict[str, Texts], others: list[tuple[str, Texts]], grid: Grid, findings: Findings
 ) -> pd.DataFrame:
+    """The table of the `chosen` questions and label, each row's problem, and the other columns."""
     table = pd.DataFrame({role: chosen[role] for role in QUESTIONS})
     for role in QUESTIONS:
-        _check_questions(role, table[role], findings)
+        findings.check_questions(role, table[role])
     table["label"] = pd.Series(pd.NA, index=table.index, dtype="Int8")
     if "label" in chosen:
         table["label"] = _labels(chosen["label"], grid, findings)
         if not all(map(is_label, chosen["label"].unique())):
             others = [("label_original", chosen["label"]), *others]  # so that no value is lost
-    problems = {index: "; ".join(found) for index, found in findings.problems.items()}
-    table["problem"] = pd.Series(problems, dtype="str").reindex(table.index, fill_value="")
+    table["problem"] = findings.column(len(table))
     # A spreadsheet or SQL ignores case.
     taken = {*RESERVED_COLUMNS, *map(str.casefold, table.columns)}
     kept = dict(_kept(name, column, taken, grid) for name, column in others)
     return pd.concat([table, pd.DataFrame(kept, table.index)], axis=1) if kept else table
-
-
-def _check_questions(role: str, questions: Texts, findings: Findings) -> None:
-    for index in questions.index[questions.str.strip() == ""]:
-        findings.problems[index].append(f"{role} is empty")
-    limit = limits.MAX_QUESTION_CHARACTERS
-    for index in questions.index[questions.str.len() > limit]:
-        findings.problems[index].append(f"{role} is longer than the limit of {limit:,} characters")
 
 
 def _labels(cells: Texts, grid: Grid, findings: Findings) -> "pd.Series[int]":
@@ -130,3 +143,38 @@ def _kept(name: str, column: Texts, taken: set[str], grid: Grid) -> tuple[str, T
     if kept != name:
         grid.notes.append(f"The column {name!r} is kept as {kept!r}, because {reason}.")
     return kept, column
+
+
+def decoded(text: str) -> str:
+    """The text without HTML's entities, and out of the bytes literal that Python printed."""
+    if re.match(_BYTES, text):
+        with warnings.catch_warnings(action="ignore"):  # of a backslash that escapes nothing
+            try:
+                text = ast.literal_eval(text).decode()
+            except (SyntaxError, ValueError, AttributeError):
+                return text
+    return unescape_html(text)
+
+
+def with_escapes_noted(questions: list[Texts], grid: Grid, *, decode: bool) -> list[Texts]:
+    """The columns of questions, decoded if that is asked for, and with a note either way."""
+    changes = []
+    for column in questions:
+        suspects = column[column.str.contains(f"{_BYTES}|{_ENTITY}")]
+        plain = suspects.map(decoded).astype("str")
+        changes.append(plain[plain != suspects])
+    if not (count := sum(map(len, changes))):
+        return questions
+    index, side = min((found.index[0], side) for side, found in enumerate(changes) if len(found))
+    what = "Python's b'…'" if re.match(_BYTES, questions[side][index]) else "HTML entities"
+    start = f"{grid.place(index)} has the first of {count:,} questions written with {what}"
+    if not decode:
+        with_option = f"with {option('decode')}"
+        how = advice(command=with_option, page=with_option, python="first")
+        grid.notes.append(
+            f"{start}: {questions[side][index][:60]!r}. They will be scored as they are written, "
+            f"which misleads the models. Turn them into plain text {how}."
+        )
+        return questions
+    grid.notes.append(f"{start}, which are decoded.")
+    return [new.combine_first(old) for new, old in zip(changes, questions, strict=True)]

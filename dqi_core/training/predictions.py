@@ -12,11 +12,9 @@ from dqi_core.models.card import PREDICTIONS, ModelCard
 from dqi_core.models.external.predictions import Predictions
 from dqi_core.pairs.columns import QUESTIONS, ColumnChoice
 from dqi_core.pairs.grid import Grid
-from dqi_core.pairs.keyed.file import KeyedFile, keyed_file, with_examples
-from dqi_core.pairs.keyed.match import RowChoice
-from dqi_core.pairs.keyed.score_columns import Likelihood
-from dqi_core.pairs.keyed.scores import ScoreChoice, Scores, auc, notes_on, scores_in
-from dqi_core.pairs.labels import label_names
+from dqi_core.pairs.keyed.match import KeyedFile, RowChoice, keyed_file, with_examples
+from dqi_core.pairs.keyed.scores import Likelihood, ScoreChoice, Scores, auc, notes_on, scores_in
+from dqi_core.pairs.labels import WhichClass, label_names
 from dqi_core.pairs.numbers import SCALES, as_probabilities
 from dqi_core.pairs.reading import Preview, naming
 from dqi_core.pipeline.metrics import THRESHOLD
@@ -27,6 +25,7 @@ from dqi_core.workspace import models
 from dqi_core.workspace.datasets import pairs_of
 
 _SIMILARITIES = ("similarity", "0-5")  # for which the middle of the scale is no natural threshold
+_REVERSED_AUC, _REVERSED_AUC_OF_FEW, _MANY_LABELS = 0.4, 0.3, 100
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,8 @@ def read_predictions(
             raise DqiError(
                 f"No pair of the data set has a score. Choose the scores with {option('column')}."
             )
+        if choice.positive is None:
+            _ask_if_reversed(covered, scores)
     preview = Preview(
         summary=f"The file has scores for {len(covered):,} of the {len(pairs):,} pairs of {data}.",
         account=f"{scores.account} {file.matching}",
@@ -66,6 +67,7 @@ def read_predictions(
         settings=file.roles | {"column": scores.output.columns[-1], "scale": scores.scale},
         warnings=_warnings(covered, scores),
         notes=notes_on(scores, file) + _odd_rows(file, scored) + file.notes,
+        classes=scores.classes,
     )
     return PredictionFile(grid.source, data, scores.scale, covered, len(pairs), preview)
 
@@ -106,6 +108,19 @@ def _threshold(file: PredictionFile, given: float | None) -> tuple[float, str]:
         best = most_accurate_threshold(dev["label"].to_numpy(int), dev["p"])
         return best, f", which is the most accurate on {len(dev):,} dev pairs"
     return THRESHOLD, ""
+
+
+def _ask_if_reversed(covered: pd.DataFrame, scores: Scores) -> None:
+    """Scores that do far worse than chance are nearly always those of the other class."""
+    labels = covered["label"].astype(float)
+    found = auc(labels, covered["p"])
+    if found < (_REVERSED_AUC if labels.count() >= _MANY_LABELS else _REVERSED_AUC_OF_FEW):
+        raise WhichClass(
+            f"Read as {scores.meaning}, the scores do far worse than chance against the labels "
+            f"(AUC {found:.2f} on {labels.count():,} pairs), so it is not clear which class means "
+            "duplicate.",
+            scores.classes,
+        )
 
 
 def _warnings(covered: pd.DataFrame, scores: Scores) -> list[str]:

@@ -16,7 +16,10 @@ FLIPPED = [0, 1, 0, 1, 0, 1]
 WORDS = ["duplicate" if label else "not duplicate" for label in LABELS]
 BASE = pd.read_csv(OTHER_TOOLS / "base.csv")
 TEXTS = BASE[["question1", "question2"]]
-OF_ONE_PERSON = [path for path in sorted(OTHER_TOOLS.glob("labels-*")) if "two" not in path.name]
+OWN_WORDS = OTHER_TOOLS / "labels-label-studio-min-source-label.json"
+OF_ONE_PERSON = sorted(
+    path for path in OTHER_TOOLS.glob("labels-*") if "two" not in path.name and path != OWN_WORDS
+)
 
 
 @pytest.fixture
@@ -140,6 +143,35 @@ def test_what_nobody_decided_is_no_label(bring):
         "b",
     )
     assert stored() == {"a": [1, "skip"] * 3, "b": [0, ""] * 3}
+
+
+def test_argillas_nested_export_gives_only_what_must_have_been_submitted(bring):
+    def response(who, word, **status):
+        return {"value": word, "user_id": who, **status}
+
+    given = [
+        ("completed", [response("a", "yes")]),
+        ("pending", [response("a", "yes")]),
+        ("completed", [response("a", "yes"), response("b", "no")]),
+        ("pending", [response("a", "no", status="submitted")]),
+        ("completed", [response("a", "no", status="draft")]),
+        ("completed", [response("b", "no")]),
+    ]
+    nested = [
+        {"fields": pair, "responses": {"label": responses}, "status": status}
+        for pair, (status, responses) in zip(records(), given, strict=True)
+    ]
+    assert "drafts or discarded, left out: 3" in bring(nested).err
+    assert stored() == {"a": [1, "", "", 0, "", ""], "b": ["", "", "", "", "", 0]}
+
+
+def test_doccanos_comments_are_a_note_however_many(bring):
+    joined = BASE["question1"] + " || " + BASE["question2"]
+    comments = [["Close.", "Yes, close."], [], ["Sure."], [], [], []]
+    table = pd.DataFrame({"id": range(1, 7), "text": joined, "label": [[w] for w in WORDS]})
+    bring(table.assign(Comments=comments).to_dict("records"), "--annotator", "a")
+    assert stored() == {"a": LABELS}
+    assert set(judgements("base")["note"]) == {"Close.; Yes, close.", "Sure.", ""}
 
 
 def test_doccanos_ids_are_never_the_data_sets(bring):

@@ -79,19 +79,18 @@ def test_other_columns_are_kept_as_written_and_never_replace_ours(read):
 
 
 def test_two_columns_of_prose_need_a_choice(read):
-    content = (
-        f"asked,answered\n{B},Russia sold it in 1867.\nWhy is ice slippery?,It has a wet skin."
-    )
+    assert read("a.csv", f"old,new\n{B},Russia sold it.\nWhy not?,It is so.").texts[0] == B
+    content = f"first,answered\n{B},Was it Russia?\nWhy is ice slippery?,Is it wet?"
     with pytest.raises(DqiError, match="not clear which column"):
         read("a.csv", content)
-    assert read("a.csv", content, "asked").texts[0] == read("a.csv", content, "1").texts[0] == B
+    assert read("a.csv", content, "first").texts[0] == read("a.csv", content, "1").texts[0] == B
     with pytest.raises(DqiError, match="no column 'body'"):
         read("a.csv", content, "body")
 
 
 @pytest.mark.parametrize("content", ["", "\n \n", "question\n"])
 def test_a_file_without_questions_is_refused(read, content):
-    with pytest.raises(DqiError, match=r"^a\.csv: The file has no questions"):
+    with pytest.raises(DqiError, match=r"^a\.csv: The file (is empty|has no questions)"):
         read("a.csv", content)
 
 

@@ -76,7 +76,7 @@ def test_an_archive_of_several_tables_asks_which(tmp_path):
         for name in ("data/train.csv", "data/test.csv", "README.md", "__MACOSX/._train.csv"):
             zipped.writestr(name, f"q1,q2\nWhy {name}?,How?\n")
     assert sheet_names(path) == ["data/train.csv", "data/test.csv"]
-    with pytest.raises(DqiError, match="--sheet"):
+    with pytest.raises(DqiError, match="Choose one of the archive"):
         read_pairs(path)
     assert rows(path, sheet="test.csv") == [["Why data/test.csv?", "How?", None]]
 

@@ -108,7 +108,22 @@ def test_graded_scores_are_not_labels(path: Path) -> None:
 def test_two_stray_quotes_do_not_swallow_the_rows_between(path: Path) -> None:
     text = 'q1\tq2\n"To be?\tWho?\nWhy?\tHow?\nIs it 5"\tOr 6?\n'
     assert read(path, text).table["question1"].tolist() == ['"To be?', "Why?", 'Is it 5"']
-    assert "runs on to line 4" in read(path, text.replace("\t", ",")).notes[0]
+    with pytest.raises(DqiError, match=r"Line 2 opens .* only on line 4"):
+        read(path, text.replace("\t", ","))
+    far_apart = HEADER + '"To be?,Who?,1\n' + ROWS * 200 + 'Why?,Is it 5",0\n'
+    with pytest.raises(DqiError, match=r"Line 2 opens .* only on line 403"):
+        read(path, far_apart)
+
+
+def test_a_question_may_have_several_lines_with_commas(path: Path) -> None:
+    letter = "Hello, all, again\nI paid, twice, today\nWhy, oh why?"
+    file = read(path, f'{HEADER}"{letter}",Why?,1\n')
+    assert (rows(file), file.notes) == ([[letter, "Why?", 1]], [])
+
+
+@pytest.mark.parametrize("name", ["similar", "Is equivalent?", "same_meaning", "are_duplicates"])
+def test_a_label_may_be_named_for_what_it_means(path: Path, name: str) -> None:
+    assert rows(read(path, f"question_1,question_2,{name}\n{ROWS}")) == PAIRS
 
 
 def test_a_first_row_of_short_titles_is_not_a_header(path: Path) -> None:
@@ -134,7 +149,7 @@ def test_a_split_column_of_other_values_is_set_aside(path: Path) -> None:
 
 def test_a_choice_settles_ambiguous_columns(path: Path) -> None:
     text = "new,old,remark,ok\nWhy tea?,Why not?,seen twice,yes\n"
-    with pytest.raises(DqiError, match="--question1"):
+    with pytest.raises(DqiError, match="which two columns"):
         read(path, text)
     assert rows(read(path, text, question1="OLD", question2="1", label="ok")) == [
         ["Why not?", "Why tea?", 1]

@@ -65,6 +65,10 @@ def test_each_tools_file_gives_its_scores_and_says_how(add, file):
 BOTH = np.stack([1 - P, P], axis=1)
 LOGITS = np.stack([1.5 - logit(P) / 2, 1.5 + logit(P) / 2], axis=1)
 TOP = [{"label": f"LABEL_{y}", "score": p} for y, p in zip(CLASSES, SURE.tolist(), strict=True)]
+RANKED = [
+    [top, {"label": f"LABEL_{1 - y}", "score": 1 - top["score"]}]
+    for top, y in zip(TOP, CLASSES, strict=True)
+]
 SHAPES = {
     "class names and confidence": TEXTS.assign(
         label=named("not_duplicate", "duplicate"), score=SURE
@@ -83,11 +87,12 @@ SHAPES = {
     "percentages": TEXTS.assign(score=[f"{100 * p:.0f} %" for p in P]),
     "a pipeline's dictionaries": TEXTS.assign(output=TOP),
     "a pipeline's JSON": json.dumps(TOP),
-    "a pipeline with all classes": json.dumps(
-        [
-            [top, {"label": f"LABEL_{1 - y}", "score": 1 - top["score"]}]
-            for top, y in zip(TOP, CLASSES, strict=True)
-        ]
+    "a pipeline with all classes": json.dumps(RANKED),
+    "all classes as JSON Lines": "\n".join(map(json.dumps, RANKED)),
+    "all classes in Parquet": TEXTS.assign(out=RANKED).to_parquet(),
+    "a column for each rank": pd.DataFrame(RANKED),
+    "a label and a score for each rank": pd.DataFrame(
+        {f"{key}_{n}": item[key] for n, item in enumerate(row) for key in item} for row in RANKED
     ),
     "one number a line": "\n".join(map(str, P)),
     "savetxt": "\n".join(f"{a:e} {b:e}" for a, b in LOGITS),
@@ -118,6 +123,11 @@ SHAPES = {
 def test_any_shape_of_output_gives_the_same_scores(add, shape):
     assert not add(SHAPES[shape]).failure
     assert stored() == pytest.approx(P, abs=1e-3)
+
+
+def test_a_pipelines_classes_go_by_label_and_not_by_place(add):
+    add(OTHER_TOOLS / "pred-pipeline-all-scores.jsonl", "--positive", 0)
+    assert stored() == pytest.approx(1 - P)
 
 
 def test_one_classs_logit_is_read_with_the_others(add):
@@ -197,8 +207,9 @@ def test_rows_go_by_position_in_the_split_of_their_size(add, dqi, tmp_path):
     assert "6 pairs (2 train, 2 dev, 2 test)" in add("0.8\n0.3\n0.1\n", data="thirds").failure
 
 
-def test_scores_worse_than_chance_are_warned_of(add):
-    assert "worse than chance" in add(TEXTS.assign(score=1 - P)).err
+def test_scores_worse_than_chance_are_asked_about(add):
+    assert "--positive: 0, 1" in add(TEXTS.assign(score=1 - P)).failure
+    assert "worse than chance" in add(TEXTS.assign(score=1 - P), "--positive", 1).err
     assert "Warning" not in add(TEXTS.assign(score=1 - P), "--positive", 0).err
     assert stored() == pytest.approx(P)
     assert "may hold the true labels" in add(BASE).err

@@ -5,7 +5,8 @@ and if two of them give different pairs, the user is asked.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,27 +18,32 @@ from dqi_core.base.errors import DqiError, unknown
 from dqi_core.base.front_end import option
 from dqi_core.base.ids import pair_id
 from dqi_core.pairs.columns import (
+    CAUSE_NAMES,
     NO_COLUMN,
+    NOTE_NAMES,
     QUESTIONS,
     RESERVED_COLUMNS,
     ColumnChoice,
     ambiguous,
     chosen_column,
+    chosen_columns,
     holds_prose,
     is_id_name,
+    listed,
+    mostly_ask,
     name_key,
+    named_questions,
 )
-from dqi_core.pairs.escapes import decoded
 from dqi_core.pairs.grid import Grid
-from dqi_core.pairs.roles import chosen_columns, named_questions
+from dqi_core.pairs.reading import names_in
 from dqi_core.pairs.split import ALL, SPLITS
-from dqi_core.pairs.table import Texts
-
-NOTE_NAMES, CAUSE_NAMES = ("note", "notes", "comment", "comments"), ("cause", "errorcause")
+from dqi_core.pairs.table import Findings, Texts, decoded, fit_rows, text_columns
 
 _USUAL_IDS = ("pairid", "id", "testid", "idx", "index", "rowid")
 
 _ROW_NUMBER = re.compile(r"index|idx|row|rownumber|line|n|no|column1|unnamed0|indexlevel0")
+
+_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ def _plain_ids(ids: Texts) -> Texts:
     return ids.str.normalize("NFKC").str.strip().str.removesuffix(".0")
 
 
-def question_columns(
+def _question_columns(
     grid: Grid, names: Sequence[str], choice: ColumnChoice, pairs: pd.DataFrame
 ) -> list[str]:
     """The two, one or no columns that hold questions: as chosen, else by name, else by content."""
@@ -80,16 +86,14 @@ def question_columns(
         return settled
     ours = {_loose(question) for side in QUESTIONS for question in pairs[side].tolist()}
     known = [name for name, cells in prose.items() if not ours.isdisjoint(map(_loose, cells))]
-    asking = [
-        name for name, cells in prose.items() if 2 * sum("?" in c for c in cells) > len(cells)
-    ]
+    asking = [name for name, cells in prose.items() if mostly_ask(cells)]
     likely = settled + (known if len(settled + known) >= 2 else list(dict.fromkeys(known + asking)))
     if len(likely) > 2:
         raise ambiguous("questions", likely, f"{option('question1')} and {option('question2')}")
     return likely or [name for name in prose if name_key(name) == "text"]
 
 
-def pair_ids_of(first: Texts, second: Texts, pairs: pd.DataFrame) -> Texts:
+def _pair_ids_of(first: Texts, second: Texts, pairs: pd.DataFrame) -> Texts:
     """The pair that has each row's two questions, in either order."""
     ids = pd.Series(map(pair_id, first, second), first.index, dtype=str)
     ids = ids.where(ids.isin(pairs["pair_id"]))
@@ -102,7 +106,7 @@ def pair_ids_of(first: Texts, second: Texts, pairs: pd.DataFrame) -> Texts:
     return ids
 
 
-def contradicts(cells: Texts, pair_ids: Texts, pairs: pd.DataFrame) -> "pd.Series[bool]":
+def _contradicts(cells: Texts, pair_ids: Texts, pairs: pd.DataFrame) -> "pd.Series[bool]":
     """Where a row has a text and a pair, and neither of the pair's questions is in that text."""
     own = (
         pairs.drop_duplicates("pair_id")
@@ -125,7 +129,7 @@ def _loose_pair(*questions: str) -> str:
     return "\n".join(sorted(map(_loose, questions)))
 
 
-def match_without_texts(
+def _match_without_texts(
     cells: pd.DataFrame, pairs: pd.DataFrame, choice: RowChoice, never: Collection[str]
 ) -> Match:
     """Match on the chosen id, or in the one way that fits. No column in `never` is an id."""
@@ -145,12 +149,12 @@ def match_without_texts(
     return ways[0]
 
 
-def second_opinion(
+def _second_opinion(
     cells: pd.DataFrame, pairs: pd.DataFrame, choice: RowChoice, never: Collection[str]
 ) -> Match | None:
     """What the ids say in a file that has the questions too, if the data set has those ids."""
     if choice.id not in (None, NO_COLUMN):
-        return match_without_texts(cells, pairs, choice, never)
+        return _match_without_texts(cells, pairs, choice, never)
     names = sorted((n for n in cells.columns if n not in never and is_id_name(n)), key=_rank)
     for name in names:
         if ours := _namesake(name, pairs):
@@ -296,3 +300,121 @@ def _is_count(ids: Texts) -> bool:
     """Whether the column just counts the rows, from 0 or from 1."""
     numbers = pd.to_numeric(_plain_ids(ids), errors="coerce").to_numpy(float, na_value=np.nan)
     return numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
+@dataclass(frozen=True)
+class KeyedFile:
+    """A table's cells beside the pair that each row means."""
+
+    grid: Grid
+    cells: pd.DataFrame
+    """The file's columns as text, indexed by each row's place, such as "Line 7"."""
+    pair_ids: Texts
+    """Missing where the data set has no such pair."""
+    roles: dict[str, str]
+    """What the rows were matched on: any of question1, question2, id, data_id and split."""
+    matching: str
+    """A sentence that says how the rows were matched."""
+    notes: list[str]
+
+    def column(self, chosen: str, option: str) -> str:
+        """The name of the column that the user gave for `--option`."""
+        return str(self.cells.columns[chosen_column(option, chosen, list(self.cells.columns))])
+
+    @property
+    def free_columns(self) -> list[str]:
+        """Those that may hold scores or labels."""
+        used = {*map(self.roles.get, (*QUESTIONS, "id")), *self.grid.bookkeeping}
+        return [name for name in self.cells.columns if name not in used]
+
+    def sample(self, column: str) -> list[str]:
+        """A sample of the cells in the column of that name."""
+        return self.grid.sample(list(self.cells.columns).index(column))
+
+    @property
+    def columns(self) -> str:
+        """All of them with their numbers, for a message."""
+        return listed(list(self.cells.columns))
+
+    def no_match(self, data: str) -> DqiError:
+        """The error for a file in which no row is a pair of the data set."""
+        cure = f"Check {option('data')}"
+        if "question1" in self.roles:
+            cure += f", or if the questions were changed, name a column of ids with {option('id')}"
+        return DqiError(f"No row is a pair of data set {data!r}. {self.matching} {cure}.")
+
+
+def keyed_file(grid: Grid, pairs: pd.DataFrame, choice: ColumnChoice, rows: RowChoice) -> KeyedFile:
+    """Match the rows to `pairs` on the two questions, or else on an id, or else by position."""
+    if not grid.rows:
+        raise DqiError("The file has no rows in it. Export it again.")
+    grid, findings, header = grid.copy(), Findings(), grid.names or ()
+    fit_rows(grid, header, findings)
+    names = _distinct(names_in(header))
+    cells = pd.DataFrame(dict(zip(names, text_columns(grid, len(names)), strict=True)))
+    cells.index = pd.Index(_distinct(map(grid.place, range(len(cells)))))
+    questions = _question_columns(grid, names, choice, pairs)
+    if len(questions) == 2:
+        match = _on_texts(cells, questions, pairs, rows, grid)
+    else:
+        match = _match_without_texts(cells, pairs, rows, {*questions, *grid.bookkeeping})
+        for column in questions:
+            match = _confirmed(match, cells[column], pairs, grid, insisted=bool(rows.id))
+    whole = ~pd.RangeIndex(len(cells)).isin(findings.shifted)
+    sentence = f"The rows are matched {match.how}."
+    notes = grid.notes + findings.sentences(grid)
+    return KeyedFile(grid, cells[whole], match.pair_ids[whole], match.roles, sentence, notes)
+
+
+def with_examples(what: str, examples: Sequence[str]) -> list[str]:
+    """One sentence with a count and the first few cases, or none if there are no cases."""
+    shown = "; ".join(example[:120] for example in examples[:_EXAMPLES])
+    more = "; …" if len(examples) > _EXAMPLES else ""
+    return [f"{what}: {len(examples):,} ({shown}{more})."] if len(examples) else []
+
+
+def _on_texts(
+    cells: pd.DataFrame, questions: list[str], pairs: pd.DataFrame, rows: RowChoice, grid: Grid
+) -> Match:
+    """Texts outrank ids. An id that the user names places only the rows with unknown texts."""
+    found = _pair_ids_of(cells[questions[0]], cells[questions[1]], pairs)
+    roles = dict(zip(QUESTIONS, questions, strict=True))
+    how = f"on the questions in “{questions[0]}” and “{questions[1]}”"
+    by_id = _second_opinion(cells.drop(columns=[*questions]), pairs, rows, grid.bookkeeping)
+    if by_id is None:
+        return Match(found, how, roles)
+    differs = found.notna() & (found != by_id.pair_ids)
+    what = f"Rows whose {by_id.roles['id']!r} disagrees with their questions, which decide"
+    grid.notes[:0] = with_examples(what, list(found.index[differs]))
+    if rows.id in (None, NO_COLUMN):
+        return Match(found, how, roles)
+    how += f", and where those are unknown {by_id.how}"
+    return Match(found.fillna(by_id.pair_ids), how, roles | by_id.roles)
+
+
+def _confirmed(
+    match: Match, cells: Texts, pairs: pd.DataFrame, grid: Grid, *, insisted: bool
+) -> Match:
+    """Leave out the rows whose one column of text belongs to another pair than they matched."""
+    differs = _contradicts(cells, match.pair_ids, pairs)
+    places = list(cells.index[differs])
+    if 2 * len(places) <= match.pair_ids.count():
+        grid.notes[:0] = with_examples(f"Rows whose {cells.name!r} is another pair's", places)
+        return match._replace(pair_ids=match.pair_ids.mask(differs))
+    fault = (
+        f"If the rows are matched {match.how}, {len(places):,} of them have another text in "
+        f"{cells.name!r} than their pair has ({places[0].lower()})."
+    )
+    if not insisted:
+        raise DqiError(f"{fault} Put both questions in the file, each in its own column.")
+    grid.notes.insert(0, fault)
+    return match
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    found = []
+    for name in names:
+        seen[name] += 1
+        found.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return found

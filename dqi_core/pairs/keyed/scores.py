@@ -1,7 +1,9 @@
-"""A model's output in a table, as the probability that each row's pair is a duplicate."""
+"""Which of a table's columns hold a model's output."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 
 import numpy as np
 import pandas as pd
@@ -9,24 +11,153 @@ from scipy.special import softmax
 
 from dqi_core.base.errors import DqiError, unknown
 from dqi_core.base.front_end import option
-from dqi_core.pairs.columns import ambiguous, holds_labels, name_key
-from dqi_core.pairs.keyed.file import KeyedFile, with_examples
-from dqi_core.pairs.keyed.score_columns import (
-    Likelihood,
-    Output,
-    class_named,
-    class_scores,
-    is_prediction_name,
-    outputs_in,
-)
+from dqi_core.pairs.columns import ambiguous, holds_labels, is_id_name, is_label_name, name_key
+from dqi_core.pairs.grid import items_in, value_at
+from dqi_core.pairs.keyed.match import KeyedFile, with_examples
 from dqi_core.pairs.labels import is_label, label_of, positive_class
+from dqi_core.pairs.layouts import WORKBENCH
 from dqi_core.pairs.numbers import CONFIDENCE, SCALES, as_probabilities, numbers_in
 from dqi_core.pairs.table import Texts
+
+_SCORE_WORD = re.compile(
+    r"p|prob(a|s|as|ability|abilities)?|scores?|logits?|sim|similarity|cos|cosine|conf(idence)?"
+    r"|softmax|yprob|yscore"
+)
+_PREDICTION_WORD = re.compile(r"y?pred(s|icted|ictions?)?|yhat|output")
+# prob_0, logits.2, p_not_duplicate, LABEL_1 or just duplicate: a stem, and then a class.
+_CLASS_SUFFIX = re.compile(
+    r"(.*?)[\W_]*((?:(?:not?|non)[\W_]*)?(?:dup\w*|paraphrase|equivalent)|\d+)\W*"
+)
 
 _MOST_OUT_OF_RANGE = 0.02  # past this share the scale is wrong, and leaving them out would bias
 
 _CLASS_COLUMNS = ("label", "labels", "class")
 _MOST_CLASSES = 5
+
+
+class Likelihood(IntEnum):
+    """How surely a column is meant. Only the surest are considered."""
+
+    LABELS = 0  # classes under another name, which may well be the true labels
+    POSSIBLE = 1  # predicted classes, or numbers under an unknown name
+    NAMED = 2  # numbers under a name for scores
+
+
+@dataclass(frozen=True)
+class Output:
+    """One column of a model's output, or a column for each of its classes."""
+
+    name: str
+    columns: Sequence[str]
+    likelihood: Likelihood
+
+
+def _outputs_in(file: KeyedFile) -> list[Output]:
+    """Every column, or group of columns, that could hold a model's scores or classes."""
+    free = [name for name in file.free_columns if not is_id_name(name)]
+    graded = [name for name in free if _is_graded(name, file.sample(name))]
+    # Of scores that each stand beside their own label, the first says all, whatever its class.
+    ranked = [name for name in graded if _own_label(file, name)]
+    graded = [name for name in graded if name not in ranked[1:] or not _sum_to_one(file, ranked)]
+    groups = _class_groups(file, graded)
+    singles = [name for name in graded if not any(name in group for group in groups.values())]
+    found = [
+        Output(name, columns, _likelihood(file, columns))
+        for name, columns in (groups | {name: [name] for name in singles}).items()
+    ]
+    for name in free:
+        if name not in graded and holds_labels(name, file.sample(name)):
+            # Whatever is added to one of our own tables is a rival to its scores.
+            is_added = file.grid.tool == WORKBENCH and not is_label_name(name)
+            predicted = is_added or is_prediction_name(name) or _has_word(name, _SCORE_WORD)
+            found.append(
+                Output(name, [name], Likelihood.POSSIBLE if predicted else Likelihood.LABELS)
+            )
+    return found
+
+
+def is_prediction_name(name: str) -> bool:
+    """Whether a column's name suggests that it holds predictions."""
+    return _has_word(name, _PREDICTION_WORD)
+
+
+def _class_named(column: str) -> str:
+    """The class at the end of a column's name, such as "1" for prob_1."""
+    found = _CLASS_SUFFIX.fullmatch(column.lower())
+    return found[2] if found else column
+
+
+def _class_scores(cell: str) -> dict[str, float]:
+    """What a transformers pipeline returns, such as [{"label": "LABEL_1", "score": 0.9}]."""
+    if "score" not in cell or not cell.startswith(("[", "{")):
+        return {}
+    items = items_in(cell if cell.startswith("[") else f"[{cell}]")
+    scores = {value_at(item, "label"): numbers_in(str(value_at(item, "score"))) for item in items}
+    return {str(name): score[0] for name, score in scores.items() if name is not None and score}
+
+
+def _is_graded(name: str, cells: Sequence[str]) -> bool:
+    """Whether the column holds numbers that are more than classes, counts or ids."""
+    values = [numbers_in(cell) or tuple(_class_scores(cell).values()) for cell in cells]
+    if 2 * sum(map(bool, values)) <= len(cells):
+        return False
+    numbers = {number for found in values for number in found}
+    is_wide = any(len(found) > 1 for found in values)
+    if numbers <= {0, 1, -1} and not is_wide:
+        return False
+    return is_wide or _has_word(name, _SCORE_WORD) or not all(n.is_integer() for n in numbers)
+
+
+def _class_groups(file: KeyedFile, graded: Sequence[str]) -> dict[str, list[str]]:
+    """The columns that hold one score for each class of the same model."""
+    by_stem: dict[str, list[str]] = {}
+    for name in sorted(graded, key=_class_number):
+        found = _CLASS_SUFFIX.fullmatch(name.lower())
+        by_stem.setdefault(found[1] if found else f"\0{name}", []).append(name)
+    groups = [group for group in by_stem.values() if len(group) > 1 and _are_classes(file, group)]
+    if not groups and len(graded) == 2 and _sum_to_one(file, graded):
+        groups = [list(graded)]
+    return {" and ".join(group): group for group in groups}
+
+
+def _own_label(file: KeyedFile, scores: str) -> str | None:
+    """The column that is named as `scores` is, with label for score: label_1 for score_1."""
+    name = scores.replace("score", "label")
+    return name if name != scores and name in file.free_columns else None
+
+
+def _class_number(column: str) -> int:
+    name = _class_named(column)
+    return int(name) if name.isdecimal() else 0
+
+
+def _are_classes(file: KeyedFile, columns: Sequence[str]) -> bool:
+    """Otherwise they are several models' scores, such as score_1 and score_2."""
+    names = [_class_named(column) for column in columns]
+    in_words = not names[0].isdecimal() and set(map(label_of, names)) == {0, 1}
+    numbers = (n for column in columns for cell in file.sample(column) for n in numbers_in(cell))
+    unbounded = any(not 0 <= number <= 1 for number in numbers)
+    from_a_list = all(re.search(r"\.\d$|^column \d+$|^\d+$", column) for column in columns)
+    counted = from_a_list or names[0] == "0"
+    return in_words or _sum_to_one(file, columns) or (counted and unbounded)
+
+
+def _sum_to_one(file: KeyedFile, columns: Sequence[str]) -> bool:
+    rows = file.cells[list(columns)][:200].to_numpy()
+    sums = [sum(n for cell in row for n in numbers_in(cell)) for row in rows]
+    return sum(abs(total - 1) < 0.02 for total in sums) > 0.8 * len(sums)
+
+
+def _likelihood(file: KeyedFile, columns: Sequence[str]) -> Likelihood:
+    if file.grid.tool == WORKBENCH:
+        return Likelihood.POSSIBLE
+    named = _has_word(columns[0], _SCORE_WORD) or is_prediction_name(columns[0])
+    return Likelihood.NAMED if named or len(columns) > 1 else Likelihood.POSSIBLE
+
+
+def _has_word(name: str, words: re.Pattern[str]) -> bool:
+    parts = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return any(words.fullmatch(part) for part in (*parts, name_key(name)))
 
 
 @dataclass(frozen=True)
@@ -46,9 +177,11 @@ class Scores:
     output: Output
     scale: str
     meaning: str  # what the cells were taken for
+    classes: Sequence[str] = ("0", "1")  # by the names that the user can choose among
 
     @property
     def account(self) -> str:
+        """A sentence that says which columns were read, and as what."""
         columns = " and ".join(f"“{column}”" for column in self.output.columns)
         return f"Read the scores from {columns}, as {self.meaning}."
 
@@ -59,7 +192,7 @@ def scores_in(file: KeyedFile, choice: ScoreChoice, labels: "pd.Series[float]") 
     `labels` are the data set's for each row. They tell a file's true labels from predicted ones."""
     if choice.scale not in (None, *SCALES):
         raise unknown("scale", str(choice.scale), SCALES)
-    outputs = outputs_in(file)
+    outputs = _outputs_in(file)
     if choice.column:
         return _read(file, _chosen(file, outputs, choice.column), choice, labels)
     if not outputs:
@@ -85,12 +218,12 @@ def notes_on(scores: Scores, file: KeyedFile) -> list[str]:
     """The cells that were of no use, and any other numbers that could have been meant."""
     cells = file.cells[scores.output.columns[-1]][scores.probabilities.isna()]
     faults = [f"{place}: {text!r}" for place, text in cells.items()]
-    unread = (o for o in outputs_in(file) if f"“{o.columns[0]}”" not in scores.account)
+    unread = (o for o in _outputs_in(file) if f"“{o.columns[0]}”" not in scores.account)
     others = [output for output in unread if output.likelihood > Likelihood.LABELS]
     names = ", ".join(repr(other.name) for other in others[:10])
     passed = f"Not read: {names}. Choose one with {option('column')}."
     notes = with_examples("Values out of range or not numbers, left out", faults)
-    return notes + [passed] * bool(others)
+    return [*notes, passed] if others else notes
 
 
 def _chosen(file: KeyedFile, outputs: list[Output], text: str) -> Output:
@@ -108,9 +241,11 @@ def _read(
 ) -> Scores:
     cells = file.cells[list(output.columns)]
     first, sample = cells.iloc[:, 0], file.sample(output.columns[0])
-    if any(map(class_scores, sample)):
+    if any(map(_class_scores, sample)):
         p = _from_pipeline(first, choice.positive)
-        return Scores(p, output, "probability", "a pipeline's classes with their probabilities")
+        classes = sorted({name for cell in sample for name in _class_scores(cell)})
+        meaning = "a pipeline's classes with their probabilities"
+        return Scores(p, output, "probability", meaning, classes)
     numbers = pd.DataFrame([sum(map(numbers_in, row), ()) for row in cells.to_numpy()], cells.index)
     width = int(numbers.count(axis=1).mode()[0])
     if width > 1:
@@ -119,13 +254,14 @@ def _read(
     values = numbers[0].astype(float) if width else None
     if values is None or (choice.scale is None and values.dropna().isin([-1, 0, 1]).all()):
         p = _as_labels(first, choice.positive)
-        return Scores(p, output, "probability", "predicted classes: 1 for a duplicate, 0 for none")
+        meaning = "predicted classes: 1 for a duplicate, 0 for none"
+        return Scores(p, output, "probability", meaning, _classes_in(first))
     return _from_one_number(file, values, output, choice, labels)
 
 
 def _from_all_classes(numbers: pd.DataFrame, output: Output, choice: ScoreChoice) -> Scores:
     by_column = len(output.columns) == numbers.shape[1]
-    names = [class_named(column) for column in output.columns] if by_column else []
+    names = [_class_named(column) for column in output.columns] if by_column else []
     if not names or all(name.isdecimal() for name in names):
         names = list(map(str, range(numbers.shape[1])))
     positive = positive_class(names, choice.positive)
@@ -136,7 +272,7 @@ def _from_all_classes(numbers: pd.DataFrame, output: Output, choice: ScoreChoice
     what = "probabilities" if shares else "logits, through a softmax"
     meaning = f"the classes' {what}, where class {names[positive]} means duplicate"
     found = pd.Series(p[:, positive], numbers.index)
-    return Scores(found.where(found.between(0, 1)), output, scale, meaning)
+    return Scores(found.where(found.between(0, 1)), output, scale, meaning, names)
 
 
 def _from_one_number(
@@ -154,7 +290,8 @@ def _from_one_number(
             p = (is_duplicate * values + (1 - is_duplicate) * (1 - values)).where(
                 values.between(0, 1)
             )
-            return Scores(p, output, CONFIDENCE, f"the probability of the class in “{column}”")
+            meaning = f"the probability of the class in “{column}”"
+            return Scores(p, output, CONFIDENCE, meaning, _classes_in(file.cells[column]))
     low, high, meaning = SCALES[scale]
     slack = 1e-6 if high <= 1 else 0.1 * high  # float32 can overshoot 1, and a regression its scale
     usable = values.between(low - slack, high + slack)
@@ -184,10 +321,14 @@ def _scale_named(column: str) -> str:
     return "similarity" if key.startswith(("sim", "cos")) or "similarity" in key else "probability"
 
 
+def _classes_in(cells: Texts) -> list[str]:
+    return sorted(set(cells.str.strip()) - {""})
+
+
 def _as_labels(cells: Texts, positive: str | None) -> "pd.Series[float]":
     """1 where the class means duplicate, 0 for another class, and missing where there is none."""
     cells = cells.str.strip()
-    names = sorted(set(cells) - {""})
+    names = _classes_in(cells)
     if positive is None and set(map(numbers_in, names)) == {(-1,), (1,)}:
         positive = names[-1]  # as a support vector machine has it
     if positive is None and holds_labels("", cells[cells != ""].tolist()):
@@ -202,7 +343,7 @@ def _as_labels(cells: Texts, positive: str | None) -> "pd.Series[float]":
 
 def _from_pipeline(cells: Texts, positive: str | None) -> "pd.Series[float]":
     """From cells that name the likeliest class, or every class, with its probability."""
-    scores = pd.DataFrame(map(class_scores, cells), cells.index)
+    scores = pd.DataFrame(map(_class_scores, cells), cells.index)
     names = sorted(scores.columns)
     if (
         len(names) == 1
@@ -270,5 +411,6 @@ def auc(labels: "pd.Series[float]", scores: "pd.Series[float]") -> float:
 def _class_column(file: KeyedFile, scores: str) -> str | None:
     names = [name for name in file.free_columns if name != scores]
     named = [name for name in names if is_prediction_name(name)]
+    named += filter(None, [_own_label(file, scores)])
     named += [name for name in names if name_key(name).endswith(_CLASS_COLUMNS)]
     return next((name for name in named if 0 < len(set(file.sample(name))) <= _MOST_CLASSES), None)

@@ -12,6 +12,7 @@ from dqi_core.base.front_end import control_title
 from dqi_core.pairs.columns import NO_COLUMN, QUESTIONS, ColumnChoice
 from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.keyed.match import RowChoice, data_id_columns
+from dqi_core.pairs.labels import WhichClass
 from dqi_core.pairs.numbers import SCALES
 from dqi_core.pairs.reading import Preview, names_in, sheet_names, table_in
 from dqi_core.pairs.split import ALL, SPLITS
@@ -75,9 +76,10 @@ def table_import(
         if grid.has_header is not None:
             shown.append(HEADER)
             settings[HEADER.name] = HEADER.options[not grid.has_header]
-        shown += controls
+        shown += _with_classes(controls, found)
     columns = names_in(grid.names or ()) if isinstance(grid, Grid) else []
-    _draw_controls(shown, columns, settings, chosen, upload.key, failed=isinstance(found, DqiError))
+    failed = isinstance(found, DqiError) and not isinstance(found, WhichClass)
+    _draw_controls(shown, columns, settings, chosen, upload.key, failed=failed)
     if isinstance(found, DqiError):
         plain_text(str(found), "error")
         return None
@@ -89,7 +91,19 @@ def table_import(
 def column_choice(chosen: Chosen) -> ColumnChoice:
     """What the controls say of the questions and the label."""
     names = ("question1", "question2", "label")
-    return ColumnChoice(*map(chosen.get, names), decode=chosen.get("decode") == "Decode them")
+    decode = chosen.get("decode") == "Decode them"
+    return ColumnChoice(*map(chosen.get, names), positive=chosen.get("positive"), decode=decode)
+
+
+def _with_classes(controls: Sequence[Control], found: Previewed | DqiError) -> list[Control]:
+    """The controls, with the file's own classes to choose from where one must be named."""
+    if isinstance(found, WhichClass):
+        positive = replace(POSITIVE.offering(found.classes), always=True, placeholder="Choose one")
+    elif not isinstance(found, DqiError) and found.preview.classes:
+        positive = POSITIVE.offering(found.preview.classes)
+    else:
+        return list(controls)
+    return [*(control for control in controls if control is not POSITIVE), positive]
 
 
 def _draw_controls(
@@ -133,6 +147,8 @@ def _draw(
             kept = {n: v for n, v in chosen.items() if n == SHEET.name != control.name}
             chosen.clear()
             chosen.update(kept)
+        if control.name in (LABEL.name, SCORES.name):  # another column has other classes
+            chosen.pop(POSITIVE.name, None)
         if control.name in QUESTIONS:  # the other question must not slip to another column
             chosen.update({side: settings[side] for side in QUESTIONS if side in settings} | chosen)
         chosen[control.name] = st.session_state[key]
@@ -225,7 +241,7 @@ POSITIVE = Control(
     ("0", "1"),
     takes_any=True,
     placeholder="The usual",
-    about="The name or number of the model's class that means duplicate.",
+    about="The class, or the annotators' choice, that means duplicate.",
 )
 _ID = Control("id", without="None: go by position")
 _DATA_ID = Control("data_id")
@@ -235,7 +251,8 @@ _SPLIT = Control("split", (ALL, *SPLITS))
 def matching_controls(data: str) -> list[Control]:
     """For a table whose rows belong to the pairs of a data set."""
     columns = data_id_columns(pairs_of(data))
-    return [QUESTION1, QUESTION2, _ID, *[_DATA_ID.offering(columns)] * bool(columns), _SPLIT]
+    data_id = [_DATA_ID.offering(columns)] if columns else []
+    return [QUESTION1, QUESTION2, _ID, *data_id, _SPLIT]
 
 
 def row_choice(chosen: Mapping[str, str]) -> RowChoice:
