@@ -8,16 +8,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from dqi_core.base import openmp as _openmp
-from dqi_core.base.errors import DqiError
+from dqi_core.base.errors import DqiError, DqiWarning
 from dqi_core.frames.parse import Parse
 
 if TYPE_CHECKING:
+    from dqi_core.adapting.result import Adaptation
     from dqi_core.api import (
-        Adaptation,
-        Check,
-        Comparison,
-        Evaluation,
-        Pipeline,
         adapt,
         check,
         compare,
@@ -29,12 +25,17 @@ if TYPE_CHECKING:
         search,
         slices,
     )
+    from dqi_core.behaviour.checking import Check
+    from dqi_core.comparison.compare import Comparison
+    from dqi_core.evaluation.evaluate import Evaluation
+    from dqi_core.pipeline.pipeline import Pipeline
 
 __all__ = [
     "Adaptation",
     "Check",
     "Comparison",
     "DqiError",
+    "DqiWarning",
     "Evaluation",
     "Parse",
     "Pipeline",
@@ -57,7 +58,8 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `dqi --help` need not wait for pandas or torch."""
     if name not in __all__:
         raise AttributeError(f"module 'dqi_core' has no attribute {name!r}")
-    return getattr(import_module("dqi_core.api"), name)
+    module = "dqi_core.pipeline.pipeline" if name == "Pipeline" else "dqi_core.api"
+    return getattr(import_module(module), name)
 
 
 def __dir__() -> list[str]:

@@ -4,10 +4,10 @@ import time
 import traceback
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import psutil
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, PlainSerializer, PlainValidator, ValidationError
 
 from dqi_core.base import front_end
 from dqi_core.base.downloads import framenet
@@ -15,11 +15,12 @@ from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
 from dqi_core.base.progress import Countdown
 from dqi_core.base.read_only import check_writable, is_read_only
+from dqi_core.duplicates.find import find
 from dqi_core.duplicates.lists import open_list
-from dqi_core.duplicates.saved_search import search_and_save
 from dqi_core.evaluation import influences
 from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.parsing import has_imported_parses
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import ORIGINAL, Selection
 from dqi_core.pipeline.stored_facts import fill_facts
@@ -32,11 +33,18 @@ from dqi_core.workspace.job_queue import Status
 _REPORT_EVERY = 1.0  # seconds
 
 
-class Job(BaseModel, frozen=True):
+def _as_pipeline(given: Any) -> Pipeline:
+    return given if isinstance(given, Pipeline) else Pipeline(**given)
+
+
+class Job(BaseModel, frozen=True, extra="forbid"):
     """Every task resumes from what is on disk, so starting one again is how it is resumed."""
 
     task: Literal["score", "explain", "find", "train", "download"]
-    selection: Selection
+    selection: Selection = Selection()
+    pipeline: Annotated[
+        Pipeline, PlainValidator(_as_pipeline), PlainSerializer(Pipeline.settings)
+    ] = Pipeline()
     list_name: str = ""  # the list that "find" searches
     kind: str = ""  # of model, or "framenet" for a download that is not Quora's pairs
     name: str = ""  # the rest is for training
@@ -44,22 +52,24 @@ class Job(BaseModel, frozen=True):
     replace: bool = False  # a model that has the name
 
     @classmethod
-    def for_scores(cls, task: Literal["score", "explain"], selection: Selection) -> Self:
+    def for_scores(
+        cls, task: Literal["score", "explain"], pipeline: Pipeline, selection: Selection
+    ) -> Self:
         """The job that fills a selection's cache. Options that change no score make no new job."""
-        plain = replace(
-            selection,
-            labels=ORIGINAL,
-            corrections=selection.corrections and has_corrections(selection.data),
-            imported_parses=selection.imported_parses or not has_imported_parses(selection.data),
-        )
-        return cls(task=task, selection=plain)
+        settings = pipeline.settings()
+        if not has_corrections(selection.data):
+            settings["corrections"] = None
+        if not has_imported_parses(selection.data):
+            settings["imported_parses"] = True
+        selection = replace(selection, labels=ORIGINAL)
+        return cls(task=task, pipeline=Pipeline(**settings), selection=selection)
 
     @property
     def id(self) -> str:
         """A job that makes a model is known by the model's name, so no two can write one model."""
         if self.name:
             return digest(self.name.lower())
-        return digest(self.model_dump_json(exclude={"selection": {"alpha", "threshold"}}))
+        return digest(self.model_dump_json(exclude={"pipeline": {"alpha", "threshold"}}))
 
 
 def start(job: Job, owner: str = "") -> None:
@@ -68,7 +78,7 @@ def start(job: Job, owner: str = "") -> None:
         check_writable()
     if job.task == "train":  # so that a mistake is refused on the page
         train.check_model_name(job.name, replace=job.replace)
-        train.planned_card(job.kind, job.selection, job.assignments)
+        train.planned_card(job.kind, job.selection, job.pipeline.source, job.assignments)
     if job.name and is_active(job) and job not in all_jobs():
         raise DqiError(f"A job is already making a model named {job.name!r}. Change the name.")
     job_queue.add(job.id, job.model_dump_json(), owner)
@@ -89,7 +99,7 @@ def all_jobs() -> list[Job]:
     """The newest first."""
     found = []
     for request in reversed(job_queue.requests().values()):
-        with suppress(ValidationError):  # cut short by a power failure
+        with suppress(ValidationError):  # cut short, or written by another version
             found.append(Job.model_validate_json(request))
     return found
 
@@ -150,13 +160,14 @@ class _Reporter:
 
 
 def _work(job: Job, reporter: _Reporter) -> None:
-    selection = job.selection
+    pipeline, selection = job.pipeline, job.selection
     if job.task == "train":
-        card = train.planned_card(job.kind, selection, job.assignments)
+        card = train.planned_card(job.kind, selection, pipeline.source, job.assignments)
         train.train(
             card,
             job.name,
             selection,
+            pipeline.source,
             replace=job.replace,
             progress=reporter,
             watch=lambda c: reporter.write(curve=c),
@@ -168,11 +179,11 @@ def _work(job: Job, reporter: _Reporter) -> None:
         reporter("Fetching and importing Quora's pairs", 0, 0)
         download_quora(replace=False)
     elif job.task == "find":
-        search_and_save(open_list(job.list_name), selection.pipeline, progress=reporter)
+        find(pipeline, open_list(job.list_name), reporter, list_name=job.list_name)
     elif job.task == "explain":
-        influences.summed_influences(selection, progress=reporter)
+        influences.summed_influences(pipeline, selection, progress=reporter)
     else:
         # Every score comes before any facts, which a model that reads no frames does not store.
         for split in ("test", "dev", ALL) if selection.split == ALL else (selection.split,):
-            ready = scored_pairs(replace(selection, split=split), progress=reporter).ready
-        fill_facts(ready, selection.parse_source, reporter)
+            ready = scored_pairs(pipeline, replace(selection, split=split), progress=reporter).ready
+        fill_facts(ready, pipeline.corrected_source, reporter)

@@ -17,6 +17,7 @@ from dqi_core.frames.tokens import fold, tokenize
 from dqi_core.matching.vectors import Entry, Match, entries, frame_words, word_frames
 from dqi_core.matching.words import matching_words, word_overlap
 from dqi_core.models.interfaces import Embedding
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.presets import preset_named
 from dqi_core.workspace import models
 
@@ -41,14 +42,14 @@ _MOST_WORDS = 6
 @lru_cache(maxsize=500)
 def by_the_paper(first: str, second: str, parses: tuple[Parse, ...] = ()) -> Comparison:
     """The comparison by the paper's two models. Nobody's correction changes the lesson."""
-    return compare(first, second, preset="paper", parses=parses, corrections=False)
+    return compare(Pipeline("paper", corrections=False), first, second, parses=parses)
 
 
 @one_at_a_time
 @lru_cache(maxsize=500)
 def by_default(first: str, second: str) -> Comparison:
     """The comparison by the default preset's models."""
-    return compare(first, second, corrections=False)
+    return compare(Pipeline(corrections=False), first, second)
 
 
 def without_entities(comparison: Comparison) -> Comparison:

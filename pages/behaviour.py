@@ -29,7 +29,7 @@ from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.catalogue import model_digest, model_names
 from dqi_core.workspace.collections import collection_names
 from dqi_core.workspace.datasets import dataset_info
-from pages.parts.shell.selection import page_heading
+from pages.parts.shell.selection import current_pipeline, page_heading
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.progress import progress_bar
@@ -51,8 +51,9 @@ def _chosen_suite(selection: Selection) -> Suite:
         return collection_suite(choice.removeprefix(_COLLECTION))
     if choice == _FILE:
         return _uploaded()
-    source = selection.parse_source
-    version = dataset_info(selection.data).digest, source.cache_key, selection.corrections
+    pipeline = current_pipeline()
+    source = pipeline.source
+    version = dataset_info(selection.data).digest, source.cache_key, pipeline.corrections
     with progress_bar() as progress:
         if st.session_state.get("generated_suite", (None,))[0] != version:
             made = suite_from_data(selection.data, source, progress)
@@ -61,12 +62,12 @@ def _chosen_suite(selection: Selection) -> Suite:
     return suite
 
 
-def _chosen_models(selection: Selection) -> dict[str, Pipeline]:
+def _chosen_models(pipeline: Pipeline) -> dict[str, Pipeline]:
     """By their columns' titles: the sidebar's choice, each half of it, and any others."""
-    pipeline = selection.pipeline
-    found = {selection.gbdt: pipeline}
-    if not selection.alone:
-        halves = {selection.gbdt: pipeline.with_alpha(0), selection.neural: pipeline.with_alpha(1)}
+    gbdt, neural = pipeline.names
+    found = {gbdt: pipeline}
+    if not pipeline.alone:
+        halves = {gbdt: pipeline.replace(alpha=0), neural: pipeline.replace(alpha=1)}
         found = {"The ensemble": pipeline, **halves}
     others = st.multiselect(
         "Beside it",
@@ -106,7 +107,7 @@ def run(suite: Suite, pipelines: Mapping[str, Pipeline]) -> dict[str, Check]:
             if key not in known:
                 known[key] = checking.suite_scores(pipeline, suite, progress)
             scores[key] = known[key]
-            checks[title] = checking.judged(pipeline, kept, scores[key])
+            checks[title] = checking.check_scores(pipeline, kept, scores[key])
     st.session_state["suite_scores"] = scores
     return checks
 
@@ -124,8 +125,8 @@ def summary(checks: Mapping[str, Check], pipelines: Mapping[str, Pipeline], suit
         )
     elif len(check.pairs):
         plain_text(f"{title} gets all {count(len(check.pairs), 'pair')} right.", "lead")
-    if suite.generated and (flattery := checking.flattery(pipelines.values())):
-        plain_text(flattery, "note")
+    if suite.generated and (leakage := checking.leakage_note(pipelines.values())):
+        plain_text(leakage, "note")
     if lacking := [title for title, check in checks.items() if check.unscored]:
         advise(
             f"Some of these pairs have no score from {' or '.join(lacking)}. To test a table of "
@@ -230,7 +231,7 @@ def _cell(test: Mapping[object, float]) -> str:
 selection = page_heading(
     "Behaviour", "Does the verdict change when it should, and stay the same when it should not?"
 )
-suite, pipelines = _chosen_suite(selection), _chosen_models(selection)
+suite, pipelines = _chosen_suite(selection), _chosen_models(current_pipeline())
 checks = run(suite, pipelines)
 
 summary(checks, pipelines, suite)

@@ -122,7 +122,7 @@ if query:
     # Words can be found in pairs that are not parsed yet, though not their frames.
     all_parsed = study is not None and len(study.pairs) == len(scored.ready)
     parsed = all_parsed or PairFilter(query=query).needs_parses
-    index = study.search_index() if study and parsed else SearchIndex(pairs)
+    index = study.search_index if study and parsed else SearchIndex(pairs)
     found = SearchResult(query, index, pairs.index)
     pairs = pairs.loc[found.pairs.index]
     search_summary(found)

@@ -7,11 +7,10 @@ import streamlit as st
 from dqi_core.comparison import pictures
 from dqi_core.comparison.compare import Comparison
 from dqi_core.comparison.paper_examples import AIRPORT_AND_PARK
-from dqi_core.comparison.tables import cautions
 from dqi_core.drawing import frame_layout, html
 from pages.parts.comparison import workbench
 from pages.parts.comparison.questions import compared, question_boxes
-from pages.parts.shell.selection import alpha_slider, current_selection
+from pages.parts.shell.selection import alpha_slider, current_pipeline
 from pages.parts.widgets.text import attempt, plain_text
 
 
@@ -41,20 +40,21 @@ def _introduction() -> None:
 
 def verdict(comparison: Comparison) -> Comparison:
     """Draw the verdict with α beside it, and return the comparison at that α."""
-    chosen = current_selection()
+    pipeline = current_pipeline()
     with st.container(border=True, gap="xsmall"):
         with st.container(
             horizontal=True, vertical_alignment="center", gap="medium", key="verdict"
         ):
             scale = st.container()
-            if not chosen.alone:
+            if not pipeline.alone:
                 with st.container(width=230):
                     comparison = replace(comparison, alpha=alpha_slider())
-        scale.html(pictures.verdict(comparison, own_threshold=chosen.threshold is not None))
+        own_threshold = pipeline.chosen_threshold is not None
+        scale.html(pictures.verdict(comparison, own_threshold=own_threshold))
         plain_text(comparison.explanation, "lead")
-        notes = cautions(comparison) + [
+        notes = comparison.notes + [
             f"{name} has no prediction for this pair, so a bundled model stands in."
-            for name in sorted({chosen.gbdt, chosen.neural} - {comparison.gbdt, comparison.neural})
+            for name in sorted(set(pipeline.names) - {comparison.gbdt, comparison.neural})
         ]
         if notes:
             plain_text(" ".join(notes), "note")

@@ -10,7 +10,6 @@ from dqi_core.base.read_only import check_writable
 from dqi_core.jobs import Job
 from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.reading import PairFile, Preview, naming, pairs_in, preview_of
-from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import dataset_info, dataset_names, import_pairs, usual_split
 from dqi_core.workspace.housekeeping import DATA_SET, own_datasets
 from pages.parts.shell.selection import go_to, page_title, view_switch
@@ -41,7 +40,7 @@ def quora() -> None:
         plain_text("The workspace has a data set named quora, below.", "note")
         return
     about = "Quora's 404,290 labelled pairs, from the Hugging Face Hub, for non-commercial use."
-    offer(Job(task="download", selection=Selection()), about, "Download", key="quora")
+    offer(Job(task="download"), about, "Download", key="quora")
 
 
 def listing() -> None:

@@ -9,18 +9,19 @@ from plotly.graph_objects import Figure
 from dqi_core.drawing.palette import SLOT_COLOURS
 from dqi_core.evaluation import ensemble
 from dqi_core.evaluation.charts import alpha_curve, alpha_marker, score_scatter
-from dqi_core.evaluation.ensemble import CELLS, scatter_cells
+from dqi_core.evaluation.ensemble import CELLS, scatter_cells, slot_titles
 from dqi_core.evaluation.slices.slice_tables import rivalry
 from dqi_core.pairs.labels import LABEL_NAMES
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import SLOTS, ScoredPairs
 from dqi_core.pipeline.selection import Selection
-from pages.parts.shell.selection import page_heading, scope, view_switch
+from pages.parts.shell.selection import current_pipeline, page_heading, scope, view_switch
 from pages.parts.widgets.components import ask_to_reveal, revealed_heading
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import (
     alpha_sweep,
     current_scores,
-    diagnoser,
+    evaluator,
     ready_scores,
     show_cautions,
 )
@@ -47,28 +48,28 @@ def page() -> None:
 
     accuracies(scored, selection)
     show_cautions(selection)
-    if selection.alone:
+    if current_pipeline().alone:
         plain_text(
             "One model is in use alone. To blend or compare two, choose them in the sidebar.",
             "note",
         )
     elif view_switch(["The blend", "Side by side"]) == "Side by side":
-        side_by_side(scored, selection)
+        _side_by_side(scored, current_pipeline())
     else:
         left, right = st.columns([4, 3], gap="large")
         with left:
             _accuracy_against_alpha(scored, selection)
         with right:
             confusion_matrix(scored)
-        _changed_pairs(scored, selection)
+        _changed_pairs(scored)
 
 
 def accuracies(scored: ScoredPairs, selection: Selection) -> None:
     """Show the accuracy of each model and of the ensemble, with 95% intervals."""
-    items, resampler = [], diagnoser(selection).resampler
-    for slot, name in selection.slot_names.items():
+    items, resampler = [], evaluator(selection).diagnoser.resampler
+    for slot, name in slot_titles(current_pipeline()).items():
         right = resampler.share(scored.right(SLOTS[slot]))
-        title = f"{name} at α = {selection.alpha:.2f}" if name == "Ensemble" else name
+        title = f"{name} at α = {scored.alpha:.2f}" if name == "Ensemble" else name
         interval = f"95% interval {right.low:.1%} to {right.high:.1%}"
         items.append((title, f"{right.value:.2%}", interval, SLOT_COLOURS[slot]))
     figures(items)
@@ -95,7 +96,7 @@ def _accuracy_against_alpha(scored: ScoredPairs, selection: Selection) -> None:
     chart.plotly_chart(
         figure, key="curve", on_select=_take_clicked_alpha, config={"displayModeBar": False}
     )
-    chart.html(alpha_marker(sweeps, selection.alpha))
+    chart.html(alpha_marker(sweeps, scored.alpha))
 
 
 def confusion_matrix(scored: ScoredPairs) -> None:
@@ -122,7 +123,7 @@ def confusion_matrix(scored: ScoredPairs) -> None:
     st.caption("Click a cell to list its pairs.")
 
 
-def _changed_pairs(scored: ScoredPairs, selection: Selection) -> None:
+def _changed_pairs(scored: ScoredPairs) -> None:
     """List the pairs that the blend fixes or breaks, or those in a confusion matrix cell."""
     cell = st.session_state.get("listed")
     revealed_heading(cell if cell in _CELLS else "What the blend fixes and breaks")
@@ -171,15 +172,16 @@ def _take_clicked_alpha() -> None:
         _set_alpha(points[0]["x"])
 
 
-def side_by_side(scored: ScoredPairs, selection: Selection) -> None:
+def _side_by_side(scored: ScoredPairs, pipeline: Pipeline) -> None:
     """Plot one model's scores against the other's, and list the pairs that are selected."""
-    plain_text(rivalry(scored, selection), "lead")
+    plain_text(rivalry(scored, pipeline), "lead")
     st.caption(
         "A mark stands for the pairs of one label near it. Above the line they are called "
         "duplicates, and it turns as α moves. Click a mark to list its pairs, and "
         "double-click to clear. Slices compares the two models on each slice."
     )
-    names = selection.slot_names["gbdt"], selection.slot_names["neural"]
+    titles = slot_titles(pipeline)
+    names = titles["gbdt"], titles["neural"]
     figure = score_scatter(scored.ready, names, alpha=scored.alpha, threshold=scored.threshold)
     if box := st.toggle("Drag a box instead of clicking"):  # a chart takes one or the other
         figure.update_layout(dragmode="select").update_xaxes(fixedrange=False)

@@ -1,14 +1,12 @@
 """The mistakes, the labels that look wrong, and what the frame model relies on."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
 from dqi_core.comparison.tables import feature_in_words
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
-from dqi_core.evaluation.ensemble import errors
+from dqi_core.evaluation.ensemble import errors, subject
 from dqi_core.evaluation.influences import (
     Influences,
     can_explain,
@@ -17,12 +15,13 @@ from dqi_core.evaluation.influences import (
 )
 from dqi_core.evaluation.suspect_labels import suspect_labels, why_withheld
 from dqi_core.jobs import Job
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.corrections import corrections_state
 from dqi_core.workspace.datasets import dataset_info
 from pages.parts.evaluation.slices import keep_as_slice
-from pages.parts.shell.selection import page_heading, scope, view_switch
+from pages.parts.shell.selection import current_pipeline, page_heading, scope, view_switch
 from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, show_cautions
@@ -84,13 +83,15 @@ def _error_list(errors: pd.DataFrame, selection: Selection) -> None:
             bind="query-params",
             placeholder="Any",
             width=260,
-            disabled=selection.alone,
+            disabled=current_pipeline().alone,
         )
     listed = errors[errors["label"] == _KINDS[kind]]
-    if culprit and not selection.alone:
+    if culprit and not current_pipeline().alone:
         listed = listed[listed["wrong"] == culprit]
     listed = listed.assign(wrong=listed["wrong"].map(_CULPRITS))
-    pair_list(listed, kind.lower().replace(" ", "-"), extra=[] if selection.alone else ["wrong"])
+    pair_list(
+        listed, kind.lower().replace(" ", "-"), extra=[] if current_pipeline().alone else ["wrong"]
+    )
 
 
 def suspects(scored: ScoredPairs, selection: Selection) -> None:
@@ -111,20 +112,21 @@ def suspects(scored: ScoredPairs, selection: Selection) -> None:
 
 def _summed_shap(selection: Selection) -> None:
     """Show the frame model's SHAP values summed over the pairs, by kind of feature."""
-    if not can_explain(selection.gbdt):
-        plain_text(
-            f"{selection.gbdt} cannot explain its scores. frame-gbdt and role-gbdt can.", "note"
-        )
+    pipeline = current_pipeline()
+    gbdt, _ = pipeline.names
+    if not can_explain(gbdt):
+        plain_text(f"{gbdt} cannot explain its scores. frame-gbdt and role-gbdt can.", "note")
         return
-    version = dataset_info(selection.data).digest, influences_state(selection), corrections_state()
-    found = _summed(replace(selection, alpha=0.0, threshold=None), version)
+    version = dataset_info(selection.data).digest, influences_state(pipeline), corrections_state()
+    found = _summed(selection, (gbdt, pipeline.corrections, *version), pipeline)
     plain_text(
-        f"The SHAP values of {selection.gbdt} in log-odds, summed over "
+        f"The SHAP values of {gbdt} in log-odds, summed over "
         f"{count(found.explained, 'pair')}, the largest total first."
     )
     if found.explained < found.pairs:
         so_far = f"{found.explained:,} of {found.pairs:,} pairs are explained so far."
-        offer(Job.for_scores("explain", selection), so_far, "Explain the rest", key="explain")
+        job = Job.for_scores("explain", pipeline, selection)
+        offer(job, so_far, "Explain the rest", key="explain")
     kinds = [kind for kind in _FEATURE_KINDS if (found.table["kind"] == kind).any()]
     for tab, kind in zip(
         st.tabs([_FEATURE_KINDS[k] for k in kinds]) if kinds else (), kinds, strict=True
@@ -140,8 +142,8 @@ def _summed_shap(selection: Selection) -> None:
 
 
 @st.cache_resource(max_entries=4, show_spinner="Explaining the first pairs")
-def _summed(selection: Selection, version: object) -> Influences:
-    return summed_influences(selection, most=_FIRST)
+def _summed(selection: Selection, version: object, _pipeline: Pipeline) -> Influences:
+    return summed_influences(_pipeline, selection, most=_FIRST)
 
 
 selection = page_heading(
@@ -152,9 +154,11 @@ mistakes = errors(scored)
 
 judged = count(len(scored.judged), "labelled pair")
 plain_text(
-    f"{selection.subject} is wrong on {len(mistakes):,} of {judged} in {scope(selection)}.", "lead"
+    f"{subject(current_pipeline())} is wrong on {len(mistakes):,} of {judged} in "
+    f"{scope(selection)}.",
+    "lead",
 )
-if not selection.alone:
+if not current_pipeline().alone:
     _who_was_wrong(mistakes)
 show_cautions(selection)
 

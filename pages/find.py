@@ -17,10 +17,14 @@ from dqi_core.duplicates.review import data_set_of, keep_pairs
 from dqi_core.pairs.split import ALL
 from dqi_core.pairs.writing import WRITERS
 from dqi_core.pipeline.pipeline import Pipeline
-from dqi_core.pipeline.presets import preset_with
 from dqi_core.pipeline.selection import MERGED
 from pages.parts.duplicates import adding, review, searching
-from pages.parts.shell.selection import current_selection, go_to, page_title, view_switch
+from pages.parts.shell.selection import (
+    current_pipeline,
+    go_to,
+    page_title,
+    view_switch,
+)
 from pages.parts.shell.url import with_wanted
 from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.text import advise, attempt, plain_text
@@ -61,7 +65,7 @@ def _has_this_been_asked(groups: Groups, pipeline: Pipeline, strictness: float) 
 def _export_menu(name: str, groups: Groups) -> None:
     """It waits for the search to finish, so that no estimate is taken for a model's score."""
     waiting = not groups.candidates.finished
-    with st.popover("Take it away", icon=":material/download:", disabled=waiting):
+    with st.popover("Download", icon=":material/download:", disabled=waiting):
         suffix = st.segmented_control("Format", list(WRITERS), default=".csv", required=True)
         for kind, label in _FILES.items():
             st.download_button(
@@ -80,21 +84,21 @@ def _content(groups: Groups, suffix: str, *, keep_one: bool) -> bytes:
 
 
 def _keep_as_data_set(name: str, groups: Groups) -> None:
-    data, selection = data_set_of(name), current_selection()
+    data = data_set_of(name)
     advise(
         f"As the data set `{data}`, the candidate pairs and your labels work in Browse, Frames, "
         "Annotate and `dqi adapt`."
     )
     if st.button("Keep the pairs as a data set", key="keep_pairs", width="stretch"):
         with attempt():
-            preset = preset_with(selection.gbdt, selection.neural)
+            preset = current_pipeline().preset
             keep_pairs(
                 name, groups.candidates, replace=False, preset=preset.name if preset else None
             )
             go_to("browse", data=data, split=ALL, labels=MERGED)
 
 
-pipeline = current_selection().pipeline
+pipeline = current_pipeline()
 left, middle, right = st.columns([7, 3, 4], gap="large", vertical_alignment="center")
 with left:
     page_title("Find", "Which questions in a list ask the same thing?")
@@ -111,11 +115,12 @@ if view == ADD:
     adding.own_lists()
 else:
     check_can_judge(pipeline)
-    groups = searching.current_groups(name, pipeline, strictness)
+    found = searching.current_groups(name, pipeline, strictness)
+    groups = found.groups if found else None
     if groups and view == ASK:
         _has_this_been_asked(groups, pipeline, strictness)
-    elif groups:
-        review.summary(name, groups)
+    elif found and groups:
+        review.summary(name, found)
         with st.container(horizontal=True, vertical_alignment="center"):
             words = st.text_input(
                 "Search the list",

@@ -184,7 +184,7 @@ selection = page_heading(
     uses_scores=st.session_state.get("view", st.query_params.get("view")) != "Overview",
 )
 scored = current_scores(selection)
-study = frame_study(selection, scored, corrections=True)  # this is no evaluation
+study = frame_study(selection, scored)
 pairs = replace(scored, table=study.pairs).ready  # the study's pairs, at this visitor's α
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -193,7 +193,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         f"{count(len(study.frames), 'frame')} in {count(len(pairs), 'pair')}, {scope(selection)}",
         "faint",
     )
-    pair_parse_downloads(pairs, selection, "all")
+    pair_parse_downloads(pairs, "all")
 
 if view == "Alternations":
     alternations(study, pairs)
@@ -205,14 +205,14 @@ elif view == "Overview":
 else:
     query = search_box("Search for a frame, a word or a role", "find", "Motion, buy, …")
     if view == "One frame" and (frames := study.search(query)):
-        one_frame(frames, study, pairs, selection)
+        one_frame(frames, study, pairs)
     elif not query:
         plain_text("Type a query or click an example, to see the pairs that match.", "faint")
     elif is_readable(query):
-        found = SearchResult(query, study.search_index())
+        found = SearchResult(query, study.search_index)
         search_summary(found)
         search_tables(found)
         with st.container(horizontal=True):
             keep_as_slice(selection.data, PairFilter(query=query), query[:100])
             collect_all(found.pairs)
-            pair_parse_downloads(found.pairs, selection, "found")
+            pair_parse_downloads(found.pairs, "found")

@@ -1,7 +1,6 @@
 """The models: their cards, training new ones, adding your own, and the papers' tables."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
@@ -11,6 +10,7 @@ from dqi_core.drawing.html import render
 from dqi_core.drawing.html import render as html
 from dqi_core.jobs import Job
 from dqi_core.pipeline.metrics import wilson
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.training import model_charts
 from dqi_core.training.model_charts import learning_curve
@@ -27,7 +27,13 @@ from dqi_core.workspace.catalogue import (
 )
 from dqi_core.workspace.datasets import EXAMPLES
 from dqi_core.workspace.housekeeping import MODEL, own_names
-from pages.parts.shell.selection import current_selection, go_to, page_title, view_switch
+from pages.parts.shell.selection import (
+    current_pipeline,
+    current_selection,
+    go_to,
+    page_title,
+    view_switch,
+)
 from pages.parts.training import predictions
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.jobs import job_card
@@ -146,14 +152,19 @@ def _training_form(selection: Selection) -> None:
     replacing = taken and st.checkbox("Replace the model of that name")
     if st.button("Start training", type="primary"):
         assignments = tuple(f"{k}={v}" for k, v in chosen.items() if v != defaults[k])
-        on = replace(
-            Selection(selection.data),
-            labels=selection.labels,
-            imported_parses=selection.imported_parses,
+        job = Job(
+            task="train",
+            selection=Selection(selection.data, labels=selection.labels),
+            pipeline=Pipeline(
+                data=selection.data, imported_parses=current_pipeline().imported_parses
+            ),
+            kind=kind,
+            name=name,
+            assignments=assignments,
+            replace=replacing,
         )
         with attempt():
-            job = Job(task="train", selection=on, kind=kind, name=name, assignments=assignments)
-            jobs.start(job.model_copy(update={"replace": replacing}))
+            jobs.start(job)
 
 
 def _trainings() -> None:

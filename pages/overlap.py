@@ -1,7 +1,7 @@
 """How far shared words go with the label, and where each model fails."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
@@ -10,11 +10,12 @@ from plotly.graph_objects import Figure
 
 from dqi_core.evaluation import overlap
 from dqi_core.evaluation.charts import accuracy_lines, wor_histogram
+from dqi_core.evaluation.ensemble import slot_titles, subject
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
-from dqi_core.workspace.datasets import dataset_names, usual_split
-from pages.parts.shell.selection import page_heading, scope
+from dqi_core.workspace.datasets import dataset_names
+from pages.parts.shell.selection import current_pipeline, page_heading, scope
 from pages.parts.widgets.components import ask_to_reveal, revealed_heading
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, ready_scores, show_cautions
@@ -48,9 +49,9 @@ def finding(side: Side) -> None:
     low = int(solid.idxmin()) / overlap.BINS
     by_wor = bins.max(axis=1).sum() / len(judged)
     plain_text(
-        f"{side.selection.subject} is weakest from WOR {low:.1f} to {low + 1 / overlap.BINS:.1f}, "
-        f"with {solid.min():.0%} right. Knowing only a pair's bin would get {by_wor:.0%} of all "
-        "right.",
+        f"{subject(current_pipeline())} is weakest from WOR {low:.1f} to "
+        f"{low + 1 / overlap.BINS:.1f}, with {solid.min():.0%} right. Knowing only a pair's bin "
+        f"would get {by_wor:.0%} of all right.",
         "lead",
     )
 
@@ -72,7 +73,7 @@ def _second_data_set(selection: Selection) -> list[Side]:
     )
     if name is None:
         return []
-    other = replace(selection, data=name, split=usual_split(name))
+    other = Selection.to_measure(name, labels=selection.labels)
     scored = ready_scores(other, key="beside")
     if scored.ready.empty:
         plain_text(f"There is no pair to show in {scope(other)}.", "note")
@@ -123,7 +124,7 @@ def _accuracy(side: Side, *, key: str) -> None:
     plain_text(
         f"On {count(len(side.scored.judged), 'labelled pair')}. A thin bin says little.", "faint"
     )
-    _clickable(accuracy_lines(side.accuracy, side.selection.slot_names), side, key)
+    _clickable(accuracy_lines(side.accuracy, slot_titles(current_pipeline())), side, key)
     show_cautions(side.selection)
 
 

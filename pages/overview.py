@@ -3,14 +3,13 @@
 import streamlit as st
 
 from dqi_core.drawing.html import render
-from dqi_core.evaluation.cautions import about_the_split
 from dqi_core.evaluation.diagnose import Diagnosis
 from dqi_core.evaluation.findings import Cure
 from dqi_core.pipeline.selection import Selection
 from pages.parts.evaluation.adapting import adapt_button, adapted_card
-from pages.parts.shell.selection import go_to, page_heading, scope
+from pages.parts.shell.selection import current_pipeline, go_to, page_heading, scope
 from pages.parts.widgets.progress import progress_bar
-from pages.parts.widgets.scores import current_scores, diagnoser, show_cautions
+from pages.parts.widgets.scores import current_scores, evaluator, show_cautions
 from pages.parts.widgets.tables import export
 from pages.parts.widgets.text import count, figures, plain_text
 
@@ -65,10 +64,10 @@ def _beside_baselines(diagnosis: Diagnosis, selection: Selection) -> None:
 selection = page_heading("Overview", "How well the model does on your labels, and what to do next.")
 scored = current_scores(selection, need_labels=True)
 with progress_bar() as progress:
-    diagnosis = diagnoser(selection).diagnosis(scored, about_the_split(selection), progress)
+    diagnosis = evaluator(selection).evaluation(scored, progress).details
 
 _findings(diagnosis, selection)
 figures(diagnosis.headlines())
 show_cautions(selection)
-adapted_card(selection)
+adapted_card(current_pipeline())
 _beside_baselines(diagnosis, selection)

@@ -13,4 +13,4 @@ study = error_study(selection, current_scores(selection, need_labels=True))
 
 plain_text(slice_tables.summary(study), "lead")
 show_cautions(selection)
-panels.slice_browser(study)
+panels.slice_browser(study, selection)

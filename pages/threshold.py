@@ -20,7 +20,7 @@ from pages.parts.widgets.components import ask_to_reveal, revealed_heading
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import (
     current_scores,
-    diagnoser,
+    evaluator,
     ready_scores,
     show_cautions,
     threshold_curve,
@@ -35,7 +35,7 @@ def _at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
     st.session_state["cut"] = scored.threshold  # the sidebar's box holds it, for every page
     left, right = st.columns([2, 5], gap="large", vertical_alignment="center")
     left.slider("Threshold", 0.0, 1.0, step=0.01, key="cut", on_change=_take_the_slider)
-    resampler = diagnoser(selection).resampler
+    resampler = evaluator(selection).diagnoser.resampler
     duplicate, called = (scored.judged[c].to_numpy(bool) for c in ("label", "prediction"))
     shares = {
         "Accuracy": resampler.share(called == duplicate),

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dqi_core.api.progress_bar import ProgressBar
+from dqi_core.api.notebook import ProgressBar
 from dqi_core.base.ids import digest
 from dqi_core.base.paths import assets
 from dqi_core.base.progress import Progress

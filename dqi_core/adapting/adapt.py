@@ -25,11 +25,11 @@ from dqi_core.evaluation.figures import (
 from dqi_core.models.adapted import Adapted, Regression, signals
 from dqi_core.models.card import ADAPTED, BEFORE, CROSS_VALIDATED, ModelCard, TrainingData
 from dqi_core.models.interfaces import Probabilities
+from dqi_core.pairs.reading import language_notes
 from dqi_core.pairs.split import ALL
-from dqi_core.pipeline.labelled import labels_digest, selected_pairs
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scorers import StoredModel
-from dqi_core.pipeline.selection import Selection
+from dqi_core.pipeline.selection import PairInput, Selection, labelled
 from dqi_core.pipeline.workers import chunks_of
 from dqi_core.training.train import check_model_name
 from dqi_core.workspace import models
@@ -50,55 +50,60 @@ _TANGLED = (
 )
 
 
-def adapt_data(
-    selection: Selection,
-    name: str,
+def adapt(
+    pipeline: Pipeline,
+    pairs: PairInput,
+    progress: Progress,
     *,
+    name: str | None = None,
     include_test: bool = False,
     replace: bool = False,
-    progress: Progress,
 ) -> Adaptation:
-    """Adapt the selection's models to its data set, whichever split it has in view.
+    """Fit a small model over the pipeline's scores to the labelled pairs, and cross-validate it.
 
-    The model is stored. If it scores higher than before, the data set also remembers it.
+    name: Store the model under this name, which `replace` allows another model to have.
+    include_test: Of a stored data set, every split but test is used unless this is set. If the
+        stored model scores higher than its base, that data set uses it from then on.
     """
-    base = _unadapted(selection.pipeline)
-    _check_storable(base, name, replace=replace)
-    pairs = labelled(selected_pairs(changed(selection, split=ALL)))
-    notes = []
-    if not include_test and (in_test := pairs["split"] == "test").any():
-        pairs = _without_test(pairs)
+    base, stored = _unadapted(pipeline), isinstance(pairs, Selection)
+    if name is not None:
+        _check_storable(base, name, replace=replace)
+    if isinstance(pairs, Selection):
+        pairs = changed(pairs, split=ALL)
+    table, notes = _enough_labelled(pairs.table), []
+    if stored and not include_test and (in_test := table["split"] == "test").any():
+        table = _without_test(table)
         notes.append(f"The {in_test.sum():,} labelled pairs of the test split were left out.")
-    found, info = fit(base, pairs, progress), dataset_info(selection.data)
-    data = TrainingData(
+    found = _fit(base, table, progress)
+    notes += [*found.notes, *language_notes(table), *pairs.notes]
+    found = changed(found, name=name, notes=notes)
+    if name is None:
+        return found
+    _store(found, name, _training_data(pairs, found))
+    if not isinstance(pairs, Selection):
+        return found
+    if remembered := found.scored_higher and pairs.data in own_datasets():
+        remember_model(pairs.data, name)
+    elif dataset_info(pairs.data).model == name:
+        remember_model(pairs.data, None)  # it has just been replaced by one that is no better
+    return changed(found, remembered=remembered)
+
+
+def _training_data(pairs: PairInput, found: Adaptation) -> TrainingData:
+    ids = sorted(found.fitted_on)
+    if not isinstance(pairs, Selection):
+        return TrainingData(
+            name="DataFrame", digest=digest(*ids), train_pairs=len(ids), dev_pairs=0
+        )
+    info = dataset_info(pairs.data)
+    return TrainingData(
         name=info.name,
         digest=info.digest,
-        labels=labels_digest(selection),
-        train_pairs=len(found.fitted_on),
+        labels=pairs.labels_digest,
+        train_pairs=len(ids),
         dev_pairs=0,
         own_split=info.own_split,
     )
-    _store(found, name, data)
-    if remembered := found.scored_higher and info.name in own_datasets():
-        remember_model(info.name, name)
-    elif info.model == name:
-        remember_model(info.name, None)  # it has just been replaced by one that is no better
-    return changed(found, name=name, remembered=remembered, notes=notes + found.notes)
-
-
-def adapt_table(
-    pipeline: Pipeline, table: pd.DataFrame, name: str | None, *, replace: bool, progress: Progress
-) -> Adaptation:
-    """Adapt the pipeline to all of a table's labelled pairs. With a name, store the model."""
-    base = _unadapted(pipeline)
-    if name is None:
-        return fit(base, labelled(table), progress)
-    _check_storable(base, name, replace=replace)
-    found = fit(base, labelled(table), progress)
-    ids = sorted(found.fitted_on)
-    data = TrainingData(name="DataFrame", digest=digest(*ids), train_pairs=len(ids), dev_pairs=0)
-    _store(found, name, data)
-    return changed(found, name=name)
 
 
 def free_name(data: str) -> str:
@@ -161,8 +166,8 @@ def _store(found: Adaptation, name: str, data: TrainingData) -> None:
     models.write(Adapted(card, found._regression, found.fitted_on), name)
 
 
-def fit(base: Pipeline, pairs: pd.DataFrame, progress: Progress) -> Adaptation:
-    """Adapt the pipeline to the pairs, which come from `labelled`. Nothing is stored."""
+def _fit(base: Pipeline, pairs: pd.DataFrame, progress: Progress) -> Adaptation:
+    """Adapt the pipeline to the pairs, which all have labels. Nothing is stored."""
     notes = []
     if len(pairs) > MOST:
         notes.append(f"It was fitted on a fixed random {MOST:,} of the {len(pairs):,} pairs.")
@@ -187,9 +192,9 @@ def fit(base: Pipeline, pairs: pd.DataFrame, progress: Progress) -> Adaptation:
     )
 
 
-def labelled(table: pd.DataFrame) -> pd.DataFrame:
+def _enough_labelled(table: pd.DataFrame) -> pd.DataFrame:
     """The distinct pairs that have a label and can be scored, or an error if they are too few."""
-    pairs = table[table["label"].notna() & (table["problem"] == "")].drop_duplicates("pair_id")
+    pairs = labelled(table).drop_duplicates("pair_id")
     if len(pairs) < FEWEST:
         raise DqiError(
             f"Adapting needs at least {FEWEST} labelled pairs, and there are {len(pairs)}. "

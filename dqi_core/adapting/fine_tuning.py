@@ -10,6 +10,7 @@ from dqi_core.base.progress import Progress
 from dqi_core.evaluation.figures import Resampler, figures_of
 from dqi_core.models.card import ModelCard
 from dqi_core.pipeline.metrics import measures
+from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.training.train import fit_on
@@ -27,9 +28,10 @@ def with_fine_tuning(
     If it beats both the adapted model and the base, the data set remembers it instead.
     """
     name, pairs = tuned_name(str(found.name)), found._pairs
+    source = found._base.source
     held_out = pairs[pairs["fold"] == _HELD_OUT]
-    _train(card.model_copy(update={"threshold": found.threshold}), name, pairs, selection, progress)
-    pipeline = Pipeline(model=name).with_source(selection.parse_source)
+    _train(card.model_copy(update={"threshold": found.threshold}), name, pairs, source, progress)
+    pipeline = Pipeline(model=name).with_source(source)
     p = pipeline.score_table(held_out, progress=progress).judged["p"].to_numpy()
     labels, resampler = held_out["label"].to_numpy(bool), Resampler(held_out)
     scores = {"held-out fold": {"n": len(p), **measures(labels, p, found.threshold)}}
@@ -59,7 +61,7 @@ def tuned_name(name: str) -> str:
 
 
 def _train(
-    card: ModelCard, name: str, pairs: pd.DataFrame, selection: Selection, progress: Progress
+    card: ModelCard, name: str, pairs: pd.DataFrame, source: ParseSource, progress: Progress
 ) -> None:
     # Only the train split, so that figures on dev and test mean what they do for any other model.
     train = pairs[(pairs["fold"] > _FOR_STOPPING) & (pairs["split"] == "train")]
@@ -69,4 +71,4 @@ def _train(
     assert card.data
     sizes = {"train_pairs": len(train), "dev_pairs": len(dev)}
     card = card.model_copy(update={"data": card.data.model_copy(update=sizes)})
-    fit_on(card, name, train, dev, selection.parse_source, progress)
+    fit_on(card, name, train, dev, source, progress)

@@ -9,6 +9,7 @@ from dqi_core.base.progress import Progress, silent
 from dqi_core.pairs.columns import QUESTIONS, SCORE_COLUMNS
 from dqi_core.pairs.labels import LABEL_OF
 from dqi_core.pairs.split import ALL
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import ORIGINAL, Selection
 from dqi_core.workspace.collections import SEPARATOR, codes_of, collection, collection_names
@@ -23,11 +24,11 @@ _FIRST = [*QUESTIONS, "label", "split", *SCORE_COLUMNS, "problem"]
 
 
 def export_table(
-    selection: Selection, *, score: bool = True, progress: Progress = silent
+    pipeline: Pipeline, selection: Selection, *, score: bool = True, progress: Progress = silent
 ) -> pd.DataFrame:
     """`label` is the file's own. Pairs that were judged but are not in the data set come last."""
     data, whole = selection.data, replace(selection, labels=ORIGINAL)
-    table = scored_pairs(whole, most=None if score else 0, progress=progress).blended
+    table = scored_pairs(pipeline, whole, most=None if score else 0, progress=progress).blended
     judged, decided = _checked(judgements(data)), _checked(settlements(data))
     if selection.split == ALL:
         outside = pd.concat([judged, decided]).drop_duplicates("pair_id")

@@ -1,50 +1,239 @@
-"""What `import dqi_core` offers. The results learn here how to draw themselves in a notebook."""
+"""The functions that `import dqi_core` offers.
 
+Each reads its caller's lists or DataFrames, calls one function of the engine, and warns of the
+result's notes. Each takes `pipeline=`, or the keywords of `Pipeline`, or both.
+"""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from dqi_core.adapting import adapt as adapting
 from dqi_core.adapting.result import Adaptation
-from dqi_core.api.functions import (
-    adapt,
-    check,
-    evaluate,
-    explain,
-    find,
-    parse,
-    score,
-    search,
-    slices,
-)
-from dqi_core.api.notebook import (
-    adaptation_html,
-    check_html,
-    comparison_html,
-    evaluation_html,
-    search_html,
-)
-from dqi_core.api.pipeline import Pipeline
-from dqi_core.behaviour.checking import Check
-from dqi_core.comparison.compare import Comparison, compare
+from dqi_core.api import inputs, notebook
+from dqi_core.api.inputs import PairsLike, QuestionsLike
+from dqi_core.api.notebook import ProgressBar
+from dqi_core.base.errors import DqiWarning
+from dqi_core.behaviour import checking
+from dqi_core.behaviour.checking import Check, Limits
+from dqi_core.comparison import compare as comparing
+from dqi_core.comparison.compare import Comparison
+from dqi_core.corpus.search import result as searching
 from dqi_core.corpus.search.result import SearchResult
+from dqi_core.duplicates import find as finding
+from dqi_core.evaluation import evaluate as evaluating
 from dqi_core.evaluation.evaluate import Evaluation
+from dqi_core.evaluation.influences import shap_explanation
+from dqi_core.evaluation.slices.error_study import error_study
+from dqi_core.evaluation.slices.search import SLICE_KEYS
+from dqi_core.frames.parse import Parse
+from dqi_core.pipeline import scoring
+from dqi_core.pipeline.pipeline import Pipeline
+from dqi_core.pipeline.selection import Selection
 
-__all__ = [
-    "Adaptation",
-    "Check",
-    "Comparison",
-    "Evaluation",
-    "Pipeline",
-    "adapt",
-    "check",
-    "compare",
-    "evaluate",
-    "explain",
-    "find",
-    "parse",
-    "score",
-    "search",
-    "slices",
-]
+if TYPE_CHECKING:
+    import shap
 
-Adaptation._repr_html_ = adaptation_html  # type: ignore[attr-defined]
-Check._repr_html_ = check_html  # type: ignore[attr-defined]
-Comparison._repr_html_ = comparison_html  # type: ignore[attr-defined]
-Evaluation._repr_html_ = evaluation_html  # type: ignore[attr-defined]
-SearchResult._repr_html_ = search_html  # type: ignore[attr-defined]
+_MOST_WARNINGS = 8
+
+Adaptation._repr_html_ = notebook.adaptation_html  # type: ignore[attr-defined]
+Check._repr_html_ = notebook.check_html  # type: ignore[attr-defined]
+Comparison._repr_html_ = notebook.comparison_html  # type: ignore[attr-defined]
+Evaluation._repr_html_ = notebook.evaluation_html  # type: ignore[attr-defined]
+SearchResult._repr_html_ = notebook.search_html  # type: ignore[attr-defined]
+
+
+def parse(texts: Iterable[str], **options: Any) -> list[Parse]:
+    """Return a `Parse` for each text, in order. A blank text has no frames.
+
+    >>> [frame.frame for frame in parse(["Who bought Alaska?"])[0].frames]
+    ['Commerce_buy', 'GPE']
+    """
+    texts = inputs.read_texts(texts)
+    with ProgressBar() as progress:
+        parses = _pipeline(**options).source.parses(texts, progress)
+    return notebook.Parses(parses[text] for text in texts)
+
+
+def compare(
+    q1: str, q2: str, *, bias: float = 1.0, parses: Sequence[Parse] = (), **options: Any
+) -> Comparison:
+    """Parse, match and score two questions.
+
+    bias: The b of equation 12, which shapes the matching vectors and changes no probability.
+    parses: Parses to use for either question, in place of the parser's or a corrected one.
+
+    >>> compare("How do I renew a passport?", "Why is ice slippery?").duplicate
+    False
+    """
+    found = comparing.compare(_pipeline(**options), q1, q2, bias=bias, parses=parses)
+    _warn(found.notes)
+    return found
+
+
+def score(pairs: PairsLike, **options: Any) -> pd.DataFrame:
+    """Return a row for each pair, with the columns of `dqi score` and the index of `pairs`.
+
+    `pairs` is a DataFrame, or a list of (question1, question2) or (question1, question2, label).
+    `p` is the probability of a duplicate, and `prediction` is 1 if it is above the threshold.
+    A row that cannot be scored has neither, and its `problem` says why.
+    """
+    pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
+    with ProgressBar() as progress:
+        scored = scoring.score(pipeline, given, progress)
+    _warn(scored.notes)
+    return _with_notes(given.with_own_columns(scored.blended), scored.notes)
+
+
+def find(
+    questions: QuestionsLike,
+    *,
+    against: QuestionsLike | None = None,
+    column: str | None = None,
+    strictness: float | None = None,
+    known_groups: str | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Group the duplicates in a list. Returns a row for each question, as `dqi find` writes them.
+
+    questions: A list of strings, a Series, or a DataFrame, whose index and columns are kept.
+    against: Another such list. Each question then gets its best `match` there, not a `group`.
+    column: The DataFrame's column of questions, if its name is not a usual one.
+    strictness: Duplicates have a probability above this.
+    known_groups: A column to measure against. The figures are in `attrs["pairwise"]`.
+    """
+    pipeline, frame = _pipeline(**options), inputs.question_frame(questions)
+    others = None
+    if against is not None:
+        other = inputs.question_frame(against)
+        others = inputs.read_questions(other, column if column in other else None)
+    with ProgressBar() as progress:
+        found = finding.find(
+            pipeline,
+            inputs.read_questions(frame, column),
+            progress,
+            against=others,
+            strictness=strictness,
+            known_groups=known_groups,
+        )
+    _warn(found.notes)
+    table = _with_notes(found.table.set_axis(frame.index), found.notes)
+    if found.pairwise:
+        table.attrs["pairwise"] = asdict(found.pairwise)
+    return table
+
+
+def search(query: str, pairs: PairsLike | str, **options: Any) -> SearchResult:
+    """Find pairs by word, lemma, frame, role or alignment, in a table or a named data set.
+
+    The result has the matching `pairs`, a `concordance`, `counts` by label and the `fillers`.
+
+    >>> len(search("Commerce_buy.Goods~car", [("Where can I buy a car?", "Who sells cars?")]))
+    1
+    """
+    pipeline = _pipeline(**options)
+    with ProgressBar() as progress:
+        if isinstance(pairs, str):
+            found = searching.search(
+                pipeline.replace(data=pairs), query, Selection(pairs), progress
+            )
+        else:
+            pipeline, given = inputs.read_pairs(pairs, pipeline)
+            found = searching.search(pipeline, query, given, progress, shown=given.frame)
+    _warn(found.notes)
+    return found
+
+
+def evaluate(pairs: PairsLike, **options: Any) -> Evaluation:
+    """Measure the models on all the labelled pairs.
+
+    The result's `to_dict()` has the keys of `dqi evaluate --json`.
+    """
+    pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
+    with ProgressBar() as progress:
+        found = evaluating.evaluate(pipeline, given, progress)
+    _warn(found.notes)
+    return found
+
+
+def slices(pairs: PairsLike, **options: Any) -> pd.DataFrame:
+    """Find the kinds of pair that the models get wrong more often than chance allows.
+
+    Returns a row for each kind, the strongest first, with the keys of `dqi slices --json`.
+    """
+    pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
+    with ProgressBar() as progress:
+        study = error_study(pipeline, given, progress, frames=True)
+    _warn(study.notes)
+    rows = [found.to_dict() for found in study.slices]
+    return _with_notes(pd.DataFrame(rows, columns=list(SLICE_KEYS)), study.notes)
+
+
+def adapt(
+    pairs: PairsLike, name: str | None = None, *, replace: bool = False, **options: Any
+) -> Adaptation:
+    """Fit a small model over the models' scores to 50 or more labelled pairs.
+
+    The result has the cross-validated figures, and can be passed as `model=`. With a `name`, the
+    model is also stored in the workspace, where `replace` lets it take an existing name.
+    """
+    pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
+    with ProgressBar() as progress:
+        found = adapting.adapt(pipeline, given, progress, name=name, replace=replace)
+    _warn(found.notes)
+    return found
+
+
+def check(
+    suite: PairsLike | None = None,
+    *,
+    questions: Iterable[str] | pd.DataFrame | None = None,
+    max_failure_rate: float | None = None,
+    against: Check | Mapping[str, Any] | None = None,
+    tolerance: float = 0.0,
+    **options: Any,
+) -> Check:
+    """Run behavioural tests. The result has each test's failure rate, and says if it `passed`.
+
+    suite: Labelled pairs, with a `test` column if they are of several tests.
+    questions: Texts, or a DataFrame of pairs, to make the suite from. By default the examples.
+    max_failure_rate: A test that fails on more than this share of its pairs is a failure.
+    against, tolerance: So is one whose rate is more than `tolerance` above an earlier result's.
+    """
+    limits = Limits(max_failure_rate, inputs.read_saved_check(against), tolerance)
+    with ProgressBar() as progress:
+        pipeline, tests = inputs.read_suite(suite, questions, _pipeline(**options), progress)
+        found = checking.check(pipeline, tests, progress, limits=limits)
+    _warn(found.notes)
+    return found
+
+
+def explain(pairs: PairsLike, **options: Any) -> "shap.Explanation":
+    """Say what moved the frame model on each pair.
+
+    Returns a `shap.Explanation` in log-odds, so `shap.plots.waterfall(explain(df)[0])` draws it.
+    """
+    pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
+    _warn(given.notes)
+    with ProgressBar() as progress:
+        return shap_explanation(pipeline, given.table.set_axis(given.frame.index), progress)
+
+
+def _pipeline(pipeline: Pipeline | None = None, **keywords: Any) -> Pipeline:
+    return pipeline.replace(**keywords) if pipeline else Pipeline(**keywords)
+
+
+def _with_notes(table: pd.DataFrame, notes: Sequence[str]) -> pd.DataFrame:
+    table.attrs["notes"] = list(notes)
+    return table
+
+
+def _warn(notes: Sequence[str]) -> None:
+    shown = list(notes[:_MOST_WARNINGS])
+    if len(notes) > len(shown):
+        shown.append(f"The result has {len(notes) - len(shown):,} more notes.")
+    for note in shown:
+        warnings.warn(note, DqiWarning, stacklevel=3)

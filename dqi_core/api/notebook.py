@@ -1,4 +1,7 @@
-"""How the results draw themselves in a notebook."""
+"""What a notebook shows: results that draw themselves, and a progress bar for long work."""
+
+import warnings
+from typing import Any, Self
 
 from dqi_core.adapting.result import Adaptation
 from dqi_core.base.paths import assets
@@ -13,6 +16,8 @@ from dqi_core.frames.parse import Parse
 
 _MOST_PARSES = 10  # of a list are drawn
 _MOST_LINES = 10  # of a concordance
+
+_FEWEST = 50  # items; less work than this is over before a bar could be read
 
 
 class Parses(list[Parse]):
@@ -75,3 +80,35 @@ def _text(text: str, style: str) -> str:
 def _styled(*parts: str) -> str:
     styles = (assets() / "styles.css").read_text(encoding="utf-8")
     return f'<style>{styles}</style><div class="stHtml dqi-notebook">{"".join(parts)}</div>'
+
+
+class ProgressBar:
+    """A `Progress` that shows a tqdm bar for each task. Use it in a `with` block."""
+
+    def __init__(self) -> None:
+        self._task = ""
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._close()
+
+    def __call__(self, task: str, done: int, total: int, note: str = "") -> None:
+        if task != self._task:
+            self._close()
+            self._task, self._bar = task, _bar(task, total) if total >= _FEWEST else None
+        if self._bar is not None:
+            self._bar.update(done - self._bar.n)
+
+    def _close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def _bar(task: str, total: int) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # without ipywidgets, a text bar will do
+        from tqdm.auto import tqdm
+
+    return tqdm(desc=task, total=total, leave=False)

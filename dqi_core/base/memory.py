@@ -1,13 +1,42 @@
-"""Giving freed memory back to the system during long work."""
+"""All the tuning of memory: garbage collection, freed memory, and what a worker process may use."""
 
 import ctypes
+import gc
 import platform
+import threading
 
-import pyarrow as pa
+BYTES_PER_WORKER = 1_500_000_000  # each holds its own models, which take about 1 GB
+# torch compiles a kernel for each shape of input and keeps 1,024, so memory would creep up.
+WORKER_ENVIRONMENT = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": 96, "LRU_CACHE_CAPACITY": 96}
+
+_IDLE_SECONDS = 10
+_timers: list[threading.Timer] = []
 
 
-def release_freed_memory() -> None:
+def collect_less_often() -> None:
+    """At Python's usual rate, loading a data set's parses is mostly garbage collection."""
+    gc.set_threshold(50_000)
+
+
+def collect_when_idle() -> None:
+    """Collect garbage once no call has come for a while.
+
+    This replaces Streamlit's collection after every click, which config.toml turns off.
+    """
+    timer = threading.Timer(_IDLE_SECONDS, gc.collect)
+    timer.daemon = True
+    earlier, _timers[:] = list(_timers), [timer]
+    for waiting in earlier:
+        waiting.cancel()
+    timer.start()
+
+
+def release_freed_memory(*, collect: bool = False) -> None:
     """Arrow and Linux's C library both keep what was freed, which adds up to hundreds of MB."""
+    import pyarrow as pa
+
+    if collect:
+        gc.collect()
     pa.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

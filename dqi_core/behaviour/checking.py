@@ -78,14 +78,24 @@ class Check:
         return pd.DataFrame(rows, columns=["test", "pairs", "failed", "rate", "95% interval"])
 
 
-def check(pipeline: Pipeline, suite: Suite, progress: Progress) -> Check:
-    """Score the suite and judge each pair, or raise an error if no pair can be scored."""
-    found = judged(pipeline, suite, suite_scores(pipeline, suite, progress))
+def check(
+    pipeline: Pipeline,
+    suite: Suite,
+    progress: Progress,
+    *,
+    limits: "Limits | None" = None,
+) -> Check:
+    """Score the suite, less any pairs that were struck out, and give each test's failure rate.
+
+    With `limits`, the result also says whether it passed.
+    """
+    suite = suite.without_struck()
+    found = check_scores(pipeline, suite, suite_scores(pipeline, suite, progress))
     if found.pairs.empty:
         raise DqiError(
             f"{found.model} has no score for any of these pairs. {_HOW_A_TABLE_TAKES_IT}"
         )
-    return found
+    return limits.applied_to(found) if limits else found
 
 
 def suite_scores(pipeline: Pipeline, suite: Suite, progress: Progress) -> pd.DataFrame:
@@ -98,19 +108,19 @@ def suite_scores(pipeline: Pipeline, suite: Suite, progress: Progress) -> pd.Dat
     return scores.join(exchanged.set_axis(turned.index).add_prefix("exchanged_"))
 
 
-def judged(pipeline: Pipeline, suite: Suite, scores: pd.DataFrame) -> Check:
+def check_scores(pipeline: Pipeline, suite: Suite, scores: pd.DataFrame) -> Check:
     """The verdicts at the pipeline's α and threshold. `scores` may have more pairs than `suite`."""
     table, by_exchange = suite.table, suite.by_exchange
-    scores, threshold = scores.loc[table.index], pipeline.thresholds().at(pipeline.alpha)
+    scores, threshold = scores.loc[table.index], pipeline.threshold
     p, exchanged = (_blended(scores, prefix, pipeline.alpha) for prefix in ("", "exchanged_"))
     expected = (exchanged > threshold).where(by_exchange, table["label"].eq(1).fillna(False))
     pairs = table[["test", "question1", "question2", "label", "pair_id"]]
     pairs = pairs.assign(p=p, failed=(p > threshold) != expected.astype(bool))
-    (gbdt, neural), flattering = pipeline.names, flattery([pipeline]) if suite.generated else ""
+    (gbdt, neural), leakage = pipeline.names, leakage_note([pipeline]) if suite.generated else ""
     found = Check(
         gbdt if pipeline.alone else f"{gbdt} and {neural}",
         pairs[p.notna() & (exchanged.notna() | ~by_exchange)],
-        [*suite.notes, flattering] if flattering else suite.notes,
+        [*suite.notes, leakage] if leakage else suite.notes,
         suite.digest,
         int((p.isna() & ~by_exchange).sum()),
     )
@@ -136,7 +146,7 @@ def column_as_model(suite: Suite, column: str, threshold: float | None) -> Pipel
     return Pipeline(model=OwnColumn(column, np.asarray(by_row, np.float64)), threshold=threshold)
 
 
-def flattery(pipelines: Iterable[Pipeline]) -> str:
+def leakage_note(pipelines: Iterable[Pipeline]) -> str:
     """A sentence, if any of their models were trained on pairs like the generated ones."""
     every = (model for pipeline in pipelines for model in pipeline.models())
     stored = [model.name for model in every if isinstance(model, StoredModel)]
@@ -222,5 +232,5 @@ class Limits:
             if rate > earlier.get(name, 1) + self.tolerance + ROUNDING:
                 failures.append(f"{fails}, up from {earlier[name]:.1%} in the saved run.")
         changed = self.saved is not None and self.saved.suite not in ("", check.suite)
-        notes = ["The suite's pairs have changed since the saved run."] * changed
+        notes = ["The suite's pairs have changed since the saved run."] if changed else []
         return replace(check, failures=failures, notes=check.notes + notes)

@@ -1,6 +1,5 @@
 """`dqi`: arguments in, the engine called, text out. Commands import late, so that help is quick."""
 
-import gc
 import io
 import sys
 
@@ -8,21 +7,18 @@ import typer
 
 from dqi_core.base import front_end
 from dqi_core.base.errors import DqiError
+from dqi_core.base.memory import collect_less_often
 from dqi_core.cli import (
-    adapting,
     annotating,
     checking,
     data,
     duplicates,
-    errors,
     evaluating,
     housekeeping,
-    jobs,
     models,
     outside,
     parser,
     questions,
-    reproduce,
     searching,
     serve,
 )
@@ -42,15 +38,11 @@ _GROUPS = (
     housekeeping,
     models,
     evaluating,
-    adapting,
     checking,
     outside,
-    errors,
-    reproduce,
     searching,
     annotating,
     parser,
-    jobs,
 )
 for _commands in _GROUPS:
     app.add_typer(_commands.app)
@@ -58,7 +50,7 @@ for _commands in _GROUPS:
 
 def main() -> None:
     """Run `dqi`, and report a DqiError or an OSError as a message without a traceback."""
-    gc.set_threshold(50_000)  # at the usual 700, loading a data set's parses is mostly collecting
+    collect_less_often()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # also when Windows redirects it to a file
     try:

@@ -49,10 +49,14 @@ def import_labels(
 ) -> None:
     """Add labels from a table, from an annotation tool's export, or from one of ours."""
     from dqi_core.annotation.label_import import create_dataset, read_labels, store_labels
+    from dqi_core.pairs.columns import ColumnChoice
     from dqi_core.pairs.keyed.match import RowChoice
     from dqi_core.pairs.reading import table_in
 
-    columns, rows = options.columns(locals()), RowChoice(id_column, data_id, split)
+    columns = ColumnChoice(
+        question1=question1, question2=question2, label=label, sheet=sheet, header=header
+    )
+    rows = RowChoice(id_column, data_id, split)
     grid = table_in(file, columns, [id_column])
     if create and not dry_run:
         create_dataset(grid, data)
@@ -94,16 +98,28 @@ def export(
     alpha: options.Alpha = None,
     threshold: options.Threshold = None,
     split: options.Split = "all",
-    corrections: options.Corrections = False,
+    corrections: options.Corrections = None,
     score: Annotated[bool, Option(help="Score the pairs that lack scores.")] = True,
 ) -> None:
     """Write every pair with its text, labels, notes and scores: .csv, .xlsx, .jsonl or .parquet."""
+    from dqi_core import Pipeline
     from dqi_core.annotation.export import export_table
     from dqi_core.base.paths import check_output, write_file
     from dqi_core.pairs.writing import WRITERS
+    from dqi_core.pipeline.selection import Selection
 
     check_output(output, tuple(WRITERS))
-    table = export_table(options.selection(locals()), score=score, progress=TerminalProgress())
+    pipeline = Pipeline(
+        preset,
+        gbdt=gbdt,
+        neural=neural,
+        model=model,
+        alpha=alpha,
+        threshold=threshold,
+        corrections=corrections,
+        data=data,
+    )
+    table = export_table(pipeline, Selection(data, split), score=score, progress=TerminalProgress())
     write_file(output, WRITERS[output.suffix.lower()](table))
     print_line(f"Wrote {len(table):,} pairs to {output}.")
 

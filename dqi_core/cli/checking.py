@@ -52,6 +52,7 @@ def check(
 
     It exits 1 if a test breaks a limit, and 2 on bad input.
     """
+    from dqi_core import Pipeline
     from dqi_core.behaviour import checking, suites
     from dqi_core.behaviour.checking import Limits, SavedCheck
     from dqi_core.behaviour.generating import suite_from_data
@@ -67,7 +68,15 @@ def check(
             raise DqiError("--scores names a column of --suite, and takes the place of a model.")
         saved = read_saved_run(against, SavedCheck, "dqi check") if against else None
         limits, progress = Limits(max_failure_rate, saved, tolerance), TerminalProgress()
-        pipeline = options.selection(locals()).pipeline
+        pipeline = Pipeline(
+            preset,
+            gbdt=gbdt,
+            neural=neural,
+            model=model,
+            alpha=alpha,
+            threshold=threshold,
+            data=data,
+        )
         pipeline.models()  # so that a wrong name is refused before any work
         if suite:
             tests = suites.read_suite(suite, ColumnChoice(question1, question2, label))
@@ -75,13 +84,12 @@ def check(
             tests = suites.collection_suite(collection)
         else:
             tests = suite_from_data(data, pipeline.source, progress, per_test=per_test)
-        tests = tests.without_struck()
         if export:
-            _export(tests, export)
+            _export(tests.without_struck(), export)
             return
         if scores:
             pipeline = checking.column_as_model(tests, scores, threshold)
-        found = limits.applied_to(checking.check(pipeline, tests, progress))
+        found = checking.check(pipeline, tests, progress, limits=limits)
     print_notes(found.notes)
     if as_json:
         print_json(found.to_dict())

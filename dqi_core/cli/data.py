@@ -39,13 +39,22 @@ def import_file(
     dry_run: options.DryRun = False,
 ) -> None:
     """Add a file of question pairs to the workspace as a data set."""
+    from dqi_core.pairs.columns import ColumnChoice
     from dqi_core.pairs.reading import preview_of, read_pairs
     from dqi_core.workspace import datasets
 
     preset_named(preset)  # refuses an unknown one
     if not dry_run:
         datasets.check_dataset_name(name, replace=replace)
-    pairs = read_pairs(file, columns=options.columns(locals()))
+    columns = ColumnChoice(
+        question1=question1,
+        question2=question2,
+        label=label,
+        sheet=sheet,
+        header=header,
+        decode=decode,
+    )
+    pairs = read_pairs(file, columns=columns)
     print_preview(preview_of(pairs), dry_run=dry_run)
     if not dry_run:
         info = datasets.import_pairs(pairs, name, source=file.name, replace=replace, preset=preset)
@@ -115,7 +124,7 @@ def score(
     model: options.Model = None,
     alpha: options.Alpha = None,
     threshold: options.Threshold = None,
-    corrections: options.Corrections = False,
+    corrections: options.Corrections = None,
     question1: options.Question1 = None,
     question2: options.Question2 = None,
     label: options.Label = None,
@@ -124,12 +133,41 @@ def score(
     decode: options.Decode = False,
 ) -> None:
     """Score every pair in a file."""
-    from dqi_core.pipeline.scoring import score_file
+    from dqi_core import Pipeline
+    from dqi_core.base.paths import write_file
+    from dqi_core.pairs.columns import ColumnChoice
+    from dqi_core.pairs.reading import read_pairs
+    from dqi_core.pairs.writing import csv_bytes
+    from dqi_core.pipeline import scoring
+    from dqi_core.pipeline.selection import PairTable
+    from dqi_core.workspace.datasets import with_ids
 
-    pipeline = options.selection(locals()).pipeline
-    columns = options.columns(locals())
-    scored, notes = score_file(file, output, pipeline, columns=columns, progress=TerminalProgress())
-    print_notes(notes)
+    if output.is_dir() or output.resolve() == file.resolve():
+        raise DqiError(f"{output} is a folder, or the input itself. Give -o a new file's name.")
+    if output.suffix.lower() in (".xlsx", ".xls", ".parquet", ".json", ".jsonl", ".tsv", ".gz"):
+        raise DqiError(f"The scores are written as CSV, so {output.name} would mislead. Use .csv.")
+    pipeline = Pipeline(
+        preset,
+        gbdt=gbdt,
+        neural=neural,
+        model=model,
+        alpha=alpha,
+        threshold=threshold,
+        corrections=corrections,
+    )
+    columns = ColumnChoice(
+        question1=question1,
+        question2=question2,
+        label=label,
+        sheet=sheet,
+        header=header,
+        decode=decode,
+    )
+    read = read_pairs(file, columns=columns)
+    pairs = PairTable(with_ids(read.table), read.notes)
+    scored = scoring.score(pipeline, pairs, TerminalProgress())
+    write_file(output, csv_bytes(scored.for_output()))
+    print_notes(scored.notes)
     print_line(f"Scored {len(scored.ready):,} of {len(scored.table):,} rows into {output}.")
 
 

@@ -1,6 +1,5 @@
 """`dqi find`, `dqi ask` and `dqi lists`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,9 +12,7 @@ from dqi_core.cli import options
 from dqi_core.cli.output import TerminalProgress, print_json, print_line, print_notes, print_table
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from dqi_core.duplicates.groups import Groups
+    from dqi_core.duplicates.find import FoundGroups, FoundMatches
     from dqi_core.duplicates.questions import QuestionList
 
 app = Typer()
@@ -59,15 +56,15 @@ def find(
     as_json: options.Json = False,
 ) -> None:
     """Group the duplicates in a list of questions. If it is stopped, run it again to resume."""
-    from dqi_core.duplicates import matches, review
+    from dqi_core import Pipeline
+    from dqi_core.duplicates import find as workflow
     from dqi_core.duplicates.candidates import check_can_judge, strictness_for
-    from dqi_core.duplicates.groups import group, known_column
-    from dqi_core.duplicates.saved_search import search_and_save
-    from dqi_core.duplicates.search import search
+    from dqi_core.duplicates.reading import read_list
+    from dqi_core.duplicates.review import keep_pairs as keep_as_data_set
     from dqi_core.pairs.writing import WRITERS
 
-    pipeline, progress = options.selection(locals()).pipeline, TerminalProgress()
-    check_can_judge(pipeline)
+    pipeline = Pipeline(preset, gbdt=gbdt, neural=neural, model=model, alpha=alpha)
+    check_can_judge(pipeline)  # these two before the file is added to a list
     strictness = strictness_for(pipeline, strictness)
     if output:
         check_output(output, tuple(WRITERS))
@@ -77,27 +74,30 @@ def find(
         raise DqiError("--against makes no groups. Drop it, or the options that are about groups.")
     if keep_pairs and not name:
         raise DqiError("The data set is named after its list, so --keep-pairs needs --list NAME.")
-    others = _read(against, against_column) if against else None
-    questions = _questions(file, column, sheet, name)
-
-    if others:
-        table = matches.match_against(
-            questions, others, pipeline, strictness=strictness, progress=progress
-        )
-        _report_matches(table, as_json=as_json, in_full=not output)
+    others = read_list(against, against_column) if against else None
+    found = workflow.find(
+        pipeline,
+        _questions(file, column, sheet, name),
+        TerminalProgress(),
+        against=others,
+        strictness=strictness,
+        known_groups=known_groups,
+        list_name=name,
+    )
+    print_notes(found.notes)
+    groups = found.groups if isinstance(found, workflow.FoundGroups) else None
+    if as_json:
+        print_json(found.to_dict())
+    elif isinstance(found, workflow.FoundGroups):
+        _print_groups(found, in_full=not output)
     else:
-        known = known_column(questions.other_columns, known_groups)
-        run = search_and_save if name else search  # the page shows a kept list's search too
-        found = run(questions, pipeline, strictness=strictness, progress=progress)
-        labels = review.labels_of(name, questions) if name else []
-        groups = group(found, pipeline.alpha, strictness, labels)
-        table = groups.table(keep_one=keep_one)
-        _report_groups(groups, known, as_json=as_json, in_full=not output)
+        _print_matches(found, in_full=not output)
     if output:
+        table = groups.table(keep_one=keep_one) if groups else found.table
         write_file(output, WRITERS[output.suffix.lower()](table))
         print_notes([f"Wrote {len(table):,} rows to {output}."])
-    if name and keep_pairs:
-        info = review.keep_pairs(name, found, replace=replace, preset=preset)
+    if groups and name and keep_pairs:
+        info = keep_as_data_set(name, groups.candidates, replace=replace, preset=preset)
         print_notes([f"Kept {sum(info.splits.values()):,} pairs as the data set {info.name!r}."])
 
 
@@ -114,15 +114,14 @@ def ask(
     as_json: options.Json = False,
 ) -> None:
     """Has this been asked? Show a question's best matches in a file or in a kept list."""
+    from dqi_core import Pipeline
     from dqi_core.duplicates.matches import best_matches
     from dqi_core.duplicates.neighbours import vectors_of
 
     if file and name:
         raise DqiError("Give a file or --list NAME, not both.")
-    pipeline, questions = (
-        options.selection(locals()).pipeline,
-        _questions(file, column, sheet, name),
-    )
+    pipeline, questions = Pipeline(preset, model=model), _questions(file, column, sheet, name)
+    print_notes(questions.cautions)
     vectors = vectors_of(questions.texts, TerminalProgress())
     found = best_matches(question, questions, vectors, pipeline, strictness)
     if as_json:
@@ -150,36 +149,25 @@ def _questions(
     file: Path | None, column: str | None, sheet: str | None, name: str | None
 ) -> "QuestionList":
     from dqi_core.duplicates.lists import add_to_list, open_list
+    from dqi_core.duplicates.reading import read_list
 
     if name is None:
         if file is None:
             raise DqiError("Give a file of questions, or --list NAME for a list in the workspace.")
-        return _read(file, column, sheet)
+        return read_list(file, column, sheet)
     if file:
-        added = add_to_list(name, _read(file, column, sheet))
-        print_notes([f"New rows in the list {name!r}: {added:,}."])
+        added = add_to_list(name, new := read_list(file, column, sheet))
+        print_notes([*new.notes, f"New rows in the list {name!r}: {added:,}."])
     return open_list(name)
 
 
-def _read(path: Path, column: str | None, sheet: str | None = None) -> "QuestionList":
-    from dqi_core.duplicates.reading import read_list
-
-    questions = read_list(path, column, sheet)
-    print_notes([f"{path.name}: {note}" for note in questions.notes])
-    return questions
-
-
-def _report_groups(groups: "Groups", known: str | None, *, as_json: bool, in_full: bool) -> None:
+def _print_groups(found: "FoundGroups", *, in_full: bool) -> None:
+    groups = found.groups
     shared = groups.sizes[groups.sizes > 1]
-    scores = groups.scores_against(known) if known else None
-    if as_json:
-        counts = {"questions": groups.sizes.sum(), "groups": len(shared), "kept": len(groups.sizes)}
-        print_json({k: int(n) for k, n in counts.items()} | {"pairwise": scores and asdict(scores)})
-        return
     print_line(groups.summary())
-    if scores and known:
-        print_line(scores.sentence(known))
-    for number in shared.index[: _SHOWN_GROUPS * in_full].tolist():
+    if found.pairwise and found.known_groups:
+        print_line(found.pairwise.sentence(found.known_groups))
+    for number in shared.index[: _SHOWN_GROUPS if in_full else 0].tolist():
         print_line()
         print_line(f"Group {number}: {shared[number]:,} questions")
         members = groups.members_of(number).head(_SHOWN_MEMBERS)
@@ -189,11 +177,8 @@ def _report_groups(groups: "Groups", known: str | None, *, as_json: bool, in_ful
         print_notes(["To get every question with its group, add -o OUT.csv."])
 
 
-def _report_matches(table: "pd.DataFrame", *, as_json: bool, in_full: bool) -> None:
-    matched, usable = table[table["match"] != ""], int((table["problem"] == "").sum())
-    if as_json:
-        print_json({"questions": usable, "matched": len(matched)})
-        return
+def _print_matches(found: "FoundMatches", *, in_full: bool) -> None:
+    matched, usable = found.matched, found.to_dict()["questions"]
     print_line(f"Questions with a duplicate in the other file: {len(matched):,} of {usable:,}.")
     if in_full and len(matched):
         shown = matched.head(_SHOWN_MATCHES)

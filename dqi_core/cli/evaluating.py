@@ -1,7 +1,8 @@
-"""`dqi evaluate`."""
+"""`dqi evaluate`, `dqi slices` and `dqi report`: measuring a model, and finding its errors."""
 
 import shlex
 from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
@@ -11,6 +12,7 @@ from dqi_core.cli.output import TerminalProgress, print_frame, print_json, print
 
 if TYPE_CHECKING:
     from dqi_core.evaluation.evaluate import Evaluation
+
 
 app = Typer()
 
@@ -25,6 +27,13 @@ _CURES = {
     "slices": "dqi slices --data {data}",
 }
 
+Frames = Annotated[
+    bool | None,
+    Option(
+        help="Parse the questions. By default yes, except over 1,000 for a table of predictions."
+    ),
+]
+
 
 @app.command()
 def evaluate(
@@ -35,10 +44,10 @@ def evaluate(
     model: options.Model = None,
     alpha: options.Alpha = None,
     threshold: options.Threshold = None,
-    split: options.Split = "test",
+    split: options.MeasuredSplit = None,
     labels: options.Labels = "original",
     own_parser: options.OwnParser = False,
-    corrections: options.Corrections = False,
+    corrections: options.Corrections = None,
     min_accuracy: Least = None,
     min_balanced_accuracy: Least = None,
     min_auc: Least = None,
@@ -50,15 +59,29 @@ def evaluate(
 
     With a limit or a saved run, it exits 1 if the blend falls short, and 2 on bad input.
     """
+    from dqi_core import Pipeline
     from dqi_core.evaluation import evaluate as workflow
     from dqi_core.evaluation.gates import EvaluationGate, SavedEvaluation, read_saved_run
+    from dqi_core.pipeline.selection import Selection
 
     least = {"accuracy": min_accuracy, "balanced_accuracy": min_balanced_accuracy, "auc": min_auc}
     is_gate = any(limit is not None for limit in (against, *least.values()))
     with gate.bad_input_exits_2() if is_gate else nullcontext():
         saved = read_saved_run(against, SavedEvaluation, "dqi evaluate") if against else None
         limits = EvaluationGate(least, saved, tolerance)
-        result = workflow.evaluate(options.selection(locals()), TerminalProgress())
+        pipeline = Pipeline(
+            preset,
+            gbdt=gbdt,
+            neural=neural,
+            model=model,
+            alpha=alpha,
+            threshold=threshold,
+            corrections=corrections,
+            data=data,
+            imported_parses=not own_parser,
+        )
+        pairs = Selection.to_measure(data, split, labels)
+        result = workflow.evaluate(pipeline, pairs, TerminalProgress())
         failures = limits.failures(result.to_dict())
     print_notes(result.notes)
     if as_json:
@@ -69,10 +92,9 @@ def evaluate(
 
 
 def _print_evaluation(result: "Evaluation", data: str) -> None:
-    from dqi_core.evaluation.evaluate import diagnosis_of
     from dqi_core.evaluation.figures import TITLES, interval_in_words
 
-    diagnosis, cures = diagnosis_of(result), set()
+    diagnosis, cures = result.details, set()
     for finding in diagnosis.findings:
         print_line(finding.text)
         if finding.cure not in cures:
@@ -84,3 +106,91 @@ def _print_evaluation(result: "Evaluation", data: str) -> None:
     for key, estimate in diagnosis.models["ensemble"].estimates.items():
         title = "calibration error (ECE)" if key == "calibration_error" else TITLES[key]
         print_line(f"  {title}: {interval_in_words(key, estimate)}")
+
+
+@app.command()
+def slices(
+    data: options.Data,
+    preset: options.Preset = None,
+    gbdt: options.Gbdt = None,
+    neural: options.Neural = None,
+    model: options.Model = None,
+    alpha: options.Alpha = None,
+    threshold: options.Threshold = None,
+    split: options.MeasuredSplit = None,
+    labels: options.Labels = "original",
+    own_parser: options.OwnParser = False,
+    corrections: options.Corrections = None,
+    frames: Frames = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find the kinds of pair that a model gets wrong more often than their labels explain."""
+    from dqi_core import Pipeline
+    from dqi_core.evaluation.slices import slice_tables
+    from dqi_core.evaluation.slices.error_study import error_study
+    from dqi_core.pipeline.selection import Selection
+
+    pipeline = Pipeline(
+        preset,
+        gbdt=gbdt,
+        neural=neural,
+        model=model,
+        alpha=alpha,
+        threshold=threshold,
+        corrections=corrections,
+        data=data,
+        imported_parses=not own_parser,
+    )
+    selection = Selection.to_measure(data, split, labels)
+    study = error_study(pipeline, selection, TerminalProgress(), frames=frames)
+    print_notes(study.notes)
+    if as_json:
+        print_notes([f"{selection.split} split: {slice_tables.summary(study)}"])
+        print_json([found.to_dict() for found in study.slices])
+        return
+    print_line(slice_tables.summary(study))
+    if study.slices:
+        cells = slice_tables.as_text(study.table(study.found), pipeline)
+        print_frame(f"{data}, {selection.split}: the strongest first", cells.iloc[:, :6])
+
+
+@app.command()
+def report(
+    data: options.Data,
+    output: Annotated[Path, Option("--output", "-o", help="The HTML file.")] = Path("report.html"),
+    preset: options.Preset = None,
+    gbdt: options.Gbdt = None,
+    neural: options.Neural = None,
+    model: options.Model = None,
+    alpha: options.Alpha = None,
+    threshold: options.Threshold = None,
+    split: options.MeasuredSplit = None,
+    labels: options.Labels = "original",
+    own_parser: options.OwnParser = False,
+    corrections: options.Corrections = None,
+    frames: Frames = None,
+) -> None:
+    """Write the diagnosis and the error analysis as one HTML file."""
+    from dqi_core import Pipeline
+    from dqi_core.base.paths import check_output, write_file
+    from dqi_core.evaluation import report as render
+    from dqi_core.evaluation.slices.error_study import error_study
+    from dqi_core.pipeline.selection import Selection
+
+    check_output(output, (".html", ".htm"))
+    pipeline = Pipeline(
+        preset,
+        gbdt=gbdt,
+        neural=neural,
+        model=model,
+        alpha=alpha,
+        threshold=threshold,
+        corrections=corrections,
+        data=data,
+        imported_parses=not own_parser,
+    )
+    selection, progress = Selection.to_measure(data, split, labels), TerminalProgress()
+    study = error_study(pipeline, selection, progress, frames=frames)
+    write_file(output, render.report(study, selection, progress).encode())
+    print_notes(study.notes)
+    print_line(f"Wrote {output}, on {len(study.scored.judged):,} labelled pairs.")

@@ -1,12 +1,14 @@
-"""`dqi train` and `dqi models`."""
+"""The commands that make models: `dqi train`, `dqi adapt` and `dqi reproduce`, and `dqi models`."""
 
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from dqi_core.base.errors import DqiError
 from dqi_core.cli import options
 from dqi_core.cli.output import (
     TerminalProgress,
+    print_frame,
     print_json,
     print_line,
     print_notes,
@@ -14,6 +16,8 @@ from dqi_core.cli.output import (
 )
 
 app = Typer()
+
+_WORTH_FINE_TUNING = 1_000  # labelled pairs
 
 
 @app.command()
@@ -30,12 +34,17 @@ def train(
     replace: options.Replace = False,
 ) -> None:
     """Train a model on a data set's train split. Run it again to resume."""
+    from dqi_core import Pipeline
+    from dqi_core.pipeline.selection import Selection
     from dqi_core.training import train as workflow
 
     name = name or f"{kind}-{data}"
-    selection = options.selection(locals())
-    card = workflow.planned_card(kind, selection, settings or [], licence or [])
-    card = workflow.train(card, name, selection, replace=replace, progress=TerminalProgress())
+    selection = Selection(data, labels=labels)
+    source = Pipeline(data=data, imported_parses=not own_parser).source
+    card = workflow.planned_card(kind, selection, source, settings or [], licence or [])
+    card = workflow.train(
+        card, name, selection, source, replace=replace, progress=TerminalProgress()
+    )
     dev = card.scores["dev"]
     print_line(f"Trained {name}: dev accuracy {dev['accuracy']:.2%} on {dev['n']:,.0f} pairs.")
     if card.cut_short:
@@ -55,3 +64,100 @@ def models(as_json: options.Json = False) -> None:
     rows = [(name, card.kind, model_summary(name)) for name, card in cards.items()]
     print_table("Trained models", ("name", "kind", "from"), rows)
     print_line(f"Kinds: {', '.join(model_kinds())}")
+
+
+@app.command()
+def adapt(
+    data: options.Data,
+    name: Annotated[str | None, Option(help="The new model's. By default DATA-adapted.")] = None,
+    preset: options.Preset = None,
+    gbdt: options.Gbdt = None,
+    neural: options.Neural = None,
+    model: options.Model = None,
+    labels: options.Labels = "merged",
+    include_test: Annotated[
+        bool, Option("--include-test", help="Also fit on the test split's labels.")
+    ] = False,
+    fine_tune: Annotated[
+        str | None,
+        Option(metavar="KIND", help="Also train a model of this kind, and keep the better one."),
+    ] = None,
+    settings: options.Settings = None,
+    own_parser: options.OwnParser = False,
+    replace: options.Replace = False,
+    as_json: options.Json = False,
+) -> None:
+    """Make a model for a data set from 50 or more of its labels, and measure the gain."""
+    from dqi_core import Pipeline
+    from dqi_core.adapting import adapt as workflow
+    from dqi_core.adapting.fine_tuning import tuned_name, with_fine_tuning
+    from dqi_core.pipeline.selection import Selection
+    from dqi_core.training.train import check_model_name, planned_card
+
+    pipeline = Pipeline(
+        preset, gbdt=gbdt, neural=neural, model=model, data=data, imported_parses=not own_parser
+    )
+    selection, name = Selection(data, labels=labels), name or workflow.free_name(data)
+    if settings and not fine_tune:
+        raise DqiError("--set changes the settings of --fine-tune. Give that too, or leave it out.")
+    if rival := fine_tune and planned_card(fine_tune, selection, pipeline.source, settings or []):
+        check_model_name(tuned_name(name), replace=replace)
+    progress = TerminalProgress()
+    found = workflow.adapt(
+        pipeline, selection, progress, name=name, include_test=include_test, replace=replace
+    )
+    if rival:
+        found = with_fine_tuning(found, rival, selection, progress)
+    print_notes(found.notes)
+    if as_json:
+        print_json(found.to_dict())
+        return
+    print_line(found.summary)
+    print_line()
+    print_frame("Pairs that share a question were kept in one fold", found.cells())
+    if found.remembered:
+        print_line(f"Stored {name}. {data} now uses it, unless you name a preset or a model.")
+    else:
+        print_line(f"Stored {name}. To use it, give it as --model.")
+    if found.fine_tuning:
+        print_line(found.fine_tuning)
+    elif len(found.fitted_on) >= _WORTH_FINE_TUNING:
+        print_line("With so many labels, --fine-tune nli-cosine is worth a try.")
+
+
+@app.command()
+def reproduce(
+    study: Annotated[str, Argument(help="zhang, godbole, or beyond for our own ablation.")],
+    data: options.Data,
+    second_data: Annotated[str | None, Option(help="Another data set, for Figure 3.")] = None,
+    minutes: Annotated[float | None, Option(help="The most training for each model.")] = None,
+    settings: options.Settings = None,
+    train: Annotated[bool, Option(help="Train the models that are missing.")] = True,
+    as_json: options.Json = False,
+    markdown: Annotated[bool, Option("--markdown", help="Print Markdown.")] = False,
+) -> None:
+    """A paper's tables and figures beside ours. Run it again to resume."""
+    from dqi_core.training.reproduction import run
+    from dqi_core.training.reproduction.results import about, as_markdown, chart_cells, table_cells
+
+    found = run.reproduce(
+        study,
+        data,
+        second_data=second_data,
+        minutes=minutes,
+        assignments=settings or [],
+        train=train,
+        progress=TerminalProgress(),
+    )
+    if as_json:
+        print_json(found.model_dump())
+    elif markdown:
+        print(as_markdown(found), end="")
+    else:
+        print_line(f"{found.title}. {about(found)}")
+        parts = [(table.title, table_cells(table)) for table in found.tables]
+        parts += [(f"{c.title}. The paper: {c.paper}", chart_cells(c)) for c in found.charts]
+        for title, cells in parts:
+            print_frame(title, cells)
+        if study == "zhang" and not second_data:
+            print_line("For the other half of Figure 3, import SemEval's pairs: --second-data.")

@@ -1,16 +1,10 @@
 """The options that several commands share."""
 
-from collections.abc import Mapping
-from dataclasses import fields
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from dqi_core.pipeline.presets import DEFAULT_PRESET, PRESETS
-
-if TYPE_CHECKING:
-    from dqi_core.pairs.columns import ColumnChoice
-    from dqi_core.pipeline.selection import Selection
 
 Data = Annotated[str, Option(help="A data set in the workspace.")]
 Preset = Annotated[
@@ -28,10 +22,13 @@ Threshold = Annotated[
     float | None, Option(help="A duplicate is above this. By default the preset's or the model's.")
 ]
 Split = Annotated[str, Option(help="train, dev, test or all.")]
+MeasuredSplit = Annotated[
+    str | None, Option(help="train, dev, test or all. By default test, or all of a small data set.")
+]
 Labels = Annotated[
     str, Option(help="original (the file's), settled (the annotators'), or merged (theirs first).")
 ]
-Corrections = Annotated[bool, Option("--corrections", help="Use people's corrected parses.")]
+Corrections = Annotated[bool | None, Option("--corrections", help="Use people's corrected parses.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Replace = Annotated[bool, Option("--replace", help="Replace what already has this name.")]
 Settings = Annotated[
@@ -66,23 +63,3 @@ RowSplit = Annotated[
     Option(help="Whose pairs the rows are, if they go by position: train, dev, test, all."),
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Show how the file is read, and store nothing.")]
-
-
-def columns(given: Mapping[str, Any]) -> "ColumnChoice":
-    """From a command's `locals()`: what its options say about reading a table."""
-    from dqi_core.pairs.columns import ColumnChoice
-
-    names = (field.name for field in fields(ColumnChoice))
-    return ColumnChoice(**{name: given[name] for name in names if name in given})
-
-
-def selection(given: Mapping[str, Any]) -> "Selection":
-    """From a command's `locals()`: whichever of the options above it has."""
-    from dqi_core.pipeline.selection import Selection
-    from dqi_core.workspace.datasets import usual_split
-
-    names = "data split preset gbdt neural model alpha threshold labels corrections".split()
-    chosen = {name: given[name] for name in names if name in given}
-    if chosen.get("split", "") is None:
-        chosen["split"] = usual_split(given["data"])
-    return Selection.of(**chosen, imported_parses=not given.get("own_parser"))

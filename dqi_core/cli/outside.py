@@ -40,12 +40,14 @@ def add(
     replace: options.Replace = False,
 ) -> None:
     """Turn a table of a model's scores into a model."""
+    from dqi_core.pairs.columns import ColumnChoice
     from dqi_core.pairs.keyed.match import RowChoice
     from dqi_core.pairs.keyed.scores import ScoreChoice
     from dqi_core.pairs.reading import table_in
     from dqi_core.training.predictions import add_predictions, read_predictions
 
-    columns, rows = options.columns(locals()), RowChoice(id_column, data_id, split)
+    columns = ColumnChoice(question1=question1, question2=question2, sheet=sheet, header=header)
+    rows = RowChoice(id_column, data_id, split)
     grid = table_in(file, columns, [id_column, column])
     found = read_predictions(grid, data, columns, rows, ScoreChoice(column, scale, positive))
     print_preview(found.preview, dry_run=dry_run)

@@ -34,6 +34,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare two questions."""
+    from dqi_core import Pipeline
     from dqi_core.comparison import compare as workflow
     from dqi_core.frames.transfer import parses_for
     from dqi_core.pipeline.parse_files import read_parses
@@ -44,19 +45,16 @@ def compare(
         raise DqiError(
             f"{parses.name} has no parse of {min(missing)!r}. Add one, or drop --parses."
         )
-    comparison = workflow.compare(
-        q1,
-        q2,
-        alpha=alpha,
-        bias=bias,
-        preset=preset,
+    pipeline = Pipeline(
+        preset,
         gbdt=gbdt,
         neural=neural,
         model=model,
+        alpha=alpha,
         threshold=threshold,
-        parses=list(given.values()),
         corrections=corrections,
     )
+    comparison = workflow.compare(pipeline, q1, q2, bias=bias, parses=list(given.values()))
     if as_json:
         print_json(comparison.to_dict())
     else:
@@ -80,9 +78,8 @@ def parse(
 
 def _print_comparison(comparison: "Comparison") -> None:
     from dqi_core.comparison import tables
-    from dqi_core.comparison.tables import cautions, verdict
 
-    print_line(f"{verdict(comparison)}: P = {probability(comparison.p)}")
+    print_line(f"{tables.verdict(comparison)}: P = {probability(comparison.p)}")
     print_line(
         f"{comparison.gbdt} {probability(comparison.p_gbdt)}, "
         f"{comparison.neural} {probability(comparison.p_neural)}, "
@@ -92,7 +89,7 @@ def _print_comparison(comparison: "Comparison") -> None:
     for line in (
         comparison.explanation,
         *tags,
-        *cautions(comparison),
+        *comparison.notes,
         "",
     ):
         print_line(line)

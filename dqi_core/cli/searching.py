@@ -41,16 +41,16 @@ def search(
     Join terms with and, or and not. "A vs B" asks for A in one question and B in the other,
     "both(A)" for A in each, and "A[B]" for a target of A that is also B.
     """
+    from dqi_core import Pipeline
     from dqi_core.base.paths import check_output, write_file
-    from dqi_core.corpus.search.result import search_pairs
+    from dqi_core.corpus.search import result as workflow
     from dqi_core.pairs.writing import WRITERS
-    from dqi_core.pipeline.labelled import selected_pairs
+    from dqi_core.pipeline.selection import Selection
 
     if output:
         check_output(output, tuple(WRITERS))
-    selection = options.selection(locals())
-    pairs = selected_pairs(selection)
-    found = search_pairs(query, pairs, selection.parse_source, TerminalProgress())
+    pipeline = Pipeline(corrections=corrections, data=data, imported_parses=not own_parser)
+    found = workflow.search(pipeline, query, Selection(data, split, labels), TerminalProgress())
     if output:
         write_file(output, WRITERS[output.suffix.lower()](found.concordance))
     if as_json:
@@ -90,17 +90,20 @@ def export_parses(
     own_parser: options.OwnParser = False,
 ) -> None:
     """Write the parse of each of a data set's questions."""
+    from dqi_core import Pipeline
     from dqi_core.base.paths import atomic, check_output
     from dqi_core.corpus.parse_export import PARSE_WRITERS, parses_of
-    from dqi_core.corpus.search.result import search_pairs
-    from dqi_core.workspace.datasets import pairs_of, questions_in
+    from dqi_core.corpus.search import result as workflow
+    from dqi_core.pipeline.selection import Selection
+    from dqi_core.workspace.datasets import questions_in
 
     check_output(output, tuple(PARSE_WRITERS))
-    source, progress = options.selection(locals()).parse_source, TerminalProgress()
-    pairs = pairs_of(data, split)
-    pairs = pairs[pairs["problem"] == ""]
-    if query is not None:
-        pairs = search_pairs(query, pairs, source, progress).pairs
+    pipeline = Pipeline(corrections=corrections, data=data, imported_parses=not own_parser)
+    selection, source, progress = Selection(data, split), pipeline.source, TerminalProgress()
+    if query is None:
+        pairs = selection.table[selection.table["problem"] == ""]
+    else:
+        pairs = workflow.search(pipeline, query, selection, progress).pairs
     texts = list(dict.fromkeys(questions_in(pairs)))
     with atomic(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.writelines(PARSE_WRITERS[output.suffix.lower()](parses_of(texts, source, progress)))

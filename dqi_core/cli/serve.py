@@ -1,4 +1,4 @@
-"""`dqi app`."""
+"""`dqi app`, and `dqi job`, which the app runs for its background work."""
 
 import runpy
 import socket
@@ -56,3 +56,10 @@ def _own_names() -> list[str]:
     addresses = [a.address for found in interfaces for a in found if a.family == socket.AF_INET]
     name = socket.gethostname()
     return list(dict.fromkeys([name, f"{name}.local", socket.getfqdn(), *addresses]))
+
+
+@app.command(hidden=True)
+def job(job_id: str) -> None:
+    from dqi_core import jobs
+
+    jobs.run(job_id)

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.language import is_foreign
 from dqi_core.comparison.explanation.scores import Scores
 from dqi_core.comparison.explanation.writing import explain
 from dqi_core.frames.formats import to_dict
@@ -20,9 +21,10 @@ from dqi_core.matching.vectors import entries, frame_words, role_words, vector, 
 from dqi_core.matching.words import word_overlap
 from dqi_core.models.interfaces import Explainer, Explanation, Scorer, Truncating
 from dqi_core.pipeline.parsing import too_long
-from dqi_core.pipeline.pipeline import ModelChoice, Pipeline
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import Thresholds, blend
 from dqi_core.pipeline.scorers import AnyModel, StoredModel
+from dqi_core.workspace.corrections import CHECKED, CORRECTED
 
 _EXPLAINING = threading.Lock()
 
@@ -101,6 +103,11 @@ class Comparison:
         with _EXPLAINING:  # a class that shares one comparison computes it once
             return self._explain()
 
+    @property
+    def notes(self) -> list[str]:
+        """What a reader should know before trusting the verdict."""
+        return _cautions(self)
+
     def to_dict(self) -> dict[str, Any]:
         """What `dqi compare --json` prints."""
         keys = ("frame_match", "lexical_match", "role_match", "wor", "gbdt", "neural", "p_gbdt")
@@ -111,53 +118,23 @@ class Comparison:
             "explanation": self.explanation,
             "alignment": self.alignment.to_dict(),
             "shap": self.shap and vars(self.shap),
+            "notes": self.notes,
         }
 
 
 def compare(
-    q1: str,
-    q2: str,
-    *,
-    preset: str | None = None,
-    alpha: float | None = None,
-    bias: float = 1.0,
-    gbdt: ModelChoice | None = None,
-    neural: ModelChoice | None = None,
-    model: ModelChoice | None = None,
-    threshold: float | None = None,
-    parses: Sequence[Parse] = (),
-    corrections: bool = True,
+    pipeline: Pipeline, q1: str, q2: str, *, bias: float = 1.0, parses: Sequence[Parse] = ()
 ) -> Comparison:
-    """Parse, match and score two questions.
+    """Parse, match and score two questions, with people's corrections unless they are turned off.
 
     bias: The b of equation 12, which shapes the matching vectors and changes no probability.
     parses: Parses to use for either question, in place of the parser's or a corrected one.
-    The other arguments are `Pipeline`'s, except that corrected parses are used by default.
-
-    >>> compare("How do I renew a passport?", "Why is ice slippery?").duplicate
-    False
     """
-    pipeline = Pipeline(
-        preset,
-        gbdt=gbdt,
-        neural=neural,
-        model=model,
-        alpha=alpha,
-        threshold=threshold,
-        corrections=corrections,
-    )
-    return compare_with(pipeline, q1, q2, bias=bias, parses=parses)
-
-
-def compare_with(
-    pipeline: Pipeline, q1: str, q2: str, *, bias: float = 1.0, parses: Sequence[Parse] = ()
-) -> Comparison:
-    """`compare`, for a caller who has a pipeline already."""
     if not 0 <= bias < math.inf:
         raise DqiError(f"b is {bias}, but it is added to a similarity: give 0 or more.")
     check_questions(q1, q2)
     gbdt, neural = pipeline.models()
-    source = pipeline.source.preferring(parses_for((q1, q2), parses))
+    source = pipeline.corrected_source.preferring(parses_for((q1, q2), parses))
     found = source.parses_without_cache((q1, q2))
     pipeline = pipeline.with_source(source.preferring(found))
     p_gbdt, p_neural, _ = pipeline.score_few([(q1, q2)]).iloc[0].tolist()
@@ -204,7 +181,7 @@ def model_titles(comparison: Comparison) -> dict[str, str]:
 
 def pipeline_of(comparison: Comparison) -> Pipeline:
     """The pipeline that made the comparison, at its present α and with its two parses."""
-    return comparison._pipeline.with_alpha(comparison.alpha)
+    return comparison._pipeline.replace(alpha=comparison.alpha)
 
 
 def loaded_models(comparison: Comparison) -> dict[str, Scorer]:
@@ -213,7 +190,7 @@ def loaded_models(comparison: Comparison) -> dict[str, Scorer]:
     return {model.name: loaded for model in models if (loaded := _loaded(model))}
 
 
-def cut_questions(comparison: Comparison) -> list[tuple[str, int]]:
+def _cut_questions(comparison: Comparison) -> list[tuple[str, int]]:
     """Each model that read only the beginning of a question, and that question's number."""
     return [
         (name, number)
@@ -221,6 +198,35 @@ def cut_questions(comparison: Comparison) -> list[tuple[str, int]]:
         for number, parse in enumerate(comparison.parses, start=1)
         if isinstance(model, Truncating) and not model.reads_all_of(parse.text)
     ]
+
+
+def _cautions(comparison: Comparison) -> list[str]:
+    notes, numbered = [], list(enumerate(comparison.parses, start=1))
+    foreign = [n for n, parse in numbered if is_foreign(parse.text) or not _has_letters(parse.text)]
+    frameless = [n for n, parse in numbered if not parse.frames and n not in foreign]
+    if foreign:
+        notes.append(
+            f"{_which(foreign, 'looks', 'does not look')} like English, and the parser and the "
+            "models know only English: do not trust this result."
+        )
+    if frameless:
+        evokes = _which(frameless, "evokes", "does not evoke")
+        notes.append(f"{evokes} a frame, so the frame model has less to go on.")
+    for number, parse in numbered:
+        if parse.made_by.startswith((CORRECTED, CHECKED)):
+            notes.append(f"The parse of question {number} was {parse.made_by}.")
+    return notes + [
+        f"Question {number} is so long that {model} reads only its beginning."
+        for model, number in _cut_questions(comparison)
+    ]
+
+
+def _which(numbers: list[int], verb: str, negated: str) -> str:
+    return f"Neither question {verb}" if len(numbers) == 2 else f"Question {numbers[0]} {negated}"
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
 
 
 def _loaded(model: AnyModel) -> Scorer | None:

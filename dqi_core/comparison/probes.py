@@ -13,8 +13,7 @@ from dqi_core.comparison.compare import Comparison, loaded_models, pipeline_of
 from dqi_core.comparison.what_ifs import what_ifs, without
 from dqi_core.matching.words import matching_words
 from dqi_core.models.interfaces import Attention, Attentive, Pairs
-from dqi_core.pipeline.labelled import usable_pairs
-from dqi_core.pipeline.selection import Selection
+from dqi_core.pipeline.selection import Selection, labelled
 from dqi_core.workspace import models
 from dqi_core.workspace.datasets import dataset_info, dataset_names, dataset_with_digest, texts_in
 
@@ -93,7 +92,7 @@ def _training_index(data: str, version: str) -> tuple[pd.DataFrame, Any, list[An
     from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
     from sklearn.pipeline import make_pipeline
 
-    pairs = usable_pairs(Selection(data), "train")
+    pairs = labelled(Selection(data, "train").table)
     vectorizer = make_pipeline(
         HashingVectorizer(token_pattern=r"\w+", norm=None), TfidfTransformer()
     )

@@ -1,7 +1,6 @@
 """The frames of a set of pairs. Each table is made when first asked for."""
 
 from collections import defaultdict
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
 
@@ -10,7 +9,6 @@ import pandas as pd
 from dqi_core.corpus.concordance import FrameUses, Use, commonest, frameless_words
 from dqi_core.corpus.filters import SearchableTraits
 from dqi_core.corpus.search.index import SearchIndex
-from dqi_core.corpus.search.result import parsed_index
 from dqi_core.drawing.latex import escaped
 from dqi_core.frames.lexicon import ENTITY_TYPES, bundled_lexicon
 from dqi_core.matching.alternation import MEANINGS
@@ -18,11 +16,10 @@ from dqi_core.matching.facts import FactTables
 from dqi_core.matching.traits import Traits, leaks_label
 from dqi_core.matching.vectors import Match
 from dqi_core.pipeline.metrics import wilson
-from dqi_core.pipeline.selection import Selection
+from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.stored_facts import fill_facts, has_facts, read_facts
 from dqi_core.pipeline.workers import chunks_of
-from dqi_core.workspace.corrections import corrections_state
-from dqi_core.workspace.datasets import has_any_of, own_categories, questions_in
+from dqi_core.workspace.datasets import categories_in, has_any_of, questions_in
 
 _READ_UNASKED = 12_000  # parsed pairs: about ten seconds' work
 
@@ -32,21 +29,19 @@ KEY = ["kind", "a", "b"]
 class FrameStudy:
     """What the stored facts say about the frames in a table of pairs."""
 
-    def __init__(self, pairs: pd.DataFrame, selection: Selection) -> None:
-        """Of those pairs whose facts are stored."""
-        self._source, self._selection = selection.parse_source, selection
+    def __init__(self, pairs: pd.DataFrame, source: ParseSource) -> None:
+        """Study those of the pairs whose facts are stored."""
+        self._source = source
         self.pairs = pairs[has_facts(pairs, self._source)]
         self._facts = partial(read_facts, self.pairs, self._source)
         self._last_uses: dict[str, FrameUses] = {}
         self._last_matches: dict[str, tuple[pd.DataFrame, pd.DataFrame]] = {}
-        self._last_index: tuple[object, SearchIndex] | None = None
 
     @classmethod
     def within_seconds(
-        cls, pairs: pd.DataFrame, selection: Selection, *, at_least: int
+        cls, pairs: pd.DataFrame, source: ParseSource, *, at_least: int
     ) -> "FrameStudy":
         """With the pairs that are parsed already, if they are few, and more to make `at_least`."""
-        source = selection.parse_source
         lacking = pairs[~has_facts(pairs, source)].sort_values("pair_id")
         parsed = lacking.iloc[:0]
         if len(lacking) <= _READ_UNASKED:
@@ -55,13 +50,14 @@ class FrameStudy:
         rest = lacking.drop(parsed.index)
         more = rest.iloc[: max(0, at_least - len(pairs) + len(rest))]
         fill_facts(pd.concat([parsed, more]), source)
-        return cls(pairs, selection)
+        return cls(pairs, source)
 
     @cached_property
     def traits(self) -> Traits:
-        categories = own_categories(self._selection.data)
-        columns = [c for c in categories if not leaks_label(c, self.pairs)]
-        return SearchableTraits(self.pairs, self._facts("traits"), columns, self.search_index)
+        columns = [c for c in categories_in(self.pairs) if not leaks_label(c, self.pairs)]
+        return SearchableTraits(
+            self.pairs, self._facts("traits"), columns, lambda: self.search_index
+        )
 
     @cached_property
     def frames(self) -> list[str]:
@@ -94,13 +90,9 @@ class FrameStudy:
     def alternation_kinds(self) -> pd.DataFrame:
         return kind_table(self.alternation_rows)
 
+    @cached_property
     def search_index(self) -> SearchIndex:
-        """A search always reads the corrected parses, so it finds the same pairs on every page."""
-        state = corrections_state()
-        if self._last_index is None or self._last_index[0] != state:
-            source = replace(self._selection, corrections=True).parse_source
-            self._last_index = state, parsed_index(self.pairs, source)
-        return self._last_index[1]
+        return SearchIndex(self.pairs, self._facts)
 
     def search(self, query: str) -> list[str]:
         """Frames by name, by lexical unit, or by a word that evokes them here.

@@ -65,7 +65,7 @@ class Estimate:
 def strictness_for(pipeline: Pipeline, chosen: float | None = None) -> float:
     """The probability above which two questions may share a group."""
     if chosen is None:
-        return pipeline.thresholds().at(pipeline.alpha)
+        return pipeline.threshold
     if not 0 <= chosen <= 1:
         raise DqiError(f"The strictness is {chosen}, but it is a probability: give 0 to 1.")
     return chosen

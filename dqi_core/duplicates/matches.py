@@ -48,8 +48,9 @@ def best_matches(
     strictness = strictness_for(pipeline, strictness)
     numbers = nearest(encode([text]), vectors, JUDGED_NEIGHBOURS)["second"].tolist()
     others = [questions.texts[number] for number in numbers]
-    parses = pipeline.source.parses_without_cache([text, *others])
-    pipeline = pipeline.with_source(pipeline.source.preferring(parses))
+    source = pipeline.corrected_source
+    parses = source.parses_without_cache([text, *others])
+    pipeline = pipeline.with_source(source.preferring(parses))
     scored = pipeline.score_few([(text, other) for other in others])[SCORES]
     repeated, found = questions.numbers_of([text])[0], []
     for number, other, (p_gbdt, p_neural) in zip(numbers, others, scored.to_numpy(), strict=True):

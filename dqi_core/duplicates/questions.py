@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from dqi_core.base import limits
 from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
+from dqi_core.base.language import language_note
 
 Numbers = NDArray[np.intp]
 NONE = -1  # in place of a question's number
@@ -27,6 +28,12 @@ class QuestionList:
     @property
     def other_columns(self) -> list[str]:
         return list(self.table.columns[2:])
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        """What to know before trusting a result: its language, and how its file was read."""
+        language = language_note(self.texts)
+        return list(dict.fromkeys([language, *self.notes] if language else self.notes))
 
     @cached_property
     def number_of_row(self) -> Numbers:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.metrics import wilson
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs, blend
 
 ALPHAS = np.arange(101) / 100
@@ -109,3 +110,20 @@ def mean_interval(values: ArrayLike) -> tuple[float, float]:
 def p_value(p: float) -> str:
     """As it is printed."""
     return "< 0.001" if p < 0.001 else f"{p:.2g}"
+
+
+def slot_titles(pipeline: Pipeline) -> dict[str, str]:
+    """What to call the frame model, the neural model and their blend, by slot."""
+    gbdt, neural = pipeline.names
+    if pipeline.alone:
+        return {"ensemble": gbdt}
+    return {
+        "gbdt": f"Frame model ({gbdt})",
+        "neural": f"Neural model ({neural})",
+        "ensemble": "Ensemble",
+    }
+
+
+def subject(pipeline: Pipeline) -> str:
+    """Who makes the predictions, to begin a sentence."""
+    return pipeline.names[0] if pipeline.alone else "The ensemble"

@@ -1,25 +1,21 @@
-"""Measuring two models and their blend on a split."""
+"""Measuring two models and their blend on labelled pairs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from dqi_core.base.errors import DqiError
-from dqi_core.base.progress import Progress
-from dqi_core.evaluation.cautions import about_the_split, fitted_note, notes_on
+from dqi_core.base.front_end import advice, option
+from dqi_core.base.progress import Progress, silent
+from dqi_core.evaluation.cautions import about_the_split, cautions
 from dqi_core.evaluation.diagnose import Diagnoser, Diagnosis
-from dqi_core.evaluation.findings import Finding, shared_questions
 from dqi_core.pairs.split import ALL
-from dqi_core.pipeline.labelled import selected_pairs, usable_pairs
 from dqi_core.pipeline.metrics import measures
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import SLOTS, ScoredPairs
-from dqi_core.pipeline.scorers import AnyModel, StoredModel
-from dqi_core.pipeline.scoring import scored_pairs
-from dqi_core.pipeline.selection import ORIGINAL, Selection
-from dqi_core.workspace.catalogue import model_card
+from dqi_core.pipeline.selection import ORIGINAL, PairInput, Selection
 
 
 @dataclass(frozen=True)
@@ -29,9 +25,9 @@ class Evaluation:
     n: int
     alpha: float
     threshold: float
-    measures: dict[str, dict[str, float | None]]  # for gbdt, neural and ensemble
     notes: list[str]
-    _diagnosis: Diagnosis = field(repr=False)
+    details: Diagnosis = field(repr=False)  # the intervals, and the cure for each finding
+    _scored: ScoredPairs = field(repr=False)
     data: str | None = None  # None for pairs that are not in the workspace
     split: str = ALL
     labels: str = ORIGINAL
@@ -39,97 +35,90 @@ class Evaluation:
     @property
     def diagnosis(self) -> list[str]:
         """A few sentences on what is wrong, and what to do about it."""
-        return [finding.text for finding in self._diagnosis.findings]
+        return [finding.text for finding in self.details.findings]
+
+    @cached_property
+    def measures(self) -> dict[str, dict[str, float | None]]:
+        """The figures of gbdt, neural and ensemble, by name."""
+        judged = self._scored.judged
+        return {
+            slot: self.details.models[slot].values()
+            | measures(judged["label"], judged[column], self._scored.threshold_of(column))
+            for slot, column in SLOTS.items()
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """What `dqi evaluate --json` prints."""
         keys = ("data", "split", "n", "alpha", "threshold", "labels")
         settings = {key: getattr(self, key) for key in keys}
-        return {**settings, **self.measures, **self._diagnosis.to_dict(), "notes": self.notes}
+        return {**settings, **self.measures, **self.details.to_dict(), "notes": self.notes}
 
     def cells(self) -> pd.DataFrame:
         """The figures as text, with a row for the blend, each model and each baseline."""
-        rows = [self.measures.get(key, {}) for key in self._diagnosis.rows()]
+        rows = [self.measures.get(key, {}) for key in self.details.rows()]
         more = {
             title: [f"{row[key]:.3f}" if row else "–" for row in rows]
             for key, title in {"f1": "F1", "log_loss": "log loss"}.items()
         }
-        table = self._diagnosis.cells(intervals=False).assign(**more)
+        table = self.details.cells(intervals=False).assign(**more)
         return table.rename(columns={"calibration error": "ECE"})  # to fit a terminal
 
 
-def evaluate(selection: Selection, progress: Progress) -> Evaluation:
-    """Score whatever of the selection is not yet scored, and measure it."""
-    return evaluate_selection(selection, checked_scores(selection, progress), progress)
+def evaluate(pipeline: Pipeline, pairs: PairInput, progress: Progress = silent) -> Evaluation:
+    """Score the labelled pairs, and measure the pipeline's models on them beside the baselines."""
+    scored = labelled_scores(pipeline, pairs, progress)
+    return Evaluator(pipeline, pairs, scored).evaluation(scored, progress)
 
 
-def evaluate_selection(selection: Selection, scored: ScoredPairs, progress: Progress) -> Evaluation:
-    """Measure those of the selection's pairs that `scored` has."""
-    notes, about_the_data = notes_on(selection, scored), about_the_split(selection)
-    found = _evaluation(scored, selection.pipeline, notes, about_the_data, progress)
-    return replace(found, data=selection.data, split=selection.split, labels=selection.labels)
+class Evaluator:
+    """The part of `evaluate` that follows scoring.
 
+    It keeps all that α and the threshold do not change, so that a page can move them.
+    """
 
-def evaluate_table(
-    table: pd.DataFrame, scored: ScoredPairs, pipeline: Pipeline, progress: Progress
-) -> Evaluation:
-    """Measure those pairs of any table that `scored` has."""
-    left_out = len(table) - len(scored.judged)
-    notes = [f"Left out {left_out:,} rows that have no label or no score."] if left_out else []
-    for model in {model.name: model for model in pipeline.models()}.values():
-        notes += fitted_note(model.name, _as_loaded(model), scored.judged["pair_id"])
-    shared = shared_questions(table, "test") if "split" in table else None
-    return _evaluation(scored, pipeline, notes, [shared] if shared else [], progress)
+    def __init__(self, pipeline: Pipeline, pairs: PairInput, scored: ScoredPairs) -> None:
+        self._pairs = pairs
+        self.diagnoser = Diagnoser(scored, pipeline.names, alone=pipeline.alone)
+        self.notes = cautions(pipeline, pairs, scored)
 
-
-def _as_loaded(model: AnyModel) -> object:
-    """The stored adapted model or the function itself. Any other is not worth loading here."""
-    if isinstance(model, StoredModel):
-        return model.load() if model_card(model.name).bases else None
-    return getattr(model, "function", None)
-
-
-def _evaluation(
-    scored: ScoredPairs,
-    pipeline: Pipeline,
-    notes: list[str],
-    about_the_data: Sequence[Finding],
-    progress: Progress,
-) -> Evaluation:
-    judged, diagnoser = scored.judged, Diagnoser(scored, pipeline.names, alone=pipeline.alone)
-    diagnosis = diagnoser.diagnosis(scored, about_the_data, progress)
-    by_slot = {
-        slot: diagnosis.models[slot].values()
-        | measures(judged["label"], judged[column], scored.threshold_of(column))
-        for slot, column in SLOTS.items()
-    }
-    return Evaluation(len(judged), scored.alpha, scored.threshold, by_slot, notes, diagnosis)
-
-
-def diagnosis_of(evaluation: Evaluation) -> Diagnosis:
-    """Its intervals, and the cure that goes with each sentence."""
-    return evaluation._diagnosis
-
-
-def checked_scores(selection: Selection, progress: Progress) -> ScoredPairs:
-    """All the selection's scores, or an error if there would be nothing to measure."""
-    if selected_pairs(replace(selection, split=ALL))["label"].isna().all():
-        cure = "Import it again with --label, or use `dqi score` for the predictions alone."
-        if selection.labels != ORIGINAL:
-            cure = "Label some pairs on the Annotate page, or use `dqi labels import`."
-        raise DqiError(
-            f"Data set {selection.data!r} has no labels to measure against "
-            f"({selection.labels}). {cure}"
+    def evaluation(self, scored: ScoredPairs, progress: Progress = silent) -> Evaluation:
+        """Measure `scored`, which is the same pairs at any α and threshold."""
+        details = self.diagnoser.diagnosis(scored, about_the_split(self._pairs), progress)
+        where = vars(self._pairs) if isinstance(self._pairs, Selection) else {}
+        count = len(scored.judged)
+        return Evaluation(
+            count, scored.alpha, scored.threshold, self.notes, details, scored, **where
         )
-    if usable_pairs(selection, selection.split).empty:
-        raise DqiError(
-            f"The {selection.split} split of {selection.data!r} has no labelled pairs. "
-            "A small file is best judged whole: add --split all."
-        )
-    scored = scored_pairs(selection, progress=progress)
+
+
+def labelled_scores(pipeline: Pipeline, pairs: PairInput, progress: Progress) -> ScoredPairs:
+    """The scores of the labelled pairs, or an error if there would be nothing to measure."""
+    table = pairs.table
+    if table["label"].isna().all():
+        raise _no_labels(pairs)
+    stored = isinstance(pairs, Selection)
+    scored = pipeline.score_table(table[table["label"].notna()], facts=stored, progress=progress)
     if scored.judged.empty:
-        raise DqiError(
-            f"The predictions cover no labelled pair in the {selection.split} split of "
-            f"{selection.data!r}. Check --data, or add --split all."
-        )
+        fault = f"No labelled pair has a score. For the first, {scored.table['problem'].iloc[0]}."
+        cure = f"Check {option('data')}, or add {option('split', ALL)}." if stored else ""
+        raise DqiError(fault, cure)
     return scored
+
+
+def _no_labels(pairs: PairInput) -> DqiError:
+    if not isinstance(pairs, Selection):
+        return DqiError(
+            "The pairs have no labels to measure against. Add a column named label, with 1 for a "
+            f"duplicate and 0 for any other pair, or name another column with {option('label')}."
+        )
+    if Selection(pairs.data, ALL, pairs.labels).table["label"].notna().any():
+        return DqiError(
+            f"The {pairs.split} split of {pairs.data!r} has no labelled pairs.",
+            advice(command=f"To measure all its pairs, add {option('split', ALL)}."),
+        )
+    return DqiError(
+        f"Data set {pairs.data!r} has no labels to measure against ({pairs.labels}).",
+        f"Import it again with {option('label')}, or use `dqi score` for the predictions alone."
+        if pairs.labels == ORIGINAL
+        else "Label some pairs on the Label page, or use `dqi labels import`.",
+    )

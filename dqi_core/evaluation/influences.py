@@ -1,21 +1,27 @@
-"""What moves a frame model over a whole data set: its SHAP values, summed by feature."""
+"""What moves a frame model over many pairs: its SHAP values, by pair or summed by feature."""
 
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress, silent
 from dqi_core.models.interfaces import ABSENT, Explainer
 from dqi_core.pipeline.chunks import for_each_pair
-from dqi_core.pipeline.labelled import selected_pairs
 from dqi_core.pipeline.parsing import ParseSource
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scorers import StoredModel
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import models
 from dqi_core.workspace.caches import Cache
 from dqi_core.workspace.datasets import questions_in, texts_in
+
+if TYPE_CHECKING:
+    import shap
 
 _VALUE = pa.struct({"name": pa.dictionary(pa.int32(), pa.string()), "value": pa.float64()})
 _SCHEMA = pa.schema({"values": pa.list_(_VALUE)})
@@ -36,18 +42,22 @@ def can_explain(name: str) -> bool:
     return isinstance(models.load(name), Explainer)
 
 
-def influences_state(selection: Selection) -> int:
+def influences_state(pipeline: Pipeline) -> int:
     """A number that changes whenever the frame model's cached explanations do."""
-    return _cache(StoredModel.named(selection.gbdt), selection.parse_source).state()
+    return _cache(StoredModel.named(pipeline.names[0]), pipeline.source).state()
 
 
 def summed_influences(
-    selection: Selection, *, most: int | None = None, progress: Progress = silent
+    pipeline: Pipeline,
+    selection: Selection,
+    *,
+    most: int | None = None,
+    progress: Progress = silent,
 ) -> Influences:
     """For the model in the frame slot, after explaining until at least `most` pairs are."""
-    model, source = StoredModel.named(selection.gbdt), selection.parse_source
+    model, source = StoredModel.named(pipeline.names[0]), pipeline.source
     cache = _cache(model, source)
-    pairs = selected_pairs(selection)
+    pairs = selection.table
     pairs = pairs[pairs["problem"] == ""].drop_duplicates("pair_id")
     known = cache.has(keys := source.pair_keys(pairs))
     more = None if most is None else max(0, most - known.sum())
@@ -68,6 +78,41 @@ def summed_influences(
     names = pd.DataFrame([name.split(":", 1) for name in sums.index], columns=["kind", "name"])
     table = names.join(sums.reset_index(drop=True)).sort_values("size", ascending=False)
     return Influences(table, len(explained), len(pairs))
+
+
+def shap_explanation(
+    pipeline: Pipeline, table: pd.DataFrame, progress: Progress
+) -> "shap.Explanation":
+    """The frame model's SHAP values for each pair, in the form that shap's plots take.
+
+    The paper's models get a column for each feature that any pair has.
+    """
+    import shap
+
+    chosen = pipeline.models()[0]
+    model = chosen.load() if isinstance(chosen, StoredModel) else None
+    if not isinstance(model, Explainer):
+        raise DqiError(
+            f"{chosen.name} has no SHAP values, which only the frame models' trees give. "
+            "Choose one of those with gbdt= or preset=."
+        )
+    problems = table["problem"]
+    if (faulty := problems[problems != ""]).size:
+        raise DqiError(
+            f"Row {faulty.index[0]} cannot be explained: {faulty.iloc[0]}. Leave it out."
+        )
+    parses, found = pipeline.source.parses(questions_in(table), progress), []
+    for done, (first, second) in enumerate(texts_in(table), start=1):
+        found.append(model.explain(parses[first], parses[second]))
+        progress("Explaining", done, len(table))
+    values = pd.DataFrame([one.values for one in found]).fillna(0.0)
+    inputs = pd.DataFrame([one.features for one in found], columns=values.columns).fillna(0.0)
+    return shap.Explanation(
+        values.to_numpy(),
+        base_values=np.array([one.base for one in found]),
+        data=inputs.to_numpy(np.float64),
+        feature_names=[name.removeprefix("alignment:") for name in values.columns],
+    )
 
 
 def _explain(stored: StoredModel, pairs: pd.DataFrame, source: ParseSource) -> None:

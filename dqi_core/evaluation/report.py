@@ -10,20 +10,21 @@ from dqi_core.base.wording import probability
 from dqi_core.drawing.html import render
 from dqi_core.evaluation import ensemble, thresholds
 from dqi_core.evaluation.charts import calibration_curve, precision_recall, roc, score_scatter
-from dqi_core.evaluation.evaluate import diagnosis_of, evaluate_selection
+from dqi_core.evaluation.evaluate import Evaluator
 from dqi_core.evaluation.slices import slice_tables
 from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.evaluation.suspect_labels import suspect_labels, why_withheld
 from dqi_core.pairs.labels import label_names
+from dqi_core.pipeline.selection import Selection
 
 _EXAMPLES, _LISTED = 4, 20
 
 
-def report(study: ErrorStudy, progress: Progress = silent) -> str:
-    """The page's HTML, with the diagnosis first."""
-    selection, scored = study.selection, study.scored
-    evaluation = evaluate_selection(selection, scored, progress)
-    diagnosis = diagnosis_of(evaluation)
+def report(study: ErrorStudy, selection: Selection, progress: Progress = silent) -> str:
+    """The report on a study of that selection's errors, as HTML with the diagnosis first."""
+    pipeline, scored = study.pipeline, study.scored
+    evaluation = Evaluator(pipeline, selection, scored).evaluation(scored, progress)
+    diagnosis = evaluation.details
     mistakes, suspects = ensemble.errors(scored), suspect_labels(selection, scored)
     groups = {"Slices found": study.found, "Saved slices": study.saved, "Tags": study.tagged}
     examples = {
@@ -34,17 +35,18 @@ def report(study: ErrorStudy, progress: Progress = silent) -> str:
         "report",
         styles=(assets() / "styles.css").read_text(encoding="utf-8"),
         selection=selection,
+        pipeline=pipeline,
         today=date.today(),
         scored=scored,
         diagnosis=evaluation.diagnosis,
         figures=diagnosis.headlines(),
         baselines=diagnosis.cells(intervals=True),
-        notes=evaluation.notes + ([] if study.has_frames else [slice_tables.WITHOUT_FRAMES]),
+        notes=study.notes,
         withheld=why_withheld(scored),
         summary=slice_tables.summary(study),
-        rivalry="" if selection.alone else slice_tables.rivalry(scored, selection),
+        rivalry="" if pipeline.alone else slice_tables.rivalry(scored, pipeline),
         tables={
-            title: slice_tables.as_text(study.table(filters), selection)
+            title: slice_tables.as_text(study.table(filters), pipeline)
             for title, filters in groups.items()
         },
         examples=examples,
@@ -57,7 +59,7 @@ def report(study: ErrorStudy, progress: Progress = silent) -> str:
 
 
 def _charts(study: ErrorStudy) -> dict[str, str]:
-    selection, scored = study.selection, study.scored
+    pipeline, scored = study.pipeline, study.scored
     labels, p = scored.judged["label"], scored.judged["p"]
     figures = {}
     if labels.nunique() == 2:
@@ -65,10 +67,9 @@ def _charts(study: ErrorStudy) -> dict[str, str]:
         figures[f"Average precision {precision:.3f}"] = precision_recall(cuts, scored.threshold)
         figures[f"ROC, area {area:.3f}"] = roc(cuts, scored.threshold)
     figures["Calibration"] = calibration_curve(thresholds.calibration(labels, p))
-    if not selection.alone:
-        names = selection.gbdt, selection.neural
+    if not pipeline.alone:
         figures["The two models' scores"] = score_scatter(
-            scored.ready, names, alpha=scored.alpha, threshold=scored.threshold
+            scored.ready, pipeline.names, alpha=scored.alpha, threshold=scored.threshold
         )
     return {
         title: figure.update_layout(template="simple_white").to_html(

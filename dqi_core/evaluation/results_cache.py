@@ -2,15 +2,16 @@
 
 import threading
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 
 from dqi_core.corpus.frame_study import FrameStudy
-from dqi_core.evaluation.diagnose import Diagnoser
 from dqi_core.evaluation.ensemble import alpha_sweep
+from dqi_core.evaluation.evaluate import Evaluator
 from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.evaluation.thresholds import curve
-from dqi_core.pipeline.labelled import labels_digest
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import Selection
@@ -24,98 +25,106 @@ _FIRST_BATCH, _FIRST_LOOKUPS = 400, 20_000
 _SEARCHED_AT_ONCE = 2_000  # labelled pairs
 
 
-def version_of(selection: Selection) -> tuple[object, ...]:
-    """Changes with all that would make its results stale, which α and the threshold do not."""
+class _Study(NamedTuple):
+    """A study of frames, with the state of the corrections and the facts that it was made from."""
+
+    frames: FrameStudy
+    corrections: object
+    facts: int
+
+
+def version_of(pipeline: Pipeline, selection: Selection) -> tuple[object, ...]:
+    """Changes with all that would make the results stale, which α and the threshold do not."""
     return (
-        replace(selection, alpha=0.0, threshold=None),
+        selection,
         dataset_info(selection.data).digest,
-        selection.parse_source.digest,
-        model_digest(selection.gbdt),
-        model_digest(selection.neural),
-        labels_digest(selection),
-        selection.corrections and corrections_state(),
+        selection.labels_digest,
+        pipeline.settings() | {"alpha": None, "threshold": None},
+        pipeline.source.digest,
+        *map(model_digest, pipeline.names),
+        pipeline.corrections and corrections_state(),
     )
 
 
 class ResultsCache:
-    """One selection's scores, and what the pages work out from them.
+    """A pipeline's scores for one selection, and what the pages work out from them.
 
     Work that finishes elsewhere shows only after someone's `catch_up`, so that a running job does
     not make every click read 400,000 scores.
     """
 
-    def __init__(self, selection: Selection) -> None:
-        self._selection, self._lock = selection, threading.RLock()
-        self._studies: dict[object, tuple[FrameStudy, int]] = {}  # with the state of the facts
+    def __init__(self, pipeline: Pipeline, selection: Selection) -> None:
+        self._pipeline, self._selection, self._lock = pipeline, selection, threading.RLock()
+        self._read()
+
+    def _read(self) -> None:
+        self._scores_state = self._pipeline.scores_state()
+        self._scored = scored_pairs(self._pipeline, self._selection, most=0)
+        self._study: _Study | None = None
+        self._errors: ErrorStudy | None = None
+        self._evaluator: Evaluator | None = None
         self._sweeps: dict[float | None, pd.Series[float]] = {}
         self._curves: dict[float, pd.DataFrame] = {}
-        self._errors: ErrorStudy | None = None
-        self._diagnoser: Diagnoser | None = None
-        self._read()
 
     @property
     def unfinished(self) -> bool:
-        studied = (len(study.pairs) for study, _ in list(self._studies.values()))
-        return bool(self._scored.waiting) or any(n < len(self._scored.ready) for n in studied)
+        """Whether some pairs still lack scores, or have scores and are not parsed."""
+        return bool(self._scored.waiting) or self._partly_parsed(self._study)
+
+    def _partly_parsed(self, study: _Study | None) -> bool:
+        return study is not None and len(study.frames.pairs) < len(self._scored.ready)
 
     def catch_up(self) -> None:
         """Read what is new, and score a first batch if little is ready."""
-        selection = self._selection
-        live = is_live(selection.gbdt) or is_live(selection.neural)
-        batch = _FIRST_BATCH if live else _FIRST_LOOKUPS
+        pipeline = self._pipeline
+        batch = _FIRST_BATCH if any(map(is_live, pipeline.names)) else _FIRST_LOOKUPS
         with self._lock:
-            if self._scored.waiting and self._state != selection.pipeline.scores_state():
+            if self._scored.waiting and self._scores_state != pipeline.scores_state():
                 self._read()
             if self._scored.waiting and min(len(self._scored.ready), self._scored.waiting) < batch:
-                scored_pairs(selection, most=batch)
+                scored_pairs(pipeline, self._selection, most=batch)
                 self._read()
-            self._studies = {
-                key: (study, state)
-                for key, (study, state) in self._studies.items()
-                if len(study.pairs) == len(self._scored.ready)
-                or state == facts_state(selection.parse_source)
-            }
+            study = self._study
+            if study and self._partly_parsed(study) and study.facts != facts_state(pipeline.source):
+                self._study = None
 
-    def scored(self, selection: Selection) -> ScoredPairs:
-        """The cached scores, at the selection's α and threshold."""
-        return self._scored.at(selection.alpha, selection.threshold)
+    def scored(self, pipeline: Pipeline) -> ScoredPairs:
+        """The cached scores, at the pipeline's α and threshold."""
+        return self._scored.at(pipeline.alpha, pipeline.chosen_threshold)
 
-    def frames(self, *, corrections: bool = False) -> FrameStudy:
-        """`corrections` uses people's parses even where the scores do not."""
-        key = corrections and has_corrections(self._selection.data) and corrections_state()
-        selection = replace(self._selection, corrections=self._selection.corrections or bool(key))
+    def evaluator(self) -> Evaluator:
+        """What measures the scores, and has the cautions about them."""
         with self._lock:
-            if key not in self._studies:
-                pairs = self._scored.ready
-                study = FrameStudy.within_seconds(pairs, selection, at_least=_FIRST_BATCH)
-                self._studies = {k: kept for k, kept in self._studies.items() if not (k and key)}
-                self._studies[key] = study, facts_state(selection.parse_source)
-            return self._studies[key][0]
+            if self._evaluator is None:
+                self._evaluator = Evaluator(self._pipeline, self._selection, self._scored)
+            return self._evaluator
 
-    def errors(self, selection: Selection, *, search: bool) -> ErrorStudy:
-        """The slices at the selection's α and threshold.
+    def frames(self) -> FrameStudy:
+        """The frames of the scored pairs, with people's corrections as they are now."""
+        corrections = has_corrections(self._selection.data) and corrections_state()
+        with self._lock:
+            if self._study is None or self._study.corrections != corrections:
+                pairs, source = self._scored.ready, self._pipeline.corrected_source
+                frames = FrameStudy.within_seconds(pairs, source, at_least=_FIRST_BATCH)
+                self._study = _Study(frames, corrections, facts_state(source))
+            return self._study.frames
+
+    def errors(self, pipeline: Pipeline, *, search: bool) -> ErrorStudy:
+        """The slices at the pipeline's α and threshold.
 
         A search of many pairs takes seconds. So unless `search` is set, the last slices found are
         counted again in its place, and the study's `earlier` says so.
         """
         traits, last = self.frames().traits, self._errors
         last = last if last and last.traits is traits else None
-        if last and last.selection == selection:
+        if last and last.pipeline == pipeline:
             return last
-        study = ErrorStudy.of(selection, self.scored(selection), traits)
+        study = ErrorStudy.of(pipeline, self.scored(pipeline), traits, self.evaluator().notes)
         if last and not search and len(study.scored.judged) > _SEARCHED_AT_ONCE:
             return replace(study, earlier=tuple(last.slices))
         study.slices  # noqa: B018, so that no one is handed a study that has yet to search
         self._errors = study
         return study
-
-    def diagnoser(self) -> Diagnoser:
-        """It keeps the baselines and the resamples, which α and the threshold do not change."""
-        with self._lock:
-            if self._diagnoser is None:
-                names = self._selection.gbdt, self._selection.neural
-                self._diagnoser = Diagnoser(self._scored, names, alone=self._selection.alone)
-            return self._diagnoser
 
     def sweep(self, threshold: float | None) -> "pd.Series[float]":
         """The accuracy at each α, computed once for each threshold."""
@@ -131,9 +140,3 @@ class ResultsCache:
                 judged = self._scored.at(alpha, None).judged
                 self._curves = {alpha: curve(judged["label"], judged["p"])}
             return self._curves[alpha]
-
-    def _read(self) -> None:
-        self._state = self._selection.pipeline.scores_state()
-        self._scored = scored_pairs(self._selection, most=0)
-        self._studies, self._sweeps, self._curves = {}, {}, {}
-        self._errors, self._diagnoser = None, None

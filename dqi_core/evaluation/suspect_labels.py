@@ -1,12 +1,12 @@
 """Labels that look wrong, because a good model contradicts them or they contradict one another."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import pandas as pd
 
 from dqi_core.corpus.outcome_tags import broken_triangles, confidently_contradicted
 from dqi_core.pairs.split import ALL
-from dqi_core.pipeline.labelled import labels_digest, selected_pairs
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import dataset_info
@@ -16,15 +16,16 @@ _FIT_TO_JUDGE = 0.75  # the share of each label's pairs that the model must get 
 
 def suspect_labels(selection: Selection, scored: ScoredPairs) -> pd.DataFrame:
     """The ready pairs whose label looks wrong, with `why`. A triangle may span splits."""
-    version = dataset_info(selection.data).digest, labels_digest(selection)
-    middles = _triangles(Selection(selection.data, ALL, labels=selection.labels), version)
+    version = dataset_info(selection.data).digest, selection.labels_digest
+    middles = _triangles(replace(selection, split=ALL), version)
     triangles = scored.judged[scored.judged.index.isin(middles.index)]
     triangles = triangles.assign(
         why="both are labelled duplicates of “" + middles[triangles.index] + "”"
     )
     if why_withheld(scored):
         return triangles
-    who = "the model is" if selection.alone else "both models are"
+    alone = scored.judged["p_gbdt"].equals(scored.judged["p_neural"])
+    who = "the model is" if alone else "both models are"
     sure = confidently_contradicted(scored).assign(why=f"{who} sure of the other label")
     both = pd.concat([triangles, sure])
     return both[~both.index.duplicated()]
@@ -44,4 +45,4 @@ def why_withheld(scored: ScoredPairs) -> str | None:
 
 @lru_cache(maxsize=2)
 def _triangles(selection: Selection, version: object) -> "pd.Series[str]":
-    return broken_triangles(selected_pairs(selection))
+    return broken_triangles(selection.table)

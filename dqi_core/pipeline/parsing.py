@@ -43,10 +43,13 @@ class ParseSource:
     units: tuple[LexicalUnit, ...] = ()
 
     @classmethod
-    def for_data(cls, data: str, *, corrections: bool, imported: bool = True) -> "ParseSource":
+    def for_data(
+        cls, data: str | None, *, corrections: bool, imported: bool = True
+    ) -> "ParseSource":
         """With that data set's imported parses, and with corrections and its units if asked."""
-        corrected, units = (corrected_parses(), lexical_units(data)) if corrections else ({}, ())
-        if imported and has_imported_parses(data):
+        corrected = corrected_parses() if corrections else {}
+        units = lexical_units(data) if data and corrections else ()
+        if data and imported and has_imported_parses(data):
             return cls(*imported_parses.read(data), corrected, units=units)
         return cls(corrected=corrected, units=units)
 
@@ -62,7 +65,7 @@ class ParseSource:
         )
         return ParseSource(imported, self.imported_digest, corrected, units=self.units)
 
-    def stand_ins(self, texts: Sequence[str]) -> dict[str, Parse]:
+    def overrides(self, texts: Sequence[str]) -> dict[str, Parse]:
         """The parse of each of those texts for which our parser's own will not do."""
         found = self._given(texts)
         if changing := list(self._unit_keys(texts)):
@@ -119,7 +122,7 @@ class ParseSource:
 
     def parses_without_cache(self, texts: Sequence[str]) -> dict[str, Parse]:
         """For a few texts that someone typed, which should leave nothing on the disk."""
-        found = self.stand_ins(texts)
+        found = self.overrides(texts)
         if missing := sorted(set(texts) - found.keys()):
             found |= zip(missing, parse_texts(missing), strict=True)
         return found

@@ -1,17 +1,18 @@
 """`Pipeline`, through which every command, page and Python function gets its scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 
-from dqi_core.base.errors import DqiError
+import dqi_core
 from dqi_core.base.progress import Progress, silent
 from dqi_core.models.interfaces import Pairs
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.presets import (
+    Preset,
     check_alpha,
     check_threshold,
     preset_named,
@@ -19,84 +20,126 @@ from dqi_core.pipeline.presets import (
     usual_alpha,
 )
 from dqi_core.pipeline.scored import ScoredPairs, Thresholds, blend
-from dqi_core.pipeline.scorers import AnyModel, ModelFunction, OwnColumn, OwnFunction, StoredModel
+from dqi_core.pipeline.scorers import AnyModel, Model, StoredModel, model_choice
 from dqi_core.pipeline.table_scoring import scores_state, with_scores
-from dqi_core.workspace.corrections import corrected_parses
+from dqi_core.workspace.catalogue import remembered_model
+from dqi_core.workspace.datasets import dataset_info
 
-ModelChoice = str | ModelFunction | OwnColumn
+if TYPE_CHECKING:
+    import shap
+
+    from dqi_core import Adaptation, Check, Comparison, Evaluation, Parse
+    from dqi_core.api.inputs import PairsLike, QuestionsLike
+    from dqi_core.corpus.search.result import SearchResult
+
+SLOT_KEYWORDS = ("gbdt", "neural", "model")
 
 
 class Pipeline:
-    """Two models, their weight α, a threshold, and the source of the parses that they read.
+    """Two models, the weight α that blends them, and the threshold for a duplicate.
 
-    The public `dqi_core.Pipeline`, in `api/`, wraps this one and adds the methods for DataFrames.
+    >>> pipeline = Pipeline(preset="paper")
+    >>> pipeline.score([("Who sold Alaska?", "Why is ice slippery?")])["prediction"].tolist()
+    [0]
 
-    preset: The name of a preset, which supplies whatever the other arguments leave open.
-    gbdt, neural: The models for P^G and P^N. Each is a model's name, or a function from a list
-        of (question1, question2) to their probabilities.
+    preset: The name of a preset, which supplies whatever the other keywords leave open.
+    gbdt, neural: The models for P^G and P^N. Each is a model's name, a function from a list of
+        (question1, question2) to their probabilities, or a column of probabilities or its name.
     model: One model to use alone, in place of those two.
     alpha: The weight of P^N. By default the preset's, or 0.5 for models that are no preset's.
     threshold: A pair above it is a duplicate. By default the preset's, or the models' own.
-    corrections: Whether people's corrected parses replace the parser's.
+    corrections: Whether people's corrected parses replace the parser's. By default they do for
+        one pair and in a search, and not in the scores of a table.
+    data: A data set in the workspace, whose imported parses and lexical units then apply. Its own
+        preset or adapted model is used unless you choose one.
+    imported_parses: False uses our parser even where that data set has another parser's parses.
+    question1, question2, label: A DataFrame's columns, if their names are not the usual ones.
+
+    The methods from `parse` to `explain` are `dqi_core`'s functions of the same names. Each also
+    takes the keywords above, which then hold for that call. Bad input raises `DqiError`.
     """
 
     def __init__(
         self,
         preset: str | None = None,
         *,
-        gbdt: ModelChoice | None = None,
-        neural: ModelChoice | None = None,
-        model: ModelChoice | None = None,
+        gbdt: Model | None = None,
+        neural: Model | None = None,
+        model: Model | None = None,
         alpha: float | None = None,
         threshold: float | None = None,
-        corrections: bool = False,
+        corrections: bool | None = None,
+        data: str | None = None,
+        imported_parses: bool = True,
+        question1: str | None = None,
+        question2: str | None = None,
+        label: str | None = None,
     ) -> None:
+        if data is not None and preset is None and (gbdt is None or neural is None):
+            if all(choice is None for choice in (gbdt, neural, model, alpha)):
+                model = remembered_model(data)
+            preset = preset_named(dataset_info(data).preset).name
         usual = preset_named(preset)
-        if model is not None:
-            gbdt = neural = model
-        self.gbdt = usual.gbdt if gbdt is None else _checked(gbdt)
-        self.neural = usual.neural if neural is None else _checked(neural)
+        if model is None:
+            self.gbdt = model_choice(usual.gbdt if gbdt is None else gbdt)
+            self.neural = model_choice(usual.neural if neural is None else neural)
+        else:
+            self.gbdt = self.neural = model_choice(model)
         self.alpha = usual_alpha(self.gbdt, self.neural) if alpha is None else alpha
-        self.chosen_threshold = threshold
-        self.source = ParseSource(corrected=corrected_parses() if corrections else {})
         check_alpha(self.alpha)
         check_threshold(threshold)
+        self.chosen_threshold, self.corrections = threshold, corrections
+        self.data, self.imported_parses = data, imported_parses
+        self.columns = {"question1": question1, "question2": question2, "label": label}
+        # What `replace` starts from. Whatever was left open stays open there.
+        self.chosen: dict[str, Any] = {
+            "preset": preset,
+            "gbdt": gbdt,
+            "neural": neural,
+            "model": model,
+            "alpha": alpha,
+        }
+        self._source: ParseSource | None = None
 
-    @property
-    def alone(self) -> bool:
-        """Whether one model fills both places."""
-        return self.gbdt == self.neural
+    def parse(self, texts: Iterable[str], **options: Any) -> list["Parse"]:
+        """Return a `Parse` for each text."""
+        return dqi_core.parse(texts, pipeline=self, **options)
 
-    @property
-    def names(self) -> tuple[str, str]:
-        """Of the models for P^G and P^N. It does not check that they exist."""
-        gbdt, neural = (
-            c if isinstance(c, str) else _model(c).name for c in (self.gbdt, self.neural)
-        )
-        return gbdt, neural
+    def compare(self, q1: str, q2: str, **options: Any) -> "Comparison":
+        """Return the verdict on two questions, with its reasons."""
+        return dqi_core.compare(q1, q2, pipeline=self, **options)
 
-    def with_source(self, source: ParseSource) -> Self:
-        """The same pipeline, reading other parses."""
-        changed = copy(self)
-        changed.source = source
-        return changed
+    def score(self, pairs: "PairsLike", **options: Any) -> pd.DataFrame:
+        """Return a row of scores for each pair."""
+        return dqi_core.score(pairs, pipeline=self, **options)
 
-    def with_alpha(self, alpha: float) -> Self:
-        """The same pipeline, with another weight."""
-        changed = copy(self)
-        changed.alpha = alpha
-        return changed
+    def find(self, questions: "QuestionsLike", **options: Any) -> pd.DataFrame:
+        """Group the duplicates in a list of questions."""
+        return dqi_core.find(questions, pipeline=self, **options)
 
-    def models(self) -> tuple[AnyModel, AnyModel]:
-        """The models for P^G and P^N, as they are now. One model alone is in both places."""
-        gbdt = _model(self.gbdt)
-        return gbdt, gbdt if self.alone else _model(self.neural)
+    def search(self, query: str, pairs: "PairsLike | str", **options: Any) -> "SearchResult":
+        """Find the pairs that match a query."""
+        return dqi_core.search(query, pairs, pipeline=self, **options)
 
-    def thresholds(self) -> Thresholds:
-        """The models' own thresholds, the preset's and the user's."""
-        (gbdt, neural), preset = self.models(), preset_with(self.gbdt, self.neural)
-        of_preset = preset.threshold if preset else None
-        return Thresholds(gbdt.threshold, neural.threshold, of_preset, self.chosen_threshold)
+    def evaluate(self, pairs: "PairsLike", **options: Any) -> "Evaluation":
+        """Measure the models on the labelled pairs."""
+        return dqi_core.evaluate(pairs, pipeline=self, **options)
+
+    def slices(self, pairs: "PairsLike", **options: Any) -> pd.DataFrame:
+        """Find the kinds of pair that the models get wrong."""
+        return dqi_core.slices(pairs, pipeline=self, **options)
+
+    def adapt(self, pairs: "PairsLike", name: str | None = None, **options: Any) -> "Adaptation":
+        """Fit a small model over these models' scores to the labelled pairs."""
+        return dqi_core.adapt(pairs, name, pipeline=self, **options)
+
+    def check(self, suite: "PairsLike | None" = None, **options: Any) -> "Check":
+        """Run behavioural tests."""
+        return dqi_core.check(suite, pipeline=self, **options)
+
+    def explain(self, pairs: "PairsLike", **options: Any) -> "shap.Explanation":
+        """Return the frame model's SHAP values for each pair."""
+        return dqi_core.explain(pairs, pipeline=self, **options)
 
     def score_few(self, texts: Sequence[tuple[str, str]]) -> pd.DataFrame:
         """The columns p_gbdt, p_neural and p for a few pairs, such as one that a visitor typed.
@@ -143,17 +186,101 @@ class Pipeline:
         """A number that changes whenever this pipeline's cached scores do."""
         return scores_state(self.models(), self.source)
 
+    def replace(self, **changes: Any) -> Self:
+        """The same pipeline with some of its keywords changed. A value of None changes nothing.
 
-def _model(choice: ModelChoice) -> AnyModel:
-    if isinstance(choice, str):
-        return StoredModel.named(choice)
-    return choice if isinstance(choice, OwnColumn) else OwnFunction(choice)
+        A new choice of models also overrules the earlier choices that would have hidden it.
+        """
+        changes = {name: value for name, value in changes.items() if value is not None}
+        kept: dict[str, Any] = self.settings() | self.chosen | self.columns
+        if "preset" in changes:
+            kept |= dict.fromkeys(SLOT_KEYWORDS)
+        elif "gbdt" in changes or "neural" in changes:
+            kept["model"] = None
+        changed = type(self)(**(kept | changes))
+        changed._source = self._source
+        return changed
 
+    def with_source(self, source: ParseSource) -> Self:
+        """The same pipeline, reading its parses from `source` whatever its keywords say."""
+        changed = copy(self)
+        changed._source = source
+        return changed
 
-def _checked(choice: ModelChoice) -> ModelChoice:
-    if not (isinstance(choice, str | OwnColumn) or callable(choice)):
-        raise DqiError(
-            f"A {type(choice).__name__} is not a model. Give a model's name, or a function from "
-            "a list of (question1, question2) to their probabilities."
+    def settings(self) -> dict[str, Any]:
+        """The keywords that make this pipeline again, with its models and α written out."""
+        return {
+            "gbdt": self.gbdt,
+            "neural": self.neural,
+            "alpha": self.alpha,
+            "threshold": self.chosen_threshold,
+            "corrections": self.corrections,
+            "data": self.data,
+            "imported_parses": self.imported_parses,
+        }
+
+    @property
+    def source(self) -> ParseSource:
+        """Where the parses for a table's scores come from."""
+        return self._parses(corrections=self.corrections is True)
+
+    @property
+    def corrected_source(self) -> ParseSource:
+        """Where the parses for one pair, a search or a filter come from."""
+        return self._parses(corrections=self.corrections is not False)
+
+    def _parses(self, *, corrections: bool) -> ParseSource:
+        return self._source or ParseSource.for_data(
+            self.data, corrections=corrections, imported=self.imported_parses
         )
-    return choice
+
+    def models(self) -> tuple[AnyModel, AnyModel]:
+        """The models for P^G and P^N, as they are now. One model alone is in both places."""
+        gbdt = _current(self.gbdt)
+        return gbdt, gbdt if self.alone else _current(self.neural)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """The names of the models for P^G and P^N. It does not check that they exist."""
+        gbdt, neural = (c if isinstance(c, str) else c.name for c in (self.gbdt, self.neural))
+        return gbdt, neural
+
+    @property
+    def alone(self) -> bool:
+        """Whether one model fills both places."""
+        return self.gbdt == self.neural
+
+    @property
+    def preset(self) -> Preset | None:
+        """The preset that has these two models, if there is one."""
+        return preset_with(self.gbdt, self.neural)
+
+    @property
+    def threshold(self) -> float:
+        """A pair whose probability is above this is a duplicate."""
+        return self.thresholds().at(self.alpha)
+
+    def thresholds(self) -> Thresholds:
+        """The models' own thresholds, the preset's and the user's."""
+        gbdt, neural = self.models()
+        of_preset = self.preset.threshold if self.preset else None
+        return Thresholds(gbdt.threshold, neural.threshold, of_preset, self.chosen_threshold)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pipeline) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[object, ...]:
+        return *self.settings().values(), *self.columns.values(), id(self._source)
+
+    def __repr__(self) -> str:
+        gbdt, neural = self.names
+        if self.alone:
+            return f"Pipeline(model={gbdt!r})"
+        return f"Pipeline(gbdt={gbdt!r}, neural={neural!r}, alpha={self.alpha:g})"
+
+
+def _current(choice: str | AnyModel) -> AnyModel:
+    return StoredModel.named(choice) if isinstance(choice, str) else choice

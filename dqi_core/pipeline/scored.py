@@ -1,5 +1,6 @@
 """A table of pairs with two models' scores, their blend, and the threshold for a verdict."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
@@ -50,6 +51,7 @@ class ScoredPairs:
     table: pd.DataFrame
     alpha: float = 0.5
     thresholds: Thresholds = field(default_factory=Thresholds)
+    notes: Sequence[str] = ()
 
     @property
     def threshold(self) -> float:

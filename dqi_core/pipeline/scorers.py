@@ -1,10 +1,11 @@
 """What can fill a pipeline's slot: a stored model, a user's function, or their column of scores."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from dqi_core.base.errors import DqiError
@@ -73,7 +74,7 @@ class OwnColumn:
     """A user's scores for one table, whose index must hold positions in `values`."""
 
     name: str
-    values: Probabilities
+    values: Probabilities = field(default_factory=lambda: np.zeros(0))
     threshold: ClassVar[float] = THRESHOLD
     reads_frames: ClassVar[bool] = False
 
@@ -83,6 +84,30 @@ class OwnColumn:
 
 
 AnyModel = StoredModel | OwnFunction | OwnColumn
+Model = str | ModelFunction | pd.Series | np.ndarray | Sequence[float] | AnyModel  # as it is given
+COLUMN_TYPES = (pd.Series, np.ndarray, list, tuple)
+
+
+def model_choice(model: Model) -> str | AnyModel:
+    """What a pipeline keeps for one slot. A name stays a name, since its model may be replaced.
+
+    A column of scores covers no pair until it is matched with its table.
+    """
+    if isinstance(model, str | AnyModel):
+        return model
+    if isinstance(model, COLUMN_TYPES):
+        return OwnColumn(column_name(model))
+    if callable(model):
+        return OwnFunction(model)
+    raise DqiError(
+        f"A {type(model).__name__} is not a model. Give a model's name, or a function from "
+        "a list of (question1, question2) to their probabilities."
+    )
+
+
+def column_name(scores: object) -> str:
+    """What to call a user's column of scores."""
+    return str(getattr(scores, "name", None) or "your scores")
 
 
 def checked_probabilities(

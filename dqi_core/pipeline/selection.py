@@ -1,96 +1,75 @@
-"""What a visitor, or a command, is looking at: some of a data set's pairs, and a pipeline."""
+"""The pairs that a feature works on: part of a stored data set, or a table from elsewhere."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import lru_cache
+from typing import ClassVar, Self
+
+import pandas as pd
 
 from dqi_core.base.errors import unknown
+from dqi_core.base.ids import digest
 from dqi_core.pairs.split import ALL, SPLITS
-from dqi_core.pipeline.parsing import ParseSource
-from dqi_core.pipeline.pipeline import Pipeline
-from dqi_core.pipeline.presets import check_alpha, check_threshold, preset_named, usual_alpha
-from dqi_core.workspace.catalogue import remembered_model
-from dqi_core.workspace.datasets import EXAMPLES, dataset_info
+from dqi_core.workspace.datasets import EXAMPLES, pairs_of, usual_split
+from dqi_core.workspace.judgements import Snapshot, settled_labels, snapshot
 
 # The file's; the annotators', where they have settled; or the annotators' over the file's.
 LABELS = ORIGINAL, SETTLED, MERGED = "original", "settled", "merged"
-_DEFAULT = preset_named()
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Names and numbers only, so that it can key a cache and be written into a job's request.
-
-    Make one from a user's choices with `Selection.of`. One model alone is in both slots.
-    """
+    """A split of a data set in the workspace, with one kind of labels."""
 
     data: str = EXAMPLES
     split: str = ALL
-    gbdt: str = _DEFAULT.gbdt
-    neural: str = _DEFAULT.neural
-    alpha: float = _DEFAULT.alpha
-    threshold: float | None = None  # None is the preset's, or the models' own
-    imported_parses: bool = True  # in place of ours, where the data set has them
-    corrections: bool = False  # people's, in place of either parser's output
     labels: str = ORIGINAL
+    notes: ClassVar[Sequence[str]] = ()  # those on its file were shown when it was imported
 
     def __post_init__(self) -> None:
         if self.split not in (*SPLITS, ALL):
             raise unknown("split", self.split, (*SPLITS, ALL))
         if self.labels not in LABELS:
             raise unknown("kind of labels", self.labels, LABELS)
-        check_alpha(self.alpha)
-        check_threshold(self.threshold)
 
     @classmethod
-    def of(
-        cls,
-        data: str = EXAMPLES,
-        *,
-        preset: str | None = None,
-        gbdt: str | None = None,
-        neural: str | None = None,
-        model: str | None = None,
-        alpha: float | None = None,
-        **others: Any,
-    ) -> Self:
-        """Whatever is not chosen comes from `preset`, or else from the data set's own preset.
-
-        If nothing is chosen and the data set has an adapted model, that is used alone.
-        """
-        if not any((preset, gbdt, neural, model)) and alpha is None:
-            model = remembered_model(data)
-        usual = preset_named(dataset_info(data).preset if preset is None else preset)
-        gbdt, neural = model or gbdt or usual.gbdt, model or neural or usual.neural
-        alpha = usual_alpha(gbdt, neural) if alpha is None else alpha
-        return cls(data, gbdt=gbdt, neural=neural, alpha=alpha, **others)
+    def to_measure(cls, data: str, split: str | None = None, labels: str = ORIGINAL) -> Self:
+        """The split that is named, or else test, or else the whole of a small data set."""
+        return cls(data, usual_split(data) if split is None else split, labels)
 
     @property
-    def pipeline(self) -> Pipeline:
-        """The pipeline that scores this selection's pairs."""
-        pipeline = Pipeline(
-            gbdt=self.gbdt, neural=self.neural, alpha=self.alpha, threshold=self.threshold
-        )
-        return pipeline.with_source(self.parse_source)
-
-    @property
-    def parse_source(self) -> ParseSource:
-        """Where its pipeline gets parses from."""
-        return ParseSource.for_data(
-            self.data, corrections=self.corrections, imported=self.imported_parses
+    def table(self) -> pd.DataFrame:
+        """The split's rows, in the form that `Pipeline.score_table` takes."""
+        pairs = pairs_of(self.data, self.split)
+        if self.labels == ORIGINAL:
+            return pairs
+        labels = pairs["pair_id"].map(settled_labels(self.data)).astype("Int8")
+        return pairs.assign(
+            label=labels.fillna(pairs["label"]) if self.labels == MERGED else labels
         )
 
     @property
-    def alone(self) -> bool:
-        return self.gbdt == self.neural
+    def labels_digest(self) -> str:
+        """Changes whenever the annotators' labels do. It is empty for the file's own labels."""
+        return "" if self.labels == ORIGINAL else _digest(self.labels, snapshot(self.data))
 
-    @property
-    def slot_names(self) -> dict[str, str]:
-        if self.alone:
-            return {"ensemble": self.gbdt}
-        gbdt, neural = f"Frame model ({self.gbdt})", f"Neural model ({self.neural})"
-        return {"gbdt": gbdt, "neural": neural, "ensemble": "Ensemble"}
 
-    @property
-    def subject(self) -> str:
-        """Who makes the predictions, to begin a sentence."""
-        return self.gbdt if self.alone else "The ensemble"
+@dataclass(frozen=True, eq=False)
+class PairTable:
+    """Pairs that are not in the workspace, such as a file's or a DataFrame's."""
+
+    table: pd.DataFrame  # in the form that `Pipeline.score_table` takes
+    notes: Sequence[str] = ()  # on how it was read
+
+
+PairInput = Selection | PairTable
+
+
+def labelled(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows that have a label and can be scored."""
+    return table[table["label"].notna() & (table["problem"] == "")]
+
+
+@lru_cache(maxsize=4)
+def _digest(labels: str, said: Snapshot) -> str:
+    return digest(labels, said.settled.sort_index().to_json())

@@ -1,6 +1,5 @@
 """Sharing long work between processes, since much of it is Python and threads would queue."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -14,16 +13,18 @@ from typing import TypeVar
 import psutil
 
 from dqi_core.base.errors import DqiError
-from dqi_core.base.memory import release_freed_memory
+from dqi_core.base.memory import (
+    BYTES_PER_WORKER,
+    WORKER_ENVIRONMENT,
+    collect_less_often,
+    release_freed_memory,
+)
 from dqi_core.base.progress import Progress
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 
-_BYTES_PER_WORKER = 1_500_000_000  # each holds its own models, which take about 1 GB
 _ITEMS_PER_WORKER = 500  # fewer are done before a new process has loaded its models
-# torch compiles a kernel for each shape of input and keeps 1,024, so memory would creep up.
-_KEPT_KERNELS = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": 96, "LRU_CACHE_CAPACITY": 96}
 
 
 def chunks_of(count: int) -> list[range]:
@@ -62,7 +63,7 @@ def worker_count(items: int) -> int:
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or multiprocessing.parent_process() or items < 2 * _ITEMS_PER_WORKER:
         return 1
-    fitting = psutil.virtual_memory().available // _BYTES_PER_WORKER
+    fitting = psutil.virtual_memory().available // BYTES_PER_WORKER
     return max(1, min(_cores(), fitting, items // _ITEMS_PER_WORKER))
 
 
@@ -75,9 +76,8 @@ def _in_workers(
     """
     from joblib.externals.loky import ProcessPoolExecutor
 
-    gc.collect()
-    release_freed_memory()
-    wanted = {"OMP_NUM_THREADS": max(1, _cores() // workers), **_KEPT_KERNELS}
+    release_freed_memory(collect=True)
+    wanted = {"OMP_NUM_THREADS": max(1, _cores() // workers), **WORKER_ENVIRONMENT}
     env = {name: os.environ.get(name, str(value)) for name, value in wanted.items()}
     pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(os.getpid(),), env=env)
     pending: deque[Future[Result]] = deque()
@@ -110,7 +110,7 @@ def _cores() -> int:
 
 
 def _start(parent: int) -> None:
-    gc.set_threshold(50_000)
+    collect_less_often()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C the parent ends its workers
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 

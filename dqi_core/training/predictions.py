@@ -18,6 +18,7 @@ from dqi_core.pairs.labels import WhichClass, label_names
 from dqi_core.pairs.numbers import SCALES, as_probabilities
 from dqi_core.pairs.reading import Preview, naming
 from dqi_core.pipeline.metrics import THRESHOLD
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.training.train import check_model_name
@@ -87,7 +88,8 @@ def add_predictions(
     settings = {"file": file.source, "data": file.data, "scale": file.scale, "pairs": len(by_pair)}
     card = ModelCard(kind=PREDICTIONS, settings=settings, threshold=cut)
     models.write(Predictions(card, by_pair), name)
-    scored_pairs(Selection.of(file.data, model=name), progress=progress)  # so no page waits
+    # Scored now, so that no page waits.
+    scored_pairs(Pipeline(model=name, data=file.data), Selection(file.data), progress=progress)
     return (
         f"Added {name}: it covers {len(file.covered):,} of the {file.pairs:,} pairs of "
         f"{file.data}, with the threshold {cut:.3g}{reason}."

@@ -17,11 +17,11 @@ from dqi_core.base.settings import settings_from
 from dqi_core.models.card import ModelCard, TrainingData
 from dqi_core.models.interfaces import Curve, Pairs, Training
 from dqi_core.models.registry import model_class
-from dqi_core.pipeline.labelled import labels_digest, usable_pairs
 from dqi_core.pipeline.metrics import measures
 from dqi_core.pipeline.parsing import ParseSource
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scoring import scored_pairs
-from dqi_core.pipeline.selection import Selection
+from dqi_core.pipeline.selection import Selection, labelled
 from dqi_core.workspace import models
 from dqi_core.workspace.caches import checkpoints
 from dqi_core.workspace.datasets import EXAMPLES, dataset_info, questions_in, texts_in
@@ -36,12 +36,16 @@ def train(
     card: ModelCard,
     name: str,
     selection: Selection,
+    source: ParseSource,
     *,
     replace: bool = False,
     progress: Progress,
     watch: Callable[[Curve], None] = _unwatched,
 ) -> ModelCard:
-    """The same call after an interruption resumes from the last checkpoint."""
+    """Train the model that `card` plans, store it as `name`, and return its card with scores.
+
+    The same call after an interruption resumes from the last checkpoint.
+    """
     check_model_name(name, replace=replace)
     lock = FileLock(checkpoints(f"{digest(name.lower())}.lock"), timeout=0)
     try:
@@ -49,8 +53,8 @@ def train(
     except Timeout:
         raise DqiError(f"A model named {name!r} is being trained already.") from None
     try:
-        fit(card, name, selection, selection.parse_source, progress, watch)
-        return with_scores(name, selection, ("dev", "test"), progress)
+        fit(card, name, selection, source, progress, watch)
+        return with_scores(name, selection, source, ("dev", "test"), progress)
     finally:
         lock.release()
 
@@ -61,20 +65,24 @@ def check_model_name(name: str, *, replace: bool) -> None:
 
 
 def planned_card(
-    kind: str, selection: Selection, assignments: Iterable[str] = (), licences: Iterable[str] = ()
+    kind: str,
+    selection: Selection,
+    source: ParseSource,
+    assignments: Iterable[str] = (),
+    licences: Iterable[str] = (),
 ) -> ModelCard:
     """The card of a model that is yet to be trained. It checks all that can be checked first."""
     model_kind = model_class(kind)
     settings = settings_from(model_kind.Settings, assignments)
     train_pairs, dev_pairs = _usable_splits(selection)
-    info, source = dataset_info(selection.data), selection.parse_source
+    info = dataset_info(selection.data)
     return ModelCard(
         kind=kind,
         settings=settings.model_dump(),
         data=TrainingData(
             name=info.name,
             digest=info.digest,
-            labels=labels_digest(selection),
+            labels=selection.labels_digest,
             train_pairs=len(train_pairs),
             dev_pairs=len(dev_pairs),
             own_split=info.own_split,
@@ -126,13 +134,13 @@ def fit_on(
 
 
 def with_scores(
-    name: str, selection: Selection, splits: Iterable[str], progress: Progress
+    name: str, selection: Selection, source: ParseSource, splits: Iterable[str], progress: Progress
 ) -> ModelCard:
     """Scores the model as stored, since saving rounds the weights, and puts that on its card."""
-    scores = {}
+    alone, scores = Pipeline(model=name).with_source(source), {}
     for split in splits:
-        alone = dataclasses.replace(selection, split=split, gbdt=name, neural=name)
-        judged = scored_pairs(alone, progress=progress).judged
+        pairs = dataclasses.replace(selection, split=split)
+        judged = scored_pairs(alone, pairs, progress=progress).judged
         if len(judged):
             scores[split] = {"n": len(judged), **measures(judged["label"], judged["p_gbdt"])}
     card = models.card(name).model_copy(update={"scores": scores})
@@ -149,7 +157,9 @@ def _usable_splits(selection: Selection) -> tuple[pd.DataFrame, pd.DataFrame]:
                 page="Choose real pairs in the sidebar, or add some on the Data page.",
             ),
         )
-    train_pairs, dev_pairs = usable_pairs(selection, "train"), usable_pairs(selection, "dev")
+    train_pairs, dev_pairs = (
+        labelled(dataclasses.replace(selection, split=split).table) for split in ("train", "dev")
+    )
     if train_pairs["label"].nunique() < 2:
         raise DqiError(
             f"The train split of {selection.data!r} needs both duplicates and non-duplicates, and "

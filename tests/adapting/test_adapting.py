@@ -6,7 +6,7 @@ from scipy.special import logit
 import dqi_core
 from builders import shopping_pairs, small_settings
 from dqi_core.adapting.adapt import folds_of
-from dqi_core.pipeline.selection import Selection
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.workspace import housekeeping, models
 from dqi_core.workspace.datasets import pairs_of
 from dqi_core.workspace.judgements import Judgement, judge
@@ -31,8 +31,8 @@ def test_an_adapted_model_is_better_ordinary_and_remembered(dqi, weak):
     assert found["before"]["balanced_accuracy"] == 0.5
     assert found["after"]["balanced_accuracy"] > 0.9
     assert found["better"] and found["remembered"]
-    assert Selection.of("shopping").gbdt == "mine"
-    assert Selection.of("shopping", preset="paper").gbdt == "frame-gbdt"
+    assert Pipeline(data="shopping").gbdt == "mine"
+    assert Pipeline(data="shopping", preset="paper").gbdt == "frame-gbdt"
 
     pair = "Where can I buy tea?", "How do I buy tea online?"
     forth, back = (dqi_core.compare(*texts, model="mine") for texts in (pair, pair[::-1]))
@@ -53,7 +53,7 @@ def test_an_adapted_model_is_better_ordinary_and_remembered(dqi, weak):
 
     housekeeping.rename(housekeeping.MODEL, "base", "words")
     housekeeping.rename(housekeeping.MODEL, "shopping-adapted", "ours")
-    assert Selection.of("shopping").gbdt == "ours"
+    assert Pipeline(data="shopping").gbdt == "ours"
     assert dqi_core.compare(*pair, model="mine").p == forth.p
     housekeeping.remove(housekeeping.MODEL, "words")
     assert "has since been replaced" in dqi("compare", *pair, "--model", "mine").failure
@@ -80,7 +80,7 @@ def test_a_fine_tuned_rival_is_compared_on_held_out_pairs(dqi, weak):
         card.data.train_pairs + card.data.dev_pairs + card.scores["held-out fold"]["n"]
         <= found["n"]
     )
-    assert Selection.of("shopping").gbdt == ("mine" if found["remembered"] else "mine-tuned")
+    assert Pipeline(data="shopping").gbdt == ("mine" if found["remembered"] else "mine-tuned")
 
 
 def test_a_function_is_adapted_in_memory():

@@ -4,7 +4,7 @@ import pytest
 
 from dqi_core.base.errors import DqiError
 from dqi_core.comparison import probes
-from dqi_core.comparison.compare import compare_with
+from dqi_core.comparison.compare import compare
 from dqi_core.parser import frame_parser
 from dqi_core.parser.reading import SPACY_LOCK
 from dqi_core.pipeline.parsing import parse_texts
@@ -17,7 +17,7 @@ def comparison_of(words, scored):
         return [0.5] * len(pairs)
 
     text = " ".join(f"w{number:08}" for number in range(words))
-    return compare_with(Pipeline(model=model), text + "?", text + "!")
+    return compare(Pipeline(model=model), text + "?", text + "!")
 
 
 def test_word_importance_is_bounded_and_can_be_stopped_between_batches():

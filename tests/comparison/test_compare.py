@@ -7,7 +7,6 @@ import pytest
 import dqi_core
 from builders import AIRPORT, PARK
 from dqi_core.base.paths import assets
-from dqi_core.comparison.tables import cautions
 from dqi_core.workspace.datasets import pairs_of, texts_in
 
 PAPER = assets() / "examples" / "paper-parses.jsonl"
@@ -122,5 +121,5 @@ def test_another_language_gets_a_warning():
     spanish = dqi_core.compare(
         "¿Cómo puedo bajar de peso?", "¿Cuál es la mejor forma de adelgazar?"
     )
-    assert cautions(spanish)[0].startswith("Neither question looks like English")
-    assert cautions(dqi_core.compare(AIRPORT, PARK)) == []
+    assert spanish.notes[0].startswith("Neither question looks like English")
+    assert dqi_core.compare(AIRPORT, PARK).notes == []

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from builders import AIRPORT, PARK, parses
-from dqi_core.comparison.compare import compare
+from dqi_core import compare
 from dqi_core.comparison.paper_examples import paper_parses
 from dqi_core.comparison.probes import what_if_scores
 from dqi_core.comparison.what_ifs import what_ifs

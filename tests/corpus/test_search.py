@@ -16,6 +16,7 @@ from dqi_core.corpus.search.result import SearchResult
 from dqi_core.evaluation.slices.error_study import error_study
 from dqi_core.evaluation.slices.saved import save_slice
 from dqi_core.frames.tokens import WholeWords
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 
 
@@ -186,5 +187,7 @@ def test_the_command_python_and_a_saved_slice_agree(dqi, shopping, tmp_path):
     assert "character 1" in dqi("search", "Commerce_by", "--data", "shopping").failure
 
     save_slice("shopping", "tickets", PairFilter(query=query))
-    study = error_study(Selection.of("shopping", model="frame-gbdt"), silent)
+    study = error_study(
+        Pipeline(data="shopping", model="frame-gbdt"), Selection("shopping"), silent
+    )
     assert len(study.pairs(study.saved["tickets"])) == len(expected)

@@ -9,7 +9,6 @@ from dqi_core.duplicates import review, search
 from dqi_core.duplicates.groups import group
 from dqi_core.duplicates.lists import open_list
 from dqi_core.duplicates.saved_search import saved_search
-from dqi_core.pipeline.labelled import selected_pairs
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 
@@ -105,9 +104,9 @@ def test_corrections_hold_and_become_the_labels_of_the_lists_data_set(find):
     review.save("faq", "ann", questions, review.split(kept_groups(), 4))
     review.save("faq", "ann", questions, review.join("faq", kept_groups(), 2, 3))
     labelled = Selection("faq-pairs", labels="merged")
-    assert selected_pairs(labelled)["label"].tolist() == [0, 1]
+    assert labelled.table["label"].tolist() == [0, 1]
     assert find("--list", "faq", "--keep-pairs")["group"].tolist() == [1, 2, 1, 2, 3]
-    assert selected_pairs(labelled)["label"].value_counts(dropna=False).tolist() == [4, 1, 1]
+    assert labelled.table["label"].value_counts(dropna=False).tolist() == [4, 1, 1]
 
     rejoining = review.join("faq", kept_groups(), 1, 3)
     review.save("faq", "bob", questions, rejoining)

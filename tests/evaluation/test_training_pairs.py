@@ -14,13 +14,20 @@ def trained_on(name, digest):
 
 def test_only_the_splits_that_hold_training_pairs_have_them():
     data = trained_on("since renamed", dataset_info("shopping").digest)
-    found = [has_training_pairs(data, "shopping", split) for split in ("all", "train", "test")]
+    found = [
+        has_training_pairs(data, pairs_of("shopping", split)["pair_id"])
+        for split in ("all", "train", "test")
+    ]
     assert found == [True, True, False]
-    assert not has_training_pairs(data, EXAMPLES, "all")
+    assert not has_training_pairs(data, pairs_of(EXAMPLES, "all")["pair_id"])
 
 
 def test_quoras_pairs_are_recognised_by_their_bundled_ids(monkeypatch):
     assert {(len(id_), id_[0]) for id_ in cautions._quora_ids()} == {(16, "0")}
-    assert not has_training_pairs(trained_on("quora", "absent"), "shopping", "all")
+    assert not has_training_pairs(
+        trained_on("quora", "absent"), pairs_of("shopping", "all")["pair_id"]
+    )
     monkeypatch.setattr(cautions, "_quora_ids", lambda: pairs_of("shopping")["pair_id"][:1])
-    assert has_training_pairs(trained_on("quora", "also absent"), "shopping", "all")
+    assert has_training_pairs(
+        trained_on("quora", "also absent"), pairs_of("shopping", "all")["pair_id"]
+    )

@@ -47,7 +47,7 @@ def test_threshold_offers_the_best_cut_on_dev_and_starts_from_the_datas_own_shar
     assert "The best recall is 100.0%" in said(app)
     assert app.number_input(key="rarity").value is None
     app.button(key="best_on_dev").click().run()
-    assert 0.0011 < app.session_state["selection"].threshold < 0.003
+    assert 0.0011 < app.session_state["pipeline"].threshold < 0.003
 
 
 def test_the_curves_follow_alpha_and_not_the_threshold(visit):

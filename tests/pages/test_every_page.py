@@ -67,8 +67,7 @@ def test_a_page_draws_each_of_its_views(page, visit):
 def test_a_released_link_to_a_pair_opens_it_with_its_models(visit):
     link = {"gbdt": "frame-gbdt", "neural": "blstm", "alpha": "0.3"}
     app = visit("compare", q1="Who sold the mill?", q2="Who bought the mill?", **link)
-    selection = app.session_state["selection"]
-    assert (selection.gbdt, selection.neural) == ("frame-gbdt", "blstm")
+    assert app.session_state["pipeline"].names == ("frame-gbdt", "blstm")
     assert app.slider(key="alpha").value == 0.3
     assert any("Commerce_sell" in html for html in shown(app))
 

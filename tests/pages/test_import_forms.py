@@ -27,7 +27,7 @@ def script(form):
     elif form == "labels":
         import_form("base", None)
     else:
-        predictions_form(Selection.of("base"))
+        predictions_form(Selection("base"))
 
 
 def uploaded(form, name, content):

@@ -111,7 +111,7 @@ def test_predictions_stay_behind_when_another_data_set_opens(tab, dqi, shopping)
     dqi("import", shopping, "--name", "new")
     visit = tab("data", data="shopping", model="m")
     visit.session_state["choices"] = {"data": "new"}  # as an import leaves it
-    assert "m" not in visit.run().session_state["selection"].slot_names.values()
+    assert "m" not in visit.run().session_state["pipeline"].names
 
 
 @pytest.mark.usefixtures("predictions")
@@ -119,7 +119,7 @@ def test_a_model_is_renamed_and_removed_on_its_card(tab):
     visit = tab("models", data="shopping", model="m", card="m")
     visit.text_input(key="new_name_model_m").set_value("mine")
     press(visit, "Rename it")
-    assert visit.session_state["selection"].gbdt == "mine"
+    assert visit.session_state["pipeline"].gbdt == "mine"
     assert "Removed the model mine" in press(visit, "Remove it")
     press(visit, "Put it back")
     assert housekeeping.own_names(MODEL) == ["mine"]

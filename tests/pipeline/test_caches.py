@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 from builders import journey
-from dqi_core.comparison.compare import compare
+from dqi_core import compare
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.corpus.outcome_tags import with_tags
 from dqi_core.evaluation import results_cache
@@ -15,19 +15,20 @@ from dqi_core.evaluation.results_cache import ResultsCache
 from dqi_core.matching.facts import SCHEMA, facts_of
 from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pipeline import chunks, workers
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.caches import Cache
 from dqi_core.workspace.datasets import pairs_of
 
 pytestmark = pytest.mark.usefixtures("shopping")
-TREES = Selection("shopping", gbdt="role-gbdt", neural="role-gbdt")
+TREES, SHOPPING = Pipeline(model="role-gbdt", data="shopping"), Selection("shopping")
 
 
 def test_two_processes_give_the_scores_and_facts_of_one(monkeypatch):
     monkeypatch.setattr(workers, "worker_count", lambda items: 2 if items > 100 else 1)
     monkeypatch.setattr(chunks, "chunks_of", lambda n: [range(0, n, 2), range(1, n, 2)])
-    scored, study = scored_pairs(TREES), ResultsCache(TREES).frames()
+    scored, study = scored_pairs(TREES, SHOPPING), ResultsCache(TREES, SHOPPING).frames()
     rows = with_tags(scored.ready, scored, study.traits).iloc[::15]
     for _, row in rows.iterrows():
         alone = compare(row["question1"], row["question2"], model="role-gbdt")
@@ -38,16 +39,16 @@ def test_two_processes_give_the_scores_and_facts_of_one(monkeypatch):
 
 def test_results_stand_still_until_they_catch_up(monkeypatch):
     monkeypatch.setattr(results_cache, "_FIRST_BATCH", 10)
-    results = ResultsCache(TREES)
+    results = ResultsCache(TREES, SHOPPING)
     results.catch_up()
-    first = results.scored(TREES).ready
+    first = results.scored(TREES, SHOPPING).ready
     assert first["pair_id"].nunique() == 10
     assert results.frames().pairs.index.equals(first.index)
 
-    scored_pairs(TREES)
-    assert len(results.scored(TREES).ready) == len(first)
+    scored_pairs(TREES, SHOPPING)
+    assert len(results.scored(TREES, SHOPPING).ready) == len(first)
     results.catch_up()
-    study, scored = results.frames(), results.scored(TREES)
+    study, scored = results.frames(), results.scored(TREES, SHOPPING)
     assert len(scored.ready) == len(study.pairs) == 120
     pairs = pairs_of("shopping")
     bread = PairFilter(traits=("word:bread",)).apply(scored, study.traits)
@@ -66,18 +67,18 @@ def test_a_partial_table_beside_a_live_model_gets_a_first_batch(dqi, tmp_path, m
     covered = pairs_of("shopping").drop_duplicates("pair_id").head(40)
     covered.assign(probability=0.3).to_csv(tmp_path / "mine.csv", index=False)
     dqi("predictions", "add", tmp_path / "mine.csv", "--data", "shopping", "--name", "mine")
-    results = ResultsCache(both := Selection.of("shopping", neural="mine"))
+    results = ResultsCache(both := Pipeline(data="shopping", neural="mine"), SHOPPING)
     results.catch_up()
     assert results.scored(both).ready["pair_id"].nunique() == 10
 
 
 def test_a_shard_that_was_cut_short_is_made_again(workspace):
-    before = scored_pairs(TREES).table
+    before = scored_pairs(TREES, SHOPPING).table
     for shard in workspace.glob("cache/*/scores/*/*.parquet"):
         shard.with_name("cut.parquet").write_bytes(shard.read_bytes()[:50])
         shard.unlink()
-    assert scored_pairs(TREES, most=0).waiting == 120
-    pd.testing.assert_frame_equal(scored_pairs(TREES).table, before)
+    assert scored_pairs(TREES, SHOPPING, most=0).waiting == 120
+    pd.testing.assert_frame_equal(scored_pairs(TREES, SHOPPING).table, before)
 
 
 def test_small_shards_are_merged_and_no_row_changes(workspace):

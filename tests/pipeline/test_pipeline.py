@@ -41,7 +41,7 @@ def test_no_two_presets_have_the_same_models():
     ],
 )
 def test_a_preset_supplies_what_is_not_chosen(choices, expected):
-    for chosen in (Pipeline(**choices), Selection.of(**choices)):
+    for chosen in (Pipeline(**choices), Pipeline(data="examples", **choices)):
         assert (chosen.gbdt, chosen.neural, chosen.alpha) == expected
 
 
@@ -55,7 +55,7 @@ def test_a_presets_threshold_decides_in_compare_and_in_a_table(dqi, shopping, mo
     found = compare(*PAIR, preset="paper")
     assert (found.threshold, found.duplicate) == (0, True)
     assert compare(*PAIR, preset="paper", threshold=1).duplicate is False
-    scored = scored_pairs(Selection.of("shopping", preset="paper"), most=5)
+    scored = scored_pairs(Pipeline(data="shopping", preset="paper"), Selection("shopping"), most=5)
     assert scored.ready["prediction"].all()
     assert (scored.threshold_of("p_gbdt"), scored.at(0.2, None).threshold) == (0.5, 0)
 
@@ -66,13 +66,13 @@ def test_without_a_preset_the_threshold_is_blended_too():
 
 def test_a_data_set_remembers_its_preset(dqi, shopping, workspace, monkeypatch):
     monkeypatch.setattr(presets, "DEFAULT_PRESET", "paper")
-    assert Selection.of("shopping").neural == "blstm"
+    assert Pipeline(data="shopping").neural == "blstm"
 
     file = workspace / "datasets" / "shopping" / "dataset.json"
     stored_before_presets = {k: v for k, v in json.loads(file.read_text()).items() if k != "preset"}
     file.write_text(json.dumps(stored_before_presets))
-    assert Selection.of("shopping").neural == "cross-encoder"
-    assert Selection.of("shopping", preset="paper").neural == "blstm"
+    assert Pipeline(data="shopping").neural == "cross-encoder"
+    assert Pipeline(data="shopping", preset="paper").neural == "blstm"
 
     dqi("import", shopping, "--name", "shopping", "--replace")
     assert dataset_info("shopping").preset == "quora"
@@ -102,20 +102,20 @@ def test_a_model_replaced_during_scoring_leaves_nothing_under_its_old_digest(sho
         )
 
     install("frame-gbdt")
-    mine = Selection.of("shopping", model="mine")
+    mine = Pipeline(data="shopping", model="mine")
     with pytest.raises(DqiError, match="replaced while it was in use"):
-        scored_pairs(mine, most=3, progress=lambda *_: install("role-gbdt"))
+        scored_pairs(mine, Selection("shopping"), most=3, progress=lambda *_: install("role-gbdt"))
     install("frame-gbdt")
-    assert scored_pairs(mine, most=0).ready.empty
+    assert scored_pairs(mine, Selection("shopping"), most=0).ready.empty
 
 
 def test_another_spacy_meets_no_cached_result(shopping, monkeypatch):
-    trees = Selection.of("shopping", model="frame-gbdt")
-    question = scored_pairs(trees, most=2).ready["question1"].iloc[0]
+    trees = Pipeline(data="shopping", model="frame-gbdt")
+    question = scored_pairs(trees, Selection("shopping"), most=2).ready["question1"].iloc[0]
     assert trees.parse_source.unparsed([question]) == []
     monkeypatch.setattr(parsing, "_spacy_versions", lambda: "spacy 99")
     assert trees.parse_source.unparsed([question]) == [question]
-    assert scored_pairs(trees, most=0).ready.empty
+    assert scored_pairs(trees, Selection("shopping"), most=0).ready.empty
 
 
 def test_each_question_is_parsed_once_and_not_read_back(shopping, monkeypatch):
@@ -127,7 +127,11 @@ def test_each_question_is_parsed_once_and_not_read_back(shopping, monkeypatch):
         return found
 
     monkeypatch.setattr(ParseCache, "get", noting_get)
-    scored_pairs(Selection.of("shopping", gbdt="frame-gbdt", neural="role-gbdt"), most=20)
+    scored_pairs(
+        Pipeline(data="shopping", gbdt="frame-gbdt", neural="role-gbdt"),
+        Selection("shopping"),
+        most=20,
+    )
     assert set(parsed.values()) == {1}
     assert read_back == []
 
@@ -138,12 +142,12 @@ def test_a_model_that_reads_no_frames_does_not_start_the_parser(shopping, monkey
 
 
 def test_only_a_data_sets_scoring_stores_facts(shopping):
-    selection = Selection.of("shopping", model="frame-gbdt", split="all")
+    pipeline = Pipeline(model="frame-gbdt")
     pairs = pairs_of("shopping")
-    selection.pipeline.score_table(pairs, most=5)
-    assert has_facts(pairs, selection.parse_source).sum() == 0
-    scored_pairs(selection, most=5)
-    assert has_facts(pairs, selection.parse_source).sum() >= 5
+    pipeline.score_table(pairs, most=5)
+    assert has_facts(pairs, pipeline.source).sum() == 0
+    scored_pairs(pipeline, Selection("shopping"), most=5)
+    assert has_facts(pairs, pipeline.source).sum() >= 5
 
 
 def test_pairs_that_share_a_question_fall_in_one_chunk(monkeypatch):

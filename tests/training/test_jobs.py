@@ -12,6 +12,7 @@ from dqi_core import jobs
 from dqi_core.base.errors import DqiError
 from dqi_core.evaluation.influences import summed_influences
 from dqi_core.jobs import Job
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import job_queue
@@ -29,8 +30,8 @@ def launched(monkeypatch):
     return ids
 
 
-def scoring(split="all", **options):
-    return Job.for_scores("score", Selection(split=split, **options))
+def scoring(split="all", labels="original", **options):
+    return Job.for_scores("score", Pipeline(**options), Selection(split=split, labels=labels))
 
 
 def wait_while(job, *states):
@@ -60,13 +61,18 @@ def test_a_job_can_be_stopped_or_killed_and_then_resumed(dqi):
 
 @pytest.mark.usefixtures("shopping", "launched")
 def test_jobs_score_and_explain_a_whole_selection():
-    selection = Selection.of("shopping", split="dev", preset="quora")
+    pipeline, selection = Pipeline("quora", data="shopping"), Selection("shopping", "dev")
     for task in ("score", "explain"):
-        jobs.start(job := Job.for_scores(task, selection))
+        jobs.start(job := Job.for_scores(task, pipeline, selection))
         jobs.run(job.id)
         assert jobs.status(job).state == "done"
-    explained = summed_influences(selection, most=0)
-    assert scored_pairs(selection, most=0).waiting == 0 < explained.explained == explained.pairs
+    explained = summed_influences(pipeline, selection, most=0)
+    assert (
+        scored_pairs(pipeline, selection, most=0).waiting
+        == 0
+        < explained.explained
+        == explained.pairs
+    )
 
 
 def test_visitors_who_arrive_together_start_one_process(launched):

@@ -10,6 +10,7 @@ from dqi_core.base.progress import silent
 from dqi_core.models.card import ModelCard
 from dqi_core.models.interfaces import Pairs, Training
 from dqi_core.models.registry import model_class
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.training import train
 
@@ -17,21 +18,22 @@ from dqi_core.training import train
 @pytest.mark.usefixtures("shopping")
 def test_two_trainings_with_the_same_settings_keep_their_own_checkpoints(monkeypatch):
     selection, kind = Selection("shopping"), model_class("bm25")
-    card, fit, folders = train.planned_card("bm25", selection), kind.fit, []
+    source = Pipeline().source
+    card, fit, folders = train.planned_card("bm25", selection, source), kind.fit, []
 
     def fit_while_another_finishes(card, training):
         folders.append(training.checkpoints)
         training.checkpoints.mkdir(parents=True)
         if len(folders) == 1:
             with pytest.raises(DqiError, match="being trained already"):
-                train.train(card, "first", selection, progress=silent)
-            train.train(card, "second", selection, progress=silent)
+                train.train(card, "first", selection, source, progress=silent)
+            train.train(card, "second", selection, source, progress=silent)
             assert [folder.exists() for folder in folders] == [True, False]
         return fit(card, training)
 
     monkeypatch.setattr(kind, "fit", fit_while_another_finishes)
     monkeypatch.setattr(train, "with_scores", lambda *arguments: None)
-    train.train(card, "first", selection, progress=silent)
+    train.train(card, "first", selection, source, progress=silent)
     assert len(folders) == 2
 
 

@@ -6,9 +6,10 @@ import pytest
 from scipy.special import logit
 
 from builders import AIRPORT, PARK, tiny_bert
-from dqi_core.comparison.compare import compare
+from dqi_core import compare
 from dqi_core.comparison.probes import nearest_training_pairs, what_if_scores, word_importance
 from dqi_core.evaluation.influences import summed_influences
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import pairs_of
 
@@ -151,7 +152,9 @@ def test_the_nearest_training_pair_and_summed_shap():
     nearest = nearest_training_pairs(second, first, "shopping").iloc[0]
     assert (nearest["question1"], nearest["similarity"]) == (first, pytest.approx(1))
 
-    found = summed_influences(Selection.of("shopping", preset="quora"), most=2)
+    found = summed_influences(
+        Pipeline(data="shopping", preset="quora"), Selection("shopping"), most=2
+    )
     two = pairs_of("shopping").drop_duplicates("pair_id").sort_values("pair_id")[:2]
     values = [
         compare(a, b, preset="quora").shap.values["word:buy"]

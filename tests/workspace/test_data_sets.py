@@ -11,6 +11,7 @@ from dqi_core.base.paths import assets
 from dqi_core.models.registry import KINDS
 from dqi_core.pairs.reading import read_pairs
 from dqi_core.pipeline import parse_files, scoring, table_scoring
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import dataset_names, pairs_of
 
@@ -58,7 +59,7 @@ def test_evaluate_agrees_with_the_scores_and_runs_no_model_twice(
 
 @pytest.mark.usefixtures("shopping")
 def test_scoring_part_of_a_split_says_how_much_is_left():
-    some = scoring.scored_pairs(Selection("shopping"), most=10)
+    some = scoring.scored_pairs(Pipeline(), Selection("shopping"), most=10)
     assert some.ready["pair_id"].nunique() == 10
     assert len(some.ready) + some.waiting == 120
 
@@ -130,21 +131,25 @@ def test_imported_parses_stand_in_for_ours(dqi, tmp_path):
         f"question1,question2,label\n{AIRPORT},{PARK},0\nWhy?,{PARK},0\n"
     )
     dqi("import", tmp_path / "two.csv", "--name", "two")
-    ours = scoring.scored_pairs(Selection.of("two", preset="quora")).table["p_gbdt"][0]
+    ours = scoring.scored_pairs(Pipeline(data="two", preset="quora"), Selection("two")).table[
+        "p_gbdt"
+    ][0]
     assert "2 of the 3 questions" in dqi("import-parses", paper, "--data", "two").out
 
     theirs = dqi_core.compare(
         AIRPORT, PARK, preset="quora", parses=parse_files.read_parses(paper)
     ).p_gbdt
     assert (
-        scoring.scored_pairs(Selection.of("two", preset="quora")).table["p_gbdt"][0]
+        scoring.scored_pairs(Pipeline(data="two", preset="quora"), Selection("two")).table[
+            "p_gbdt"
+        ][0]
         == theirs
         != ours
     )
     assert (
-        scoring.scored_pairs(Selection.of("two", preset="quora", imported_parses=False)).table[
-            "p_gbdt"
-        ][0]
+        scoring.scored_pairs(
+            Pipeline(data="two", preset="quora", imported_parses=False), Selection("two")
+        ).table["p_gbdt"][0]
         == ours
     )
     assert "--replace" in dqi("import-parses", paper, "--data", "two").failure

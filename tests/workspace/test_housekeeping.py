@@ -5,6 +5,7 @@ import pytest
 from dqi_core import jobs
 from dqi_core.base.errors import DqiError
 from dqi_core.jobs import Job
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.training.train import planned_card
 from dqi_core.workspace import catalogue, collections, housekeeping, job_queue, judgements, removed
@@ -24,14 +25,14 @@ def test_predictions_and_trainings_follow_a_renamed_data_set(dqi, tmp_path):
     scores.to_csv(tmp_path / "scores.csv", index=False)
     dqi("predictions", "add", tmp_path / "scores.csv", "--data", "shopping", "--name", "mine")
     job = Job(task="train", selection=Selection("shopping"), kind="bm25", name="half")
-    checkpoint = planned_card("bm25", job.selection).run_id
+    checkpoint = planned_card("bm25", job.selection, Pipeline().source).run_id
     job_queue.file(job.id, job.model_dump_json(), job_queue.Status(state="running"))
     with job_queue._running_lock(job.id):
         assert "background job" in dqi("rename", "shopping", "shop").failure
     assert not dqi("rename", "shopping", "shop").failure
     [moved] = jobs.all_jobs()
     assert (moved.selection.data, catalogue.predictions_for("shop")) == ("shop", "mine")
-    assert planned_card("bm25", moved.selection).run_id == checkpoint
+    assert planned_card("bm25", moved.selection, Pipeline().source).run_id == checkpoint
 
     for command in (("rename", "mine", "ours"), ("remove", "ours"), ("restore", "ours")):
         assert not dqi(*command, "--kind", "model").failure

@@ -1,6 +1,6 @@
 """Searching pairs: the matches, a concordance, the counts by label and the commonest fillers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -16,6 +16,8 @@ from dqi_core.frames.tokens import WholeWords
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.metrics import wilson
 from dqi_core.pipeline.parsing import ParseSource
+from dqi_core.pipeline.pipeline import Pipeline
+from dqi_core.pipeline.selection import PairInput
 from dqi_core.pipeline.stored_facts import fill_facts, has_facts, read_facts
 
 _MARK = ["question", "start", "end"]
@@ -38,12 +40,13 @@ class SearchResult:
         among: pd.Index | None = None,
         *,
         shown: pd.DataFrame | None = None,
+        notes: Sequence[str] = (),
     ) -> None:
         """`among` narrows the search to the pairs with those labels in the index, in that order.
 
         `shown` has a row for each of the index's pairs, to be given in their place.
         """
-        self.query, self._index = query, index
+        self.query, self.notes, self._index = query, list(notes), index
         self._shown = index.pairs if shown is None else shown
         rows = index.pairs.index
         self._ranks = np.arange(len(rows)) if among is None else among.get_indexer(rows)
@@ -198,25 +201,27 @@ class SearchResult:
         return self._index.roles[wanted[self._index.roles["target"]]]
 
 
-def search_pairs(
+def search(
+    pipeline: Pipeline,
     query: str,
-    table: pd.DataFrame,
-    source: ParseSource,
-    progress: Progress,
-    as_given: pd.DataFrame | None = None,
+    pairs: PairInput,
+    progress: Progress = silent,
+    *,
+    shown: pd.DataFrame | None = None,
 ) -> SearchResult:
-    """Search a table's usable pairs. They are parsed only if the query needs it, and only once.
+    """Search the usable pairs. They are parsed only if the query needs it, and only once.
 
-    `as_given` is the caller's own form of the table, whose rows and index the result then has.
+    `shown` is the caller's own form of the pairs, whose rows and index the result then has.
     """
     if not isinstance(query, str):
         raise DqiError("The query comes first and is a string, as in search('Commerce_buy', df).")
+    table, source = pairs.table, pipeline.corrected_source
     usable = (table["problem"] == "").to_numpy()
-    given = (table if as_given is None else as_given)[usable]
-    pairs = table[usable].reset_index(drop=True)
-    parsed = needs_parses(read_query(query)) or has_facts(pairs, source).all()
-    index = parsed_index(pairs, source, progress) if parsed else SearchIndex(pairs)
-    return SearchResult(query, index, shown=given)
+    shown = table.drop(columns=["pair_id", "problem"]) if shown is None else shown
+    table = table[usable].reset_index(drop=True)
+    parsed = needs_parses(read_query(query)) or has_facts(table, source).all()
+    index = parsed_index(table, source, progress) if parsed else SearchIndex(table)
+    return SearchResult(query, index, shown=shown[usable], notes=pairs.notes)
 
 
 def parsed_index(

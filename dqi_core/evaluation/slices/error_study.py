@@ -1,4 +1,4 @@
-"""A selection's errors: its slices, found and kept, and its tags."""
+"""A pipeline's errors on some pairs: their slices, found and kept, and their tags."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,44 +7,49 @@ from functools import cached_property
 import pandas as pd
 import pyarrow as pa
 
+from dqi_core.base.front_end import option
 from dqi_core.base.progress import Progress
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.corpus.outcome_tags import OUTCOME_TAGS, with_tags
+from dqi_core.evaluation.cautions import cautions
 from dqi_core.evaluation.ensemble import by_slice, surest_first
-from dqi_core.evaluation.evaluate import checked_scores
+from dqi_core.evaluation.evaluate import labelled_scores
 from dqi_core.evaluation.slices.saved import saved_slices
 from dqi_core.evaluation.slices.search import Mask, Slice, find_slices, recounted
 from dqi_core.frames.parse import Parse
 from dqi_core.frames.tokens import tokenize
 from dqi_core.matching.facts import SCHEMA
 from dqi_core.matching.traits import TAGS, Traits, leaks_label, traits_of
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
-from dqi_core.pipeline.selection import Selection
+from dqi_core.pipeline.selection import PairInput
 from dqi_core.pipeline.stored_facts import fill_facts, has_facts
 from dqi_core.pipeline.workers import chunks_of
 from dqi_core.workspace.catalogue import is_live
-from dqi_core.workspace.datasets import own_categories, texts_in
+from dqi_core.workspace.datasets import categories_in, texts_in
 
 _PARSED_UNASKED = 1_000  # pairs, for a table of predictions
 
 
 @dataclass(frozen=True)
 class ErrorStudy:
-    """A selection's errors, by kind of pair. `scored` holds only pairs that `traits` knows."""
+    """A pipeline's errors, by kind of pair. `scored` holds only pairs that `traits` knows."""
 
-    selection: Selection
+    pipeline: Pipeline
     scored: ScoredPairs
     traits: Traits
-    has_frames: bool = True  # or else the traits come from the texts alone
+    notes: list[str]
     earlier: tuple[Slice, ...] | None = None  # found at another α or threshold, to save a search
 
     @classmethod
-    def of(cls, selection: Selection, scored: ScoredPairs, traits: Traits) -> "ErrorStudy":
+    def of(
+        cls, pipeline: Pipeline, scored: ScoredPairs, traits: Traits, notes: list[str]
+    ) -> "ErrorStudy":
         """The study of those scored pairs that `traits` knows."""
         if not scored.ready.index.equals(traits.index):
             scored = replace(scored, table=scored.table[scored.table.index.isin(traits.index)])
-        return cls(selection, scored, traits)
+        return cls(pipeline, scored, traits, notes)
 
     @cached_property
     def slices(self) -> list[Slice]:
@@ -66,7 +71,8 @@ class ErrorStudy:
 
     @property
     def saved(self) -> dict[str, PairFilter]:
-        return saved_slices(self.selection.data)
+        """The slices that people have kept for the pipeline's data set."""
+        return saved_slices(self.pipeline.data) if self.pipeline.data else {}
 
     def pairs(self, wanted: PairFilter) -> pd.DataFrame:
         """The scored pairs that pass the filter."""
@@ -98,21 +104,31 @@ class ErrorStudy:
 
 
 def error_study(
-    selection: Selection, progress: Progress, *, frames: bool | None = None
+    pipeline: Pipeline, pairs: PairInput, progress: Progress, *, frames: bool | None = None
 ) -> ErrorStudy:
-    """Score whatever is missing, and parse it too if `frames` are wanted.
+    """Score the labelled pairs, and find the kinds of pair that the pipeline gets wrong.
 
-    By default they are, unless a table of predictions would have to wait long for them.
+    frames: Whether to parse the pairs, so that a slice can be a frame or a role. By default they
+        are parsed, unless a table of predictions would have to wait long for that.
     """
-    scored, source = checked_scores(selection, progress), selection.parse_source
+    scored, source = labelled_scores(pipeline, pairs, progress), pipeline.corrected_source
+    notes = cautions(pipeline, pairs, scored)
     if frames is None:
-        live = is_live(selection.gbdt) or is_live(selection.neural)
+        live = any(map(is_live, pipeline.names))
         frames = live or (~has_facts(scored.ready, source)).sum() <= _PARSED_UNASKED
     if not frames:
-        traits = text_traits(scored.ready, own_categories(selection.data), progress)
-        return ErrorStudy(selection, scored, traits, has_frames=False)
+        traits = text_traits(scored.ready, categories_in(scored.ready), progress)
+        return ErrorStudy(pipeline, scored, traits, [*notes, _without_frames()])
     fill_facts(scored.ready, source, progress)
-    return ErrorStudy.of(selection, scored, FrameStudy(scored.ready, selection).traits)
+    return ErrorStudy.of(pipeline, scored, FrameStudy(scored.ready, source).traits, notes)
+
+
+def _without_frames() -> str:
+    return (
+        "The questions are not parsed yet, so these slices come from their words, lengths and "
+        f"columns alone. To search by frame, role and entity too, add {option('frames')}. Parsing "
+        "is slow the first time, and is kept."
+    )
 
 
 def text_traits(pairs: pd.DataFrame, columns: Iterable[str], progress: Progress) -> Traits:

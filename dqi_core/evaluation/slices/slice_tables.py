@@ -2,24 +2,19 @@
 
 import pandas as pd
 
-from dqi_core.evaluation.ensemble import mcnemar, p_value
+from dqi_core.evaluation.ensemble import mcnemar, p_value, subject
 from dqi_core.evaluation.slices.error_study import ErrorStudy
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
-from dqi_core.pipeline.selection import Selection
 
 _FEW = 100  # pairs
-WITHOUT_FRAMES = (
-    "The questions are not parsed yet, so these slices come from their words, lengths and "
-    "columns alone. To search by frame, role and entity too, add --frames. Parsing is slow the "
-    "first time, and is kept."
-)
 
 
 def summary(study: ErrorStudy) -> str:
     """How many errors there are, and where most stand out."""
-    right, selection = study.scored.right("p"), study.selection
+    right = study.scored.right("p")
     opening = (
-        f"{selection.subject} is wrong on {(~right).sum():,} "
+        f"{subject(study.pipeline)} is wrong on {(~right).sum():,} "
         f"of {len(right):,} labelled pairs ({1 - right.mean():.1%})."
     )
     if not study.slices:
@@ -29,21 +24,22 @@ def summary(study: ErrorStudy) -> str:
     return f"{opening} The clearest weak spot: {worst.name}, with {worst.error_rate:.1%} wrong."
 
 
-def rivalry(scored: ScoredPairs, selection: Selection) -> str:
+def rivalry(scored: ScoredPairs, pipeline: Pipeline) -> str:
     """Which of the two models is the better, if either is."""
-    gbdt, neural = scored.right("p_gbdt"), scored.right("p_neural")
-    fixed, broken = int((neural & ~gbdt).sum()), int((gbdt & ~neural).sum())
+    gbdt, neural = pipeline.names
+    gbdt_right, neural_right = scored.right("p_gbdt"), scored.right("p_neural")
+    fixed, broken = int((neural_right & ~gbdt_right).sum()), int((gbdt_right & ~neural_right).sum())
     p = mcnemar(fixed, broken)
-    better = selection.neural if fixed > broken else selection.gbdt
+    better = neural if fixed > broken else gbdt
     finding = f"{better} is the better" if p < 0.05 else "that could be chance"
     return (
-        f"Against {selection.gbdt}, {selection.neural} fixes {fixed:,} pairs and breaks "
+        f"Against {gbdt}, {neural} fixes {fixed:,} pairs and breaks "
         f"{broken:,}: {finding} (McNemar's p {'' if p < 0.001 else '= '}{p_value(p)})."
     )
 
 
-def as_text(table: pd.DataFrame, selection: Selection) -> pd.DataFrame:
-    """From `ErrorStudy.table`."""
+def as_text(table: pd.DataFrame, pipeline: Pipeline) -> pd.DataFrame:
+    """The rows of `ErrorStudy.table` as text."""
     percent = "{:.1%}".format
     cells = {
         "slice": table["name"],
@@ -51,10 +47,11 @@ def as_text(table: pd.DataFrame, selection: Selection) -> pd.DataFrame:
         "wrong": table["error_rate"].map(percent),
         "95% interval": list(map("{:.1%} to {:.1%}".format, table["low"], table["high"])),
     }
-    if not selection.alone:
+    if not pipeline.alone:
+        gbdt, neural = pipeline.names
         cells |= {
-            f"{selection.gbdt} wrong": table["gbdt"].map(percent),
-            f"{selection.neural} wrong": table["neural"].map(percent),
+            f"{gbdt} wrong": table["gbdt"].map(percent),
+            f"{neural} wrong": table["neural"].map(percent),
             "fixes / breaks": list(
                 map("{:,} / {:,}".format, table["only_neural"], table["only_gbdt"])
             ),

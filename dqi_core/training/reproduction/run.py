@@ -14,10 +14,10 @@ from dqi_core.evaluation.ensemble import alpha_sweep, best_alpha
 from dqi_core.models.card import ModelCard
 from dqi_core.models.registry import KINDS, model_class
 from dqi_core.pairs.split import SPLITS
-from dqi_core.pipeline.labelled import usable_pairs
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.scoring import scored_pairs
-from dqi_core.pipeline.selection import Selection
+from dqi_core.pipeline.selection import Selection, labelled
 from dqi_core.training import train
 from dqi_core.training.reproduction import descriptions
 from dqi_core.training.reproduction.results import (
@@ -83,7 +83,7 @@ class StudyModels:
     def __init__(self, data: str, assignments: Sequence[str], progress: Progress) -> None:
         self.selection = Selection(data)
         self._assignments, self._progress = assignments, progress
-        self._source = replace(self.selection.parse_source, kept={})
+        self._source = replace(Pipeline(data=data).source, kept={})
         self._planned: dict[Model, ModelCard] = {}
         settings = {name for kind in KINDS for name in model_class(kind).Settings.model_fields}
         for name in {text.partition("=")[0] for text in assignments} - settings:
@@ -94,7 +94,9 @@ class StudyModels:
             known = model_class(model.kind).Settings.model_fields
             shared = [text for text in self._assignments if text.partition("=")[0] in known]
             assignments = [*shared, *model.assignments]
-            self._planned[model] = train.planned_card(model.kind, self.selection, assignments)
+            self._planned[model] = train.planned_card(
+                model.kind, self.selection, self._source, assignments
+            )
         return self._planned[model]
 
     def trained(self, model: Model) -> str | None:
@@ -117,11 +119,13 @@ class StudyModels:
         self._progress(f"Training {name}", 1, 1, self.command(card))
         train.fit(card, name, self.selection, self._source, self._progress)
         splits = ["test"] if card.kind == "gru-stack" else ["dev", "test"]  # none is ever blended
-        train.with_scores(name, self.selection, splits, self._progress)
+        train.with_scores(
+            name, self.selection, Pipeline(data=self.selection.data).source, splits, self._progress
+        )
 
     def scored(self, gbdt: str, neural: str, split: str) -> ScoredPairs:
-        selection = replace(self.selection, split=split, gbdt=gbdt, neural=neural)
-        return scored_pairs(selection, progress=self._progress)
+        pipeline = Pipeline(gbdt=gbdt, neural=neural, data=self.selection.data)
+        return scored_pairs(pipeline, replace(self.selection, split=split), progress=self._progress)
 
     def command(self, card: ModelCard) -> str:
         defaults = model_class(card.kind).Settings().model_dump()
@@ -137,7 +141,9 @@ class _Measurer:
         self, study: str, study_models: StudyModels, second_data: str | None, command: str
     ) -> None:
         self._study, self._study_models, self._command = study, study_models, command
-        self._splits = {split: usable_pairs(study_models.selection, split) for split in SPLITS}
+        self._splits = {
+            split: labelled(replace(study_models.selection, split=split).table) for split in SPLITS
+        }
         train, test, data = self._splits["train"], self._splits["test"], study_models.selection.data
         if test.empty:
             raise DqiError(f"The test split of {data!r} has no labelled pairs. Import more pairs.")

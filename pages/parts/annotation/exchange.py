@@ -14,6 +14,7 @@ from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.split import ALL
 from dqi_core.pairs.writing import WRITERS
 from dqi_core.pipeline.parse_files import read_parses
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.corrections import corrected_parses, import_corrections
 from dqi_core.workspace.datasets import dataset_info, dataset_names
@@ -50,15 +51,19 @@ def _export(selection: Selection) -> None:
     )
     with st.container(horizontal=True):
         for title, suffix in _FORMATS.items():
-            _download(title, f"pairs{suffix}", partial(_table_bytes, selection, suffix))
+            _download(
+                title,
+                f"pairs{suffix}",
+                partial(_table_bytes, current_pipeline(), selection, suffix),
+            )
     plain_text("The corrected parses; or all annotation work with its history, to merge elsewhere.")
     with st.container(horizontal=True):
         _download(PARSES, "parses.jsonl", lambda: json_lines(corrected_parses().values()))
         _download(EVERYTHING, "annotations.jsonl", journal_bytes)
 
 
-def _table_bytes(selection: Selection, suffix: str) -> bytes:
-    return WRITERS[suffix](export_table(selection, score=False))
+def _table_bytes(pipeline: Pipeline, selection: Selection, suffix: str) -> bytes:
+    return WRITERS[suffix](export_table(pipeline, selection, score=False))
 
 
 def _download(label: str, file_name: str, content: Callable[[], bytes]) -> None:

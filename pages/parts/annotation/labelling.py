@@ -19,6 +19,7 @@ from dqi_core.workspace import judgements
 from dqi_core.workspace.corrections import corrected_parses
 from dqi_core.workspace.datasets import dataset_info
 from pages.parts.comparison.questions import compared
+from pages.parts.shell.selection import current_pipeline
 from pages.parts.shell.url import with_wanted
 from pages.parts.widgets.components import component
 from pages.parts.widgets.notices import acting
@@ -70,7 +71,7 @@ def _session(name: str, selection: Selection, who: str) -> LabellingSession:
     """The queue is fixed when it is opened, so that labelling cannot reorder it."""
     scored = ready_scores(selection) if queues.needs_scores(name) else None
     version = dataset_info(selection.data).digest, scored and not scored.waiting
-    key = name, selection, who, version, st.session_state["visits"]
+    key = name, selection, current_pipeline(), who, version, st.session_state["visits"]
     if st.session_state.get("session_key") != key:
         pairs = queues.queue(
             name, selection, who, scored, lambda s: frame_study(selection, s).traits
@@ -125,7 +126,7 @@ def _aids(session: LabellingSession, selection: Selection, shown: list[str]) -> 
     session.saw(shown)
     texts = pair.question1, pair.question2
     if "predictions" in shown:
-        c = replace(compared(*texts), alpha=selection.alpha)
+        c = replace(compared(*texts), alpha=current_pipeline().alpha)
         p, p_gbdt, p_neural = map(probability, (c.p, c.p_gbdt, c.p_neural))
         plain_text(f"P = {p}: {c.gbdt} {p_gbdt}, {c.neural} {p_neural}.", "note")
     if "labels" in shown:

@@ -1,11 +1,10 @@
 """Typing or picking two questions, and comparing them."""
 
 import random
-from dataclasses import replace
 
 import streamlit as st
 
-from dqi_core.comparison.compare import Comparison, NoPrediction, compare_with
+from dqi_core.comparison.compare import Comparison, NoPrediction, compare
 from dqi_core.comparison.paper_examples import AIRPORT_AND_PARK, POPULOUS_STATE, paper_parses
 from dqi_core.frames.formats import to_json
 from dqi_core.frames.parse import Parse
@@ -13,11 +12,10 @@ from dqi_core.frames.transfer import parses_for
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.pipeline import Pipeline
-from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.catalogue import is_live, model_digest
 from dqi_core.workspace.datasets import EXAMPLES, pairs_of
 from pages.parts.comparison.visit_parses import VisitCorrections
-from pages.parts.shell.selection import current_selection
+from pages.parts.shell.selection import current_pipeline, current_selection
 from pages.parts.widgets.pair_list import as_listed, previous_and_next, show_pair, start_trail
 
 _FROM_THE_PAPER = {
@@ -45,24 +43,23 @@ def compared(
     first: str, second: str, *, papers_parse: bool = False, corrections: bool = True
 ) -> Comparison:
     """A table of predictions that lacks the pair gives way to the preset's model."""
-    selection = replace(current_selection(), corrections=corrections)
-    source = selection.parse_source
+    pipeline = current_pipeline().replace(corrections=corrections)
+    source = pipeline.source
     if corrections:
         source = source.preferring(VisitCorrections().corrected_parses())
     if papers_parse:
         source = source.preferring(parses_for((first, second), paper_parses()))
-    stand_ins = source.stand_ins((first, second))
+    parses = source.overrides((first, second))
 
     def using(gbdt: str, neural: str) -> Comparison:
-        versions = model_digest(gbdt), model_digest(neural), [*map(to_json, stand_ins.values())]
-        return _compare(first, second, (gbdt, neural), selection.threshold, versions, stand_ins)
+        versions = model_digest(gbdt), model_digest(neural), [*map(to_json, parses.values())]
+        return _compare(first, second, (gbdt, neural), pipeline.chosen_threshold, versions, parses)
 
     try:
-        return using(selection.gbdt, selection.neural)
+        return using(*pipeline.names)
     except NoPrediction:
-        usual = Selection.of(selection.data, preset=st.session_state["preset"])
-        slots = ((selection.gbdt, usual.gbdt), (selection.neural, usual.neural))
-        return using(*(name if is_live(name) else other for name, other in slots))
+        slots = zip(pipeline.names, Pipeline(st.session_state["preset"]).names, strict=True)
+        return using(*(name if is_live(name) else fallback for name, fallback in slots))
 
 
 @st.cache_resource(max_entries=200, show_spinner="Parsing and scoring")
@@ -72,11 +69,11 @@ def _compare(
     models: tuple[str, str],
     threshold: float | None,
     versions: object,
-    _stand_ins: dict[str, Parse],
+    _parses: dict[str, Parse],
 ) -> Comparison:
     """`versions` is only part of the cache's key. It names the models and the parses."""
     pipeline = Pipeline(gbdt=models[0], neural=models[1], threshold=threshold)
-    return compare_with(pipeline.with_source(ParseSource(corrected=_stand_ins)), first, second)
+    return compare(pipeline.with_source(ParseSource(corrected=_parses)), first, second)
 
 
 def _swap() -> None:

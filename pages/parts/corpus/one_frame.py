@@ -12,8 +12,8 @@ from dqi_core.corpus.look_up import neighbours
 from dqi_core.drawing import html
 from dqi_core.frames.definitions import definition
 from dqi_core.frames.lexicon import FrameEntry, bundled_lexicon
-from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.catalogue import frame_weights
+from pages.parts.shell.selection import current_pipeline
 from pages.parts.shell.url import keep_in_url
 from pages.parts.widgets.framenet import offer_definitions
 from pages.parts.widgets.pair_list import pair_list
@@ -24,16 +24,14 @@ _GRAPH_HEIGHT = 360  # pixels, past which it scrolls
 _ENTITY = FrameEntry(core=(), non_core=(), lexical_units=())
 
 
-def one_frame(
-    choices: list[str], study: FrameStudy, pairs: pd.DataFrame, selection: Selection
-) -> None:
+def one_frame(choices: list[str], study: FrameStudy, pairs: pd.DataFrame) -> None:
     """A choice among those frames, and all that is known of the chosen one."""
     label = f"Frame ({len(choices):,} found)"
     frame = st.selectbox(label, choices, key="frame", bind="query-params", width=420)
     keep_in_url("frame")
     with st.spinner("Collecting its uses"):
         found = study.uses(frame)
-    _introduction(frame, found, selection)
+    _introduction(frame, found)
     _neighbours(frame, study)
     if found.uses:
         outcomes, with_frame = study.matches_of(frame)
@@ -45,7 +43,7 @@ def one_frame(
         pair_list(with_frame.assign(p=pairs["p"]), "pairs-with-frame", extra=["frame match"])
 
 
-def _introduction(frame: str, found: FrameUses, selection: Selection) -> None:
+def _introduction(frame: str, found: FrameUses) -> None:
     plain_text(frame, "heading")
     if defined := definition(frame):
         plain_text(f"{defined} (FrameNet 1.7)")
@@ -55,15 +53,16 @@ def _introduction(frame: str, found: FrameUses, selection: Selection) -> None:
         st.caption("Not in FrameNet 1.7: a named entity's type, or a frame of an imported parse.")
 
     facts = [f"{count(len(found.uses), 'use')} in {count(found.questions, 'question')} here"]
-    weights = frame_weights(selection.gbdt)
+    gbdt, _ = current_pipeline().names
+    weights = frame_weights(gbdt)
     if weights.get(frame):
         rank = list(weights).index(frame) + 1
         facts.append(
-            f"Weight in {selection.gbdt}: {weights[frame]:.2%} of its gain, "
+            f"Weight in {gbdt}: {weights[frame]:.2%} of its gain, "
             f"rank {rank} of {len(weights):,} frames"
         )
     else:
-        facts.append(f"It has no weight in {selection.gbdt}")
+        facts.append(f"It has no weight in {gbdt}")
     plain_text(". ".join(facts) + ".", "faint")
 
 

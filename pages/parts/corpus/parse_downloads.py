@@ -1,7 +1,6 @@
 """Downloading parses in the formats of other programs."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -9,8 +8,8 @@ import streamlit as st
 
 from dqi_core.corpus.parse_export import PARSE_WRITERS, parses_of
 from dqi_core.frames.parse import Parse
-from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import questions_in
+from pages.parts.shell.selection import current_pipeline
 
 _FORMATS = {".conll": "open-sesame's CoNLL", ".xml": "FrameNet's XML", ".jsonl": "JSON Lines"}
 _MOST_PAIRS = 15_000  # a download is held in memory
@@ -35,11 +34,11 @@ def parse_downloads(parses: Callable[[], Iterable[Parse]], key: str, *, refusal:
             )
 
 
-def pair_parse_downloads(pairs: pd.DataFrame, selection: Selection, key: str) -> None:
+def pair_parse_downloads(pairs: pd.DataFrame, key: str) -> None:
     """`parse_downloads` for the questions of some pairs that are parsed already."""
+    source = current_pipeline().corrected_source
 
     def parses() -> Iterable[Parse]:
-        source = replace(selection, corrections=True).parse_source
         return parses_of(list(dict.fromkeys(questions_in(pairs))), source)
 
     refusal = f"For 1 to {_MOST_PAIRS:,} pairs. `dqi export-parses` writes any number."

@@ -13,7 +13,8 @@ from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import probability
 from dqi_core.drawing.html import render
 from dqi_core.duplicates import review
-from dqi_core.duplicates.groups import Groups, known_column
+from dqi_core.duplicates.find import FoundGroups
+from dqi_core.duplicates.groups import Groups
 from dqi_core.duplicates.linkage import Label
 from dqi_core.duplicates.questions import NONE
 from pages.parts.annotation.annotator import known_annotator
@@ -25,16 +26,19 @@ _GROUPS_A_PAGE, _MEMBERS_A_PAGE, _OFFERED_TO_JOIN = 10, 8, 4
 _NAMELESS = "anonymous"  # who labels, until the visitor gives a name in Annotate
 
 
-def summary(name: str, groups: Groups) -> None:
+def summary(name: str, found: FoundGroups) -> None:
     """What was found, what was left out, and how it compares with any known groups."""
+    groups = found.groups
     plain_text(groups.summary(), "lead")
+    if found.notes:
+        plain_text(" ".join(found.notes), "note")
     table, columns = groups.questions.table, groups.questions.other_columns
     if len(problems := table["problem"][table["problem"] != ""]):
         left_out = f"{count(len(problems), 'row')} cannot be grouped"
         plain_text(f"{left_out}. In row {problems.index[0] + 1:,}, {problems.iloc[0]}.", "faint")
     if not columns:
         return
-    usual = known_column(columns)
+    usual = found.known_groups
     with st.container(horizontal=True, vertical_alignment="center"):
         sentence = st.container()
         with st.popover("Known groups", type="tertiary", icon=":material/rule:"):

@@ -1,22 +1,19 @@
 """A list's groups as far as they are ready, and the background job that finds the rest."""
 
-from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from dqi_core import jobs
 from dqi_core.duplicates.candidates import Candidates, strictness_for
-from dqi_core.duplicates.groups import Groups, group
-from dqi_core.duplicates.linkage import Label
+from dqi_core.duplicates.find import FoundGroups, find
 from dqi_core.duplicates.lists import open_list
 from dqi_core.duplicates.questions import QuestionList
 from dqi_core.duplicates.review import labels_of
 from dqi_core.duplicates.saved_search import saved_search, saved_version, search_and_save
 from dqi_core.jobs import Job
-from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.pipeline import Pipeline
-from dqi_core.pipeline.selection import ORIGINAL
-from pages.parts.shell.selection import current_selection
+from pages.parts.shell.selection import current_pipeline
 from pages.parts.widgets.jobs import offer
 
 _SHORT_LIST = 100  # questions; these are done before a job's process has loaded its models
@@ -36,7 +33,7 @@ def strictness_slider(pipeline: Pipeline) -> float:
     return usual if chosen == shown else chosen
 
 
-def current_groups(name: str, pipeline: Pipeline, strictness: float) -> Groups | None:
+def current_groups(name: str, pipeline: Pipeline, strictness: float) -> FoundGroups | None:
     """None until a long list has its first groups. Meanwhile its job is shown, or offered."""
     questions = open_list(name)
     with st.container():  # always one element, so that what follows keeps its place and state
@@ -55,7 +52,8 @@ def current_groups(name: str, pipeline: Pipeline, strictness: float) -> Groups |
             so_far = "These groups are provisional. A probability with ≈ is still an estimate."
             offer(_job(name), so_far, "Resume", key="find")
     labels = tuple(labels_of(name, questions))
-    return _grouped(version, id(questions), pipeline.alpha, strictness, labels, candidates)
+    state = version, id(questions), pipeline.alpha, labels
+    return _grouped(name, state, pipeline, candidates, strictness=strictness)
 
 
 def start_search(name: str) -> None:
@@ -75,8 +73,7 @@ def stop_search(name: str) -> None:
 
 
 def _job(name: str) -> Job:
-    selection = replace(current_selection(), split=ALL, labels=ORIGINAL)
-    return Job(task="find", selection=selection, list_name=name)
+    return Job(task="find", pipeline=current_pipeline(), list_name=name)
 
 
 def _saved(questions: QuestionList, pipeline: Pipeline) -> tuple[str, Candidates] | None:
@@ -98,11 +95,10 @@ def _read(version: str, of: int, _questions: QuestionList, _pipeline: Pipeline) 
 
 @st.cache_resource(max_entries=8, show_spinner="Grouping")
 def _grouped(
-    version: str,
-    of: int,
-    alpha: float,
-    strictness: float,
-    labels: tuple[Label, ...],
-    _candidates: Candidates,
-) -> Groups:
-    return group(_candidates, alpha, strictness, labels)
+    name: str, state: object, _pipeline: Pipeline, _candidates: Candidates, **options: Any
+) -> FoundGroups:
+    """`state` is only part of the cache's key. It names the search, α and people's corrections."""
+    questions = _candidates.questions
+    found = find(_pipeline, questions, list_name=name, candidates=_candidates, **options)
+    assert isinstance(found, FoundGroups)
+    return found

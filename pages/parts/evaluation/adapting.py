@@ -5,15 +5,16 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dqi_core.adapting.adapt import adapt_data, free_name, stored_figures
+from dqi_core.adapting.adapt import adapt, free_name, stored_figures
 from dqi_core.adapting.result import Adaptation
 from dqi_core.base.read_only import is_read_only
 from dqi_core.drawing.html import render
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.presets import preset_named
 from dqi_core.pipeline.selection import MERGED, ORIGINAL, Selection
 from dqi_core.workspace.catalogue import model_origin
 from dqi_core.workspace.datasets import dataset_info
-from pages.parts.shell.selection import go_to
+from pages.parts.shell.selection import current_pipeline, go_to
 from pages.parts.widgets.notices import tell
 from pages.parts.widgets.progress import progress_bar
 from pages.parts.widgets.text import attempt, plain_text
@@ -45,18 +46,19 @@ def adapt_button(
         selection = replace(selection, labels=MERGED)
     with attempt():
         with progress_bar() as progress:
-            found = adapt_data(selection, free_name(selection.data), progress=progress)
+            found = adapt(current_pipeline(), selection, progress, name=free_name(selection.data))
         _show(selection, found)
 
 
-def adapted_card(selection: Selection) -> None:
+def adapted_card(pipeline: Pipeline) -> None:
     """If an adapted model is in use, its figures before and after, as they were measured."""
-    if not selection.alone or (table := stored_figures(selection.gbdt)) is None:
+    name, _ = pipeline.names
+    if not pipeline.alone or (table := stored_figures(name)) is None:
         return
     st.subheader("What adapting gained", anchor=False)
     st.html(render("table", table=table))
     plain_text(
-        f"{selection.gbdt} is {model_origin(selection.gbdt)}. In cross-validation each pair is "
+        f"{name} is {model_origin(name)}. In cross-validation each pair is "
         "scored by a model that has seen neither of its questions.",
         "faint",
     )

@@ -15,8 +15,9 @@ from dqi_core.evaluation.slices import saved
 from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.evaluation.slices.saved import filters_in_words, save_slice
 from dqi_core.pairs.columns import TAG_COLUMN
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
-from pages.parts.shell.selection import view_switch
+from pages.parts.shell.selection import current_selection, view_switch
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.tables import chosen_row, data_table, percent
@@ -29,14 +30,14 @@ _WHEN_EMPTY = {
 }
 
 
-def slice_browser(study: ErrorStudy) -> None:
+def slice_browser(study: ErrorStudy, selection: Selection) -> None:
     """Show the found, tagged or saved slices, the chosen one in detail, and a report button."""
     with st.container(horizontal=True, vertical_alignment="center"):
         view = view_switch(list(_WHEN_EMPTY))
         st.space("stretch")
         st.download_button(
             "Report",
-            lambda: report(study),
+            lambda: report(study, selection),
             "report.html",
             "text/html",
             on_click="ignore",
@@ -49,17 +50,16 @@ def slice_browser(study: ErrorStudy) -> None:
         table = table.sort_values("error_rate", ascending=False)
     names = [] if table.empty else table["name"].tolist()
     if names:
-        clicked = _slice_table(table, study.selection, f"slices-{view.lower()}")
+        clicked = _slice_table(table, study.pipeline, f"slices-{view.lower()}")
         _one_slice(study, chosen_row("slice", names, clicked), filters, saved=view == "Saved")
     else:
         plain_text(_WHEN_EMPTY[view], "note")
     if view == "Saved":
-        _other_saved_slices(study.selection.data, filters, names)
+        _other_saved_slices(selection.data, filters, names)
 
 
-def _slice_table(table: pd.DataFrame, selection: Selection, key: str) -> int | None:
+def _slice_table(table: pd.DataFrame, pipeline: Pipeline, key: str) -> int | None:
     """From `ErrorStudy.table`. Returns the row that was clicked."""
-    gbdt, neural = selection.gbdt, selection.neural
     columns = {
         "name": st.column_config.TextColumn("Slice", width=300),
         "n": st.column_config.NumberColumn("Pairs", format="localized"),
@@ -77,7 +77,7 @@ def _slice_table(table: pd.DataFrame, selection: Selection, key: str) -> int | N
         "mcnemar": st.column_config.TextColumn("p", help="McNemar's test of the two models"),
     }
     table = table.assign(mcnemar=table["mcnemar"].map(p_value))
-    shown = table[list(columns)[:5] if gbdt == neural else list(columns)]
+    shown = table[list(columns)[:5] if pipeline.alone else list(columns)]
     return data_table(shown, key, columns=columns, on_click="Click a slice to list its pairs.")
 
 
@@ -96,7 +96,7 @@ def keep_as_slice(data: str, wanted: PairFilter, suggestion: str = "") -> None:
 def _one_slice(
     study: ErrorStudy, name: str, filters: Mapping[str, PairFilter], *, saved: bool
 ) -> None:
-    data = study.selection.data
+    data = current_selection().data
     with st.container(horizontal=True, vertical_alignment="center"):
         plain_text(name[:1].upper() + name[1:], "heading")
         only_errors = st.toggle("Only the errors", True, key="only_errors", bind="query-params")

@@ -1,12 +1,11 @@
 """What surrounds every page: the styles, the sidebar, and errors as plain messages."""
 
-import gc
-import threading
 from collections.abc import Callable
 
 import streamlit as st
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.memory import collect_when_idle
 from dqi_core.base.paths import assets
 from pages.parts.shell.selection import arrive_at
 from pages.parts.shell.sidebar import sidebar, way_out
@@ -15,16 +14,13 @@ from pages.parts.widgets.components import component
 from pages.parts.widgets.notices import show_notice
 from pages.parts.widgets.text import attempt, explained, plain_text
 
-_IDLE_SECONDS = 10
-_timers: list[threading.Timer] = []
-
 
 def run_page(name: str, draw: Callable[[], None]) -> None:
     """Draw the page of that name with all that surrounds it."""
     restore_on_back()
     arrive_at(name)
     st.html(assets() / "styles.css")
-    _collect_when_idle()
+    collect_when_idle()
     with st.container(key="notices"):
         component("history", key="history")
         component("single_click", key="single_click")
@@ -38,13 +34,3 @@ def run_page(name: str, draw: Callable[[], None]) -> None:
         return
     with attempt():
         draw()
-
-
-def _collect_when_idle() -> None:
-    """In place of Streamlit's collection after every click, which config.toml turns off."""
-    timer = threading.Timer(_IDLE_SECONDS, gc.collect)
-    timer.daemon = True
-    earlier, _timers[:] = list(_timers), [timer]
-    for waiting in earlier:
-        waiting.cancel()
-    timer.start()

@@ -1,12 +1,12 @@
 """The data set, the models and α: chosen once, kept in the URL, and the same on every page."""
 
-from dataclasses import replace
 from typing import NoReturn
 from weakref import WeakSet
 
 import streamlit as st
 
 from dqi_core.pairs.split import ALL
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.presets import usual_alpha
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import EXAMPLES
@@ -14,17 +14,22 @@ from pages.parts.shell.url import keep_in_url
 
 
 def current_selection() -> Selection:
-    """For a page without a slider of its own, α is what it last was."""
+    """The pairs that the visitor has chosen in the sidebar."""
     selection: Selection = st.session_state["selection"]
-    return replace(selection, alpha=st.session_state.get("last_alpha", selection.alpha))
+    return selection
 
 
-def select(selection: Selection) -> None:
-    """Make this the visitor's selection. A change of models returns α to what suits them."""
-    last: Selection = st.session_state.get("selection", selection)
-    if (last.gbdt, last.neural) != (selection.gbdt, selection.neural):
-        st.session_state["alpha"] = st.session_state["last_alpha"] = selection.alpha
-    st.session_state["selection"] = selection
+def current_pipeline() -> Pipeline:
+    """The visitor's models. On a page without a slider of its own, α is what it last was."""
+    pipeline: Pipeline = st.session_state["pipeline"]
+    return pipeline.replace(alpha=st.session_state.get("last_alpha"))
+
+
+def select(pipeline: Pipeline, selection: Selection) -> None:
+    """Make these the visitor's choices. A change of models returns α to what suits them."""
+    if st.session_state.get("pipeline", pipeline).names != pipeline.names:
+        st.session_state["alpha"] = st.session_state["last_alpha"] = pipeline.alpha
+    st.session_state.update(pipeline=pipeline, selection=selection)
 
 
 def go_to(page: str, **choices: object) -> NoReturn:
@@ -58,14 +63,13 @@ def arrive_at(page: str) -> None:
 
 def alpha_slider() -> float:
     """Draw the slider, which starts at the α of the chosen models, and return its value."""
-    selection = current_selection()
     if "alpha" not in st.session_state and "last_alpha" in st.session_state:  # it was hidden
         st.session_state["alpha"] = st.session_state["last_alpha"]
     alpha = st.session_state["last_alpha"] = st.slider(
         "α, the neural model's weight",
         0.0,
         1.0,
-        usual_alpha(selection.gbdt, selection.neural),
+        usual_alpha(*current_pipeline().names),
         0.01,
         key="alpha",
         bind="query-params",
@@ -82,19 +86,22 @@ def page_title(title: str, about: str) -> None:
 
 
 def page_heading(title: str, about: str, *, uses_scores: bool = True) -> Selection:
-    """The page's title, with α and any changed threshold beside it if they change the page."""
-    selection = current_selection()
+    """The page's title, with α and any changed threshold beside it if they change the page.
+
+    Returns the pairs that the page is about.
+    """
+    pipeline = current_pipeline()
     left, right = st.columns([5, 2], gap="large", vertical_alignment="center")
     with left:
         page_title(title, about)
     with right:
-        if uses_scores and not selection.alone:
-            selection = replace(selection, alpha=alpha_slider())
+        if uses_scores and not pipeline.alone:
+            alpha_slider()
     with left:
-        if uses_scores and selection.threshold is not None:
-            own = f"These figures use your own threshold, **{selection.threshold:.3g}**."
+        if uses_scores and pipeline.chosen_threshold is not None:
+            own = f"These figures use your own threshold, **{pipeline.chosen_threshold:.3g}**."
             st.markdown(f":orange-background[{own}]")
-    return selection
+    return current_selection()
 
 
 def view_switch(views: list[str]) -> str:

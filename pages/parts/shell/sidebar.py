@@ -1,7 +1,6 @@
 """The sidebar: the data set, the preset, and the options that hold on every page."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -11,7 +10,8 @@ from dqi_core.base.read_only import is_read_only
 from dqi_core.drawing.symbols import glossary, meaning
 from dqi_core.pairs.split import ALL, SPLITS
 from dqi_core.pipeline.parsing import has_imported_parses
-from dqi_core.pipeline.presets import PRESETS, preset_named, preset_with
+from dqi_core.pipeline.pipeline import Pipeline
+from dqi_core.pipeline.presets import PRESETS, preset_named
 from dqi_core.pipeline.selection import LABELS, ORIGINAL, Selection
 from dqi_core.workspace.catalogue import (
     model_names,
@@ -36,7 +36,7 @@ _SLOTS = {
 
 
 def sidebar() -> None:
-    """Draw the controls, and make what they say the visitor's selection."""
+    """Draw the controls, and make what they say the visitor's pipeline and selection."""
     left, right = st.columns([3, 2], gap="xsmall")
     names = with_wanted("data", dataset_names())
     data = left.selectbox(
@@ -61,11 +61,11 @@ def sidebar() -> None:
     with st.expander("Custom"):
         chosen = _models(preset)
     chosen = chosen if any(chosen.values()) else {"model": adapted}
-    selection = Selection.of(data, split=split, preset=preset, **chosen)
+    pipeline = Pipeline(preset, data=data, **chosen)
     with st.expander("Threshold, labels, parses"):
-        selection = _options(selection)
-    select(selection)
-    if changed := _departures(selection, preset):
+        pipeline, labels = _options(pipeline, data)
+    select(pipeline, Selection(data, split, labels))
+    if changed := _departures(pipeline, labels, preset):
         plain_text(f"Using: {', '.join(changed)}", "note")
     with st.popover("What the terms mean", type="tertiary", icon=":material/help:"):
         st.markdown(glossary())
@@ -125,22 +125,23 @@ def _models(preset: str) -> dict[str, Any]:
     return chosen
 
 
-def _departures(selection: Selection, preset: str) -> list[str]:
+def _departures(pipeline: Pipeline, labels: str, preset: str) -> list[str]:
     """What differs from the preset and the file, since the controls that say so are folded away."""
     found = []
-    if preset_with(selection.gbdt, selection.neural) != PRESETS[preset]:
-        both = f"{selection.gbdt} and {selection.neural}"
-        found.append(f"{selection.gbdt} alone" if selection.alone else both)
-    if selection.threshold is not None:
-        found.append(f"threshold {selection.threshold:.3g}")
-    if selection.labels != ORIGINAL:
-        found.append(f"{selection.labels} labels")
-    if selection.corrections:
+    if pipeline.preset != PRESETS[preset]:
+        gbdt, neural = pipeline.names
+        found.append(f"{gbdt} alone" if pipeline.alone else f"{gbdt} and {neural}")
+    if pipeline.chosen_threshold is not None:
+        found.append(f"threshold {pipeline.chosen_threshold:.3g}")
+    if labels != ORIGINAL:
+        found.append(f"{labels} labels")
+    if pipeline.corrections:
         found.append("corrected parses")
     return found
 
 
-def _options(selection: Selection) -> Selection:
+def _options(pipeline: Pipeline, data: str) -> tuple[Pipeline, str]:
+    """The pipeline with the chosen threshold and parses, and the chosen kind of labels."""
     threshold = st.number_input(
         "Threshold",
         0.0,
@@ -161,16 +162,14 @@ def _options(selection: Selection) -> Selection:
         help="The file's; those that annotators have settled; or theirs over the file's.",
     )
     parses = "imported"
-    if has_imported_parses(selection.data):
+    if has_imported_parses(data):
         parses = st.selectbox("Parses", [parses, "our parser"], key="parses", bind="query-params")
     corrections = st.toggle("Score with corrected parses", key="corrections", bind="query-params")
-    return replace(
-        selection,
-        threshold=threshold,
-        labels=labels,
-        imported_parses=parses == "imported",
-        corrections=corrections,
+    # With the toggle off, one pair and every filter still use the corrections.
+    changed = pipeline.replace(
+        threshold=threshold, imported_parses=parses == "imported", corrections=corrections or None
     )
+    return changed, labels
 
 
 def _follow_the_data() -> None:

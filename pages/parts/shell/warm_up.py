@@ -26,6 +26,7 @@ def _warm_up() -> None:
         import_module("dqi_core.parser.frame_parser")
         from dqi_core.comparison.compare import compare
         from dqi_core.comparison.paper_examples import AIRPORT_AND_PARK
+        from dqi_core.pipeline.pipeline import Pipeline
         from dqi_core.pipeline.presets import preset_named
         from dqi_core.workspace.catalogue import import_code_of
 
@@ -35,4 +36,4 @@ def _warm_up() -> None:
     finally:
         _importing.release()
     with suppress(DqiError):  # a page will meet the same fault, and show it
-        compare(*AIRPORT_AND_PARK)
+        compare(Pipeline(), *AIRPORT_AND_PARK)

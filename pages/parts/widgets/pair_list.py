@@ -13,7 +13,7 @@ from dqi_core.pairs.labels import label_names
 from dqi_core.workspace.corrections import corrected_parses
 from dqi_core.workspace.datasets import has_any_of, texts_in
 from pages.parts.annotation.annotator import shown_to_annotator
-from pages.parts.shell.selection import current_selection, go_to
+from pages.parts.shell.selection import current_pipeline, go_to
 from pages.parts.shell.url import view_in_url
 from pages.parts.widgets.tables import data_table
 from pages.parts.widgets.text import count, plain_text
@@ -33,7 +33,7 @@ def pair_list(pairs: pd.DataFrame, name: str, *, extra: Sequence[str] = ()) -> N
     if pairs.empty:
         st.caption("No pairs.")
         return
-    scores = ["p"] if current_selection().alone else list(_SCORES)
+    scores = ["p"] if current_pipeline().alone else list(_SCORES)
     wanted = dict.fromkeys(["question1", "question2", "label", *scores, "wor", *extra])
     table = pairs[[column for column in wanted if column in pairs]]
     table = table.assign(label=label_names(table["label"]))
@@ -95,7 +95,7 @@ def open_in_compare(pairs: pd.DataFrame, position: int) -> NoReturn:
     """As `start_trail`, from any page, Compare too."""
     st.session_state["trail"], row = (pairs, position), pairs.iloc[position]
     if (page := st.session_state["page"]) != "compare":
-        st.session_state["list_view"] = page, {"alpha": current_selection().alpha, **view_in_url()}
+        st.session_state["list_view"] = page, {"alpha": current_pipeline().alpha, **view_in_url()}
     go_to("compare", q1=row["question1"], q2=row["question2"])
 
 

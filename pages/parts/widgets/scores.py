@@ -1,17 +1,17 @@
-"""A selection's scores and frames, as far as they are ready."""
+"""The visitor's scores and frames for a selection, as far as they are ready."""
 
 import pandas as pd
 import streamlit as st
 
 from dqi_core.corpus.frame_study import FrameStudy
-from dqi_core.evaluation.cautions import cautions
-from dqi_core.evaluation.diagnose import Diagnoser
+from dqi_core.evaluation.evaluate import Evaluator
 from dqi_core.evaluation.results_cache import ResultsCache, version_of
 from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.jobs import Job, is_active
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import ORIGINAL, Selection
-from pages.parts.shell.selection import caught_up, scope
+from pages.parts.shell.selection import caught_up, current_pipeline, scope
 from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.text import advise, plain_text
 
@@ -19,7 +19,7 @@ from pages.parts.widgets.text import advise, plain_text
 def ready_scores(selection: Selection, *, key: str = "main") -> ScoredPairs:
     """What is scored so far, with an offer to score the rest."""
     with st.container():  # always one element, so that what follows keeps its place and state
-        scored = _results(selection).scored(selection)
+        scored = _results(selection).scored(current_pipeline())
         if scored.waiting:
             ready, total = len(scored.ready), len(scored.ready) + scored.waiting
             so_far = f"{ready:,} of the {total:,} pairs in {scope(selection)} are scored so far."
@@ -39,8 +39,9 @@ def current_scores(selection: Selection, *, need_labels: bool = False) -> Scored
         plain_text(f"This page needs labels, and {scope(selection)} has none.", "note")
         if selection.labels == ORIGINAL:
             advise(
-                "Browse shows the predictions. Label pairs on Annotate, and choose the settled "
-                "labels in the sidebar; or import the file again on Data, and choose its Label."
+                "Browse shows the predictions. Label pairs on the Label page, and choose the "
+                "settled labels in the sidebar; or import the file again on Data, and choose its "
+                "Label."
             )
         st.stop()
     return scored
@@ -48,27 +49,25 @@ def current_scores(selection: Selection, *, need_labels: bool = False) -> Scored
 
 def show_cautions(selection: Selection) -> None:
     """Show the cautions that apply to the selection's results, if there are any."""
-    if notes := cautions(selection):
+    if notes := evaluator(selection).notes:
         plain_text(" ".join(notes), "note")
 
 
 def alpha_sweep(selection: Selection) -> "pd.Series[float]":
     """The accuracy at each α, for the selection's pairs and threshold."""
-    return _results(selection).sweep(selection.threshold)
+    return _results(selection).sweep(current_pipeline().chosen_threshold)
 
 
 def threshold_curve(selection: Selection) -> pd.DataFrame:
     """What each threshold gives, for the selection's pairs and α."""
-    return _results(selection).curve(selection.alpha)
+    return _results(selection).curve(current_pipeline().alpha)
 
 
-def frame_study(
-    selection: Selection, scored: ScoredPairs, *, corrections: bool = False
-) -> FrameStudy:
+def frame_study(selection: Selection, scored: ScoredPairs) -> FrameStudy:
     """Of the scored pairs that are parsed too, with an offer to parse the rest."""
     with st.container():
         with st.spinner("Reading the frames"):
-            study = _results(selection).frames(corrections=corrections)
+            study = _results(selection).frames()
         if len(study.pairs) < len(scored.ready):
             so_far = f"Frames and tags cover {len(study.pairs):,} of {len(scored.ready):,} pairs."
             if scored.waiting:  # the offer above is for the same job
@@ -83,7 +82,7 @@ def error_study(selection: Selection, scored: ScoredPairs) -> ErrorStudy:
     frame_study(selection, scored)
     with st.container():
         with st.spinner("Searching for slices"):
-            study = _results(selection).errors(selection, search=False)
+            study = _results(selection).errors(current_pipeline(), search=False)
         if study.earlier is not None:
             st.session_state["page_is_drawn"] = False
             _search_again(selection)
@@ -95,23 +94,28 @@ def _search_again(selection: Selection) -> None:
     """It first runs as part of the page, and searches only when its timer runs it again."""
     plain_text("These are the last slices found, counted again. A new search is running.", "faint")
     if st.session_state["page_is_drawn"]:
-        _results(selection).errors(selection, search=True)
+        _results(selection).errors(current_pipeline(), search=True)
         st.rerun()
     st.session_state["page_is_drawn"] = True
 
 
-def diagnoser(selection: Selection) -> Diagnoser:
-    """For the diagnosis of the selection's labelled pairs, and for intervals on them."""
-    return _results(selection).diagnoser()
+def evaluator(selection: Selection) -> Evaluator:
+    """What measures the selection's labelled pairs, and has the cautions about them."""
+    return _results(selection).evaluator()
+
+
+def _pipeline_for(selection: Selection) -> Pipeline:
+    """The visitor's models, with the parses of that data set, which may not be the sidebar's."""
+    return current_pipeline().replace(data=selection.data)
 
 
 def _scoring(selection: Selection) -> Job:
-    return Job.for_scores("score", selection)
+    return Job.for_scores("score", _pipeline_for(selection), selection)
 
 
 def _results(selection: Selection) -> ResultsCache:
-    version = version_of(selection)
-    results = _shared_results(repr(version), selection)
+    pipeline = _pipeline_for(selection)
+    results = _shared_results(repr(version_of(pipeline, selection)), pipeline, selection)
     if results not in caught_up() or (results.unfinished and not is_active(_scoring(selection))):
         with st.spinner("Scoring the first pairs. This happens once."):
             results.catch_up()
@@ -120,5 +124,5 @@ def _results(selection: Selection) -> ResultsCache:
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the scores")
-def _shared_results(version: str, _selection: Selection) -> ResultsCache:
-    return ResultsCache(_selection)
+def _shared_results(version: str, _pipeline: Pipeline, _selection: Selection) -> ResultsCache:
+    return ResultsCache(_pipeline, _selection)
