@@ -18,7 +18,7 @@ from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.corrections import corrected_parses, import_corrections
 from dqi_core.workspace.datasets import dataset_info, dataset_names
-from pages.parts.shell.selection import go_to
+from pages.parts.shell.selection import current_pipeline, go_to
 from pages.parts.widgets.notices import tell
 from pages.parts.widgets.table_import import (
     ANNOTATORS,
