@@ -22,7 +22,7 @@ from dqi_core.workspace.caches import Cache
 from dqi_core.workspace.datasets import pairs_of
 
 pytestmark = pytest.mark.usefixtures("shopping")
-TREES, SHOPPING = Pipeline(model="role-gbdt", data="shopping"), Selection("shopping")
+TREES, SHOPPING = Pipeline(model="role-gbdt"), Selection("shopping")
 
 
 def test_two_processes_give_the_scores_and_facts_of_one(monkeypatch):
