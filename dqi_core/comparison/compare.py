@@ -16,7 +16,7 @@ from dqi_core.frames.parse import Parse
 from dqi_core.frames.transfer import parses_for
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.matching.alignment.result import Alignment
-from dqi_core.matching.traits import QuestionTraits, tags
+from dqi_core.matching.traits import tags
 from dqi_core.matching.vectors import entries, frame_words, role_words, vector, word_frames
 from dqi_core.matching.words import word_overlap
 from dqi_core.models.interfaces import Explainer, Explanation, Scorer, Truncating
@@ -76,7 +76,7 @@ class Comparison:
     @property
     def tags(self) -> list[str]:
         """The kinds of difference between the two, such as "number differs"."""
-        return tags(*map(QuestionTraits.of, self.parses))
+        return tags(*self.parses)
 
     @property
     def frame_match(self) -> dict[str, float]:

@@ -10,8 +10,9 @@ import pandas as pd
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress, silent
 from dqi_core.comparison.compare import Comparison, loaded_models, pipeline_of
-from dqi_core.comparison.what_ifs import what_ifs, without
+from dqi_core.comparison.what_ifs import what_ifs
 from dqi_core.matching.words import matching_words
+from dqi_core.minimal_pairs.question import without
 from dqi_core.models.interfaces import Attention, Attentive, Pairs
 from dqi_core.pipeline.selection import Selection, labelled
 from dqi_core.workspace import models

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from dqi_core.frames.parse import Parse
 from dqi_core.minimal_pairs import order, words
 from dqi_core.minimal_pairs.question import Change, Question, Replacements
-from dqi_core.minimal_pairs.question import without as without
 
 # Each kind of edit, and how many of its results are tried.
 _KINDS: dict[str, tuple[Change, int]] = {

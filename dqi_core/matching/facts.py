@@ -24,7 +24,7 @@ from dqi_core.matching.vectors import entries, frame_words
 from dqi_core.matching.words import matching_words
 from dqi_core.parser.reading import read_text
 
-VERSION = 2  # raise it with any change to a tag, a trait, the alignment or the alternations
+VERSION = 3  # raise it with any change to a tag, a trait, the alignment or the alternations
 
 _NAME, _TEXT = pa.dictionary(pa.int32(), pa.string()), pa.string()
 _SIDE, _SPAN = pa.int8(), {"start": pa.int32(), "end": pa.int32()}

@@ -5,9 +5,7 @@ one kind of trait, and a slice is the pairs that have a few traits in common.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,9 +14,22 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_matrix, csr_matrix, hstack
 
 from dqi_core.frames.parse import Parse
-from dqi_core.matching.vectors import Members, frame_words, role_words
+from dqi_core.frames.tokens import tokenize
+from dqi_core.matching.alignment.pairing import align
+from dqi_core.matching.alignment.result import Alignment, State
+from dqi_core.matching.vectors import frame_words, role_words
 from dqi_core.matching.words import NEGATIONS, matching_words
 
+TAGS = (
+    "entity differs",
+    "number differs",
+    "negation on one side",
+    "roles swapped",
+    "question word differs",
+    "one side has an extra constituent",
+    "no frames",
+    "very unequal lengths",
+)
 _OVERLAPS = {0.2: "under 0.2", 0.4: "0.2 to 0.4", 0.6: "0.4 to 0.6", 0.8: "0.6 to 0.8"}
 _OVERLAPS |= {np.inf: "0.8 or more"}
 _LENGTHS = {7: "under 7", 10: "7 to 10", 15: "10 to 15", 25: "15 to 25"}
@@ -46,20 +57,85 @@ _NUMBER_WORDS = {
     for value, word in enumerate("two three four five six seven eight nine ten".split(), start=2)
 }
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_NUMERIC_ENTITIES = {"CARDINAL", "ORDINAL", "DATE", "TIME", "MONEY", "PERCENT", "QUANTITY"}
 
 
 def traits_of(first: Parse, second: Parse) -> list[str]:
-    """All but those that a table's columns give."""
-    a, b = QuestionTraits.of(first), QuestionTraits.of(second)
-    length = (a.length + b.length) / 2
+    """A parsed pair's traits: all but those that a table's columns give."""
+    return _traits(first, second, tags(first, second))
+
+
+def traits_of_texts(first: str, second: str) -> list[str]:
+    """The traits of a pair that has not been parsed. Only the tokenizer runs."""
+    a, b = (Parse(text, (), tokenize(text)) for text in (first, second))
+    return _traits(a, b, _tags_of_texts(a, b))
+
+
+def _traits(first: Parse, second: Parse, found_tags: list[str]) -> list[str]:
+    words = [word.text for parse in (first, second) for word in matching_words(parse)]
+    length = next((name for top, name in _LENGTHS.items() if len(words) / 2 < top), "25 or more")
     return [
-        *(f"tag:{tag}" for tag in tags(a, b)),
-        *(f"word:{word}" for word in a.words | b.words),
-        *(f"frame:{frame}" for frame in a.frames | b.frames),
-        *(f"role:{role}" for role in a.roles | b.roles),
-        "length:" + next((name for top, name in _LENGTHS.items() if length < top), "25 or more"),
+        *(f"tag:{tag}" for tag in found_tags),
+        *(f"word:{word}" for word in set(words)),
+        *(f"frame:{frame}" for frame in frame_words(first).keys() | frame_words(second).keys()),
+        *(f"role:{role}" for role in role_words(first).keys() | role_words(second).keys()),
+        f"length:{length}",
     ]
+
+
+def tags(first: Parse, second: Parse) -> list[str]:
+    """The kinds of difference that the two questions' alignment shows, in the order of `TAGS`."""
+    alignment = align(first, second)
+    holds = {
+        "entity differs": alignment.names.state is not State.SAME,
+        "number differs": alignment.numbers.state is not State.SAME,
+        "negation on one side": alignment.negation.state is not State.SAME,
+        "roles swapped": any(pair.reversed for pair in alignment.frames),
+        "question word differs": alignment.asks_for.state is State.DIFFERENT,
+        "one side has an extra constituent": any(_adds_a_role(alignment, side) for side in (0, 1)),
+        "no frames": not (frame_words(first) and frame_words(second)),
+        "very unequal lengths": _very_unequal(first, second),
+    }
+    return [tag for tag in TAGS if holds[tag]]
+
+
+def _adds_a_role(alignment: Alignment, side: int) -> bool:
+    """Whether one question has most of the other's words, and fills a further role with its own."""
+    own, others = alignment.matched[side], alignment.matched[1 - side]
+    lone_fillers = (
+        filler.text
+        for pair in alignment.frames
+        for role in pair.roles
+        if role.state is State.ONE_SIDE and (filler := role.fillers[side])
+    )
+    unmatched = alignment.unmatched.values[side]
+    is_longer = own < others and others >= 0.75
+    return is_longer and any(words in text for text in lone_fillers for words in unmatched)
+
+
+def _tags_of_texts(first: Parse, second: Parse) -> list[str]:
+    """Without an alignment, these tags can still be told from the words alone."""
+    a, b = ({word.text for word in matching_words(parse)} for parse in (first, second))
+    holds = {
+        "number differs": _numbers(first.text, a) != _numbers(second.text, b),
+        "negation on one side": NEGATIONS.isdisjoint(a) != NEGATIONS.isdisjoint(b),
+        "question word differs": _question_words(a) != _question_words(b),
+        "very unequal lengths": _very_unequal(first, second),
+    }
+    return [tag for tag in holds if holds[tag]]
+
+
+def _numbers(text: str, words: set[str]) -> set[str]:
+    digits = {number.replace(",", "") for number in _NUMBER.findall(text)}
+    return digits | {_NUMBER_WORDS[word] for word in words if word in _NUMBER_WORDS}
+
+
+def _question_words(words: set[str]) -> set[str]:
+    return {_QUESTION_WORDS[word] for word in words if word in _QUESTION_WORDS}
+
+
+def _very_unequal(first: Parse, second: Parse) -> bool:
+    shorter, longer = sorted(len(matching_words(parse)) for parse in (first, second))
+    return longer >= 2 * shorter > 0
 
 
 class Traits:
@@ -115,78 +191,3 @@ def preference(trait: str) -> tuple[int, str]:
 def _ones(columns: NDArray[np.integer], starts: NDArray[np.integer], width: int) -> csc_matrix:
     cells = np.ones(len(columns), np.int8), columns, starts
     return csr_matrix(cells, shape=(len(starts) - 1, width)).tocsc()
-
-
-@dataclass(frozen=True)
-class QuestionTraits:
-    """The properties of one question, from which a pair's tags and other traits are found."""
-
-    words: frozenset[str]
-    length: int
-    frames: frozenset[str]
-    roles: dict[str, frozenset[str]]
-    entities: frozenset[str]  # their words
-    numbers: frozenset[str]
-    negated: bool
-    asks: frozenset[str]
-
-    @classmethod
-    def of(cls, parse: Parse) -> "QuestionTraits":
-        words, frames = [word.text for word in matching_words(parse)], frame_words(parse)
-        named = {f.frame for f in parse.frames if f.kind == "entity"} - _NUMERIC_ENTITIES
-        digits = {number.replace(",", "") for number in _NUMBER.findall(parse.text)}
-        return cls(
-            frozenset(words),
-            len(words),
-            frozenset(frames),
-            _as_sets(role_words(parse)),
-            frozenset(word for name in named for word in frames.get(name, ())),
-            frozenset(digits | {_NUMBER_WORDS[word] for word in words if word in _NUMBER_WORDS}),
-            not NEGATIONS.isdisjoint(words),
-            frozenset(_QUESTION_WORDS[word] for word in words if word in _QUESTION_WORDS),
-        )
-
-
-def _entity_differs(a: QuestionTraits, b: QuestionTraits) -> bool:
-    """Judged on the words, since the recogniser often finds a name on one side only."""
-    return bool(a.entities - b.words or b.entities - a.words)
-
-
-def _roles_swapped(a: QuestionTraits, b: QuestionTraits) -> bool:
-    shared = sorted(a.roles.keys() & b.roles.keys())
-    lost = {role: a.roles[role] - b.roles[role] for role in shared}
-    won = {role: b.roles[role] - a.roles[role] for role in shared}
-    return any(
-        x.partition(".")[0] == y.partition(".")[0] and lost[x] & won[y] and lost[y] & won[x]
-        for x, y in combinations(shared, 2)
-    )
-
-
-def _has_extra_constituent(a: QuestionTraits, b: QuestionTraits) -> bool:
-    """`a` has most of `b`'s words, and also fills a role with words that `b` lacks."""
-    extra = (words for role, words in a.roles.items() if role not in b.roles)
-    contains = len(b.words - a.words) <= len(b.words) / 4
-    return contains and a.length > b.length and any(w.isdisjoint(b.words) for w in extra)
-
-
-TAGS: dict[str, Callable[[QuestionTraits, QuestionTraits], bool]] = {
-    "entity differs": _entity_differs,
-    "number differs": lambda a, b: a.numbers != b.numbers,
-    "negation on one side": lambda a, b: a.negated != b.negated,
-    "roles swapped": _roles_swapped,
-    "question word differs": lambda a, b: a.asks != b.asks,
-    "one side has an extra constituent": lambda a, b: (
-        _has_extra_constituent(a, b) or _has_extra_constituent(b, a)
-    ),
-    "no frames": lambda a, b: not (a.frames and b.frames),
-    "very unequal lengths": lambda a, b: max(a.length, b.length) >= 2 * min(a.length, b.length) > 0,
-}
-
-
-def tags(first: QuestionTraits, second: QuestionTraits) -> list[str]:
-    """The names of the kinds of difference that hold between two questions."""
-    return [name for name, holds in TAGS.items() if holds(first, second)]
-
-
-def _as_sets(members: Members) -> dict[str, frozenset[str]]:
-    return {name: frozenset(words) for name, words in members.items()}

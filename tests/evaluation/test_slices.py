@@ -12,7 +12,7 @@ from builders import journey, parse_of, parses
 from dqi_core.base.progress import silent
 from dqi_core.evaluation.slices.error_study import text_traits
 from dqi_core.evaluation.slices.search import _Search, find_slices
-from dqi_core.matching.traits import QuestionTraits, leaks_label, tags
+from dqi_core.matching.traits import leaks_label, tags
 
 WORDS = [first + second for first in "bcdfghjklm" for second in ("ax", "ex", "ix", "ox", "ux")]
 
@@ -170,11 +170,25 @@ def buying(text, **roles):
     ],
 )
 def test_tags(first, second, expected):
-    assert tags(QuestionTraits.of(first), QuestionTraits.of(second)) == expected
+    assert tags(first, second) == expected
 
 
 @given(parses(), parses())
 def test_tags_do_not_depend_on_the_order(first, second):
-    assert tags(QuestionTraits.of(first), QuestionTraits.of(second)) == tags(
-        QuestionTraits.of(second), QuestionTraits.of(first)
+    assert tags(first, second) == tags(second, first)
+
+
+def test_roles_are_swapped_across_two_frames_too():
+    sides = {"Seller": "the baker", "Buyer": "to the florist"}
+    sold = parse_of("Did the baker sell it to the florist?", ("Commerce_sell", "sell", sides))
+    bought = buying(
+        "Did the baker buy it from the florist?", Buyer="the baker", Seller="from the florist"
     )
+    assert tags(sold, bought) == ["roles swapped"]
+
+
+def test_unparsed_texts_get_their_tags_without_the_syntax(monkeypatch):
+    monkeypatch.delattr("dqi_core.parser.reading.analysed")
+    _, traits = study([("Why can't I buy two?", "Where can I buy 3?", "p")])
+    found = {name for name in traits.names if name.startswith("tag:")}
+    assert found == {"tag:number differs", "tag:negation on one side", "tag:question word differs"}

@@ -29,7 +29,7 @@ SCORES = {
         [0.22, 0.06, 0.78],
     ]
 }  # WOR, P^G and P^N of each pair
-FACTS = {2: "ccd38039c69cfe45"}
+FACTS = {3: "5375c76e2ceeb6d1"}
 STALE = "The results have changed, so raise VERSION in {}."
 
 

@@ -17,10 +17,8 @@ from dqi_core.evaluation.ensemble import by_slice, surest_first
 from dqi_core.evaluation.evaluate import labelled_scores
 from dqi_core.evaluation.slices.saved import saved_slices
 from dqi_core.evaluation.slices.search import Mask, Slice, find_slices, recounted
-from dqi_core.frames.parse import Parse
-from dqi_core.frames.tokens import tokenize
 from dqi_core.matching.facts import SCHEMA
-from dqi_core.matching.traits import TAGS, Traits, leaks_label, traits_of
+from dqi_core.matching.traits import TAGS, Traits, leaks_label, traits_of_texts
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import PairInput
@@ -132,16 +130,11 @@ def _without_frames() -> str:
 
 
 def text_traits(pairs: pd.DataFrame, columns: Iterable[str], progress: Progress) -> Traits:
-    """The traits that the pairs would have if no question had a frame."""
+    """The traits that can be told without parsing the pairs."""
     parts = []
     for rows in chunks_of(len(pairs)):
-        found = [_traits(*pair) for pair in texts_in(pairs.iloc[rows.start : rows.stop])]
+        found = [traits_of_texts(*pair) for pair in texts_in(pairs.iloc[rows.start : rows.stop])]
         parts.append(pa.array(found, SCHEMA.field("traits").type))
         progress("Reading words", rows.stop, len(pairs))
     usable = [column for column in columns if not leaks_label(column, pairs)]
     return Traits(pairs, pa.chunked_array(parts).combine_chunks(), usable)
-
-
-def _traits(*texts: str) -> list[str]:
-    first, second = (Parse(text, (), tokenize(text)) for text in texts)
-    return [trait for trait in traits_of(first, second) if trait != "tag:no frames"]

@@ -90,6 +90,11 @@ class FramePair:
         return [role for role in self.roles if role.state is State.CROSSED]
 
     @property
+    def reversed(self) -> bool:
+        """Whether a participant has one role in the first question and another in the second."""
+        return len(self.crossed) >= 2 and not self.minor
+
+    @property
     def changes_subject(self) -> bool:
         """Whether a filler that both questions have is the subject in only one of them."""
         agreeing = (r.fillers for r in self.roles if r.state in (State.SAME, State.SIMILAR))
