@@ -81,7 +81,7 @@ def accuracies(scored: ScoredPairs, selection: Selection) -> None:
 def _accuracy_against_alpha(scored: ScoredPairs, selection: Selection) -> None:
     """Chart accuracy against α, and offer the α that is best on dev."""
     st.subheader("Accuracy against α (the paper's Figure 4)", anchor=False)
-    chart = st.container(key="alpha-curve")
+    chart = st.container(key="marked-chart-alpha")
     on_dev = replace(selection, split="dev")
     dev = scored if selection == on_dev else ready_scores(on_dev, key="dev")
     sweeps, best = {selection.split: alpha_sweep(selection)}, None

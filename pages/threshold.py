@@ -10,11 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dqi_core.base.wording import probability
 from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
-from dqi_core.evaluation import thresholds
+from dqi_core.evaluation import charts, thresholds
 from dqi_core.evaluation.figures import Estimate
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
-from pages.parts.evaluation.threshold_charts import calibration_curve, cut_curve
 from pages.parts.shell.selection import page_heading, scope
 from pages.parts.widgets.components import ask_to_reveal, revealed_heading
 from pages.parts.widgets.pair_list import pair_list
@@ -28,6 +27,7 @@ from pages.parts.widgets.scores import (
 from pages.parts.widgets.text import count, figures, plain_text
 
 _FEW_FALSE_POSITIVES, _FEW_DEV_PAIRS, _NEAREST = 10, 100, 1_000
+_NO_TOOLBAR = {"displayModeBar": False}
 
 
 def _at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
@@ -47,7 +47,7 @@ def _at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
     plain_text(f"On {count(len(scored.judged), 'labelled pair')} in {scope(selection)}.", "faint")
 
 
-def best_on_dev(scored: ScoredPairs, selection: Selection) -> None:
+def _best_on_dev(scored: ScoredPairs, selection: Selection) -> None:
     """Offer the threshold that is most accurate on the dev split."""
     on_dev = replace(selection, split="dev")
     dev = (scored if selection == on_dev else ready_scores(on_dev, key="dev")).judged
@@ -59,28 +59,46 @@ def best_on_dev(scored: ScoredPairs, selection: Selection) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         label = f"Use {probability(best)}, the best on {count(len(dev), 'dev pair')}"
         st.button(label, key="best_on_dev", on_click=_set_threshold, args=(best,))
-        rough = " So few pairs give only a rough choice." * (len(dev) < _FEW_DEV_PAIRS)
+        rough = " So few pairs give only a rough choice." if len(dev) < _FEW_DEV_PAIRS else ""
         plain_text(f"It gets {after:.1%} of those right, against {before:.1%} now.{rough}", "faint")
 
 
-def curves(
+def _curves(
     scored: ScoredPairs, cuts: pd.DataFrame, left: DeltaGenerator, right: DeltaGenerator
 ) -> None:
     """Chart precision against recall, and the ROC curve. A click moves the threshold."""
     precision, area = thresholds.areas(cuts)
     with left:
         st.markdown(f"**Precision and recall**, average {precision:.3f}")
-        cut_curve(cuts, scored.threshold, "recall", "precision", _set_threshold)
+        _curve(cuts, charts.PRECISION_RECALL, scored.threshold)
     with right:
         st.markdown(f"**ROC**, area {area:.3f}")
-        cut_curve(cuts, scored.threshold, "false_positive_rate", "recall", _set_threshold)
+        _curve(cuts, charts.ROC, scored.threshold)
 
 
-def calibration(scored: ScoredPairs) -> int | None:
-    """Returns the bin that was clicked."""
+def _curve(cuts: pd.DataFrame, axes: tuple[str, str], threshold: float) -> None:
+    # A new key clears the selection, so that a second click on the same point counts too.
+    key = f"curve_{axes[0]}_{st.session_state.setdefault('curve_clicks', 0)}"
+
+    def take_the_click() -> None:
+        if points := st.session_state[key]["selection"]["points"]:
+            st.session_state["curve_clicks"] += 1
+            _set_threshold(points[0]["customdata"])
+
+    with st.container(key=f"marked-chart-{axes[0]}"):
+        figure = charts.cut_curve(cuts, axes)
+        st.plotly_chart(figure, key=key, on_select=take_the_click, config=_NO_TOOLBAR)
+        st.html(charts.cut_marker(cuts, axes, threshold))
+
+
+def _calibration(scored: ScoredPairs) -> int | None:
+    """Chart the calibration, and return the bin that was clicked."""
     st.markdown("**Calibration**")
     bins = thresholds.calibration(scored.judged["label"], scored.judged["p"])
-    return calibration_curve(bins, ask_to_reveal)
+    figure = charts.calibration_curve(bins)
+    state = st.plotly_chart(figure, key="bins", on_select=ask_to_reveal, config=_NO_TOOLBAR)
+    points = state["selection"]["points"]
+    return int(points[0]["customdata"]) if points else None
 
 
 def _wanted_precision(scored: ScoredPairs, cuts: pd.DataFrame, selection: Selection) -> None:
@@ -161,16 +179,16 @@ show_cautions(selection)
 if scored.judged["label"].nunique() < 2:
     plain_text(f"The curves need both labels, and {scope(selection)} has only one.", "note")
     st.stop()
-best_on_dev(scored, selection)
+_best_on_dev(scored, selection)
 first, second, third = st.columns(3, gap="medium")
 st.caption("Click a curve to move the threshold there, or a calibration point to list its pairs.")
 precision = st.container()
 
 # The list goes first, so that the browser draws it while the curves are being worked out.
 with third:
-    clicked = calibration(scored)
+    clicked = _calibration(scored)
 _listed_pairs(scored, clicked)
 cuts = threshold_curve(selection)
-curves(scored, cuts, first, second)
+_curves(scored, cuts, first, second)
 with precision:
     _wanted_precision(scored, cuts, selection)

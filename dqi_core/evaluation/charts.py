@@ -15,7 +15,13 @@ _SYMBOLS = {"gbdt": "square", "neural": "circle", "ensemble": "diamond"}
 _ALPHA_RANGE, _ALPHA_MARGIN = (-0.02, 1.02), {"l": 70, "r": 10, "t": 42, "b": 55}
 _WOR_AXIS = {"title": "Word overlap rate", "range": [0, 1], "dtick": 0.1}
 
-_UNIT = [-0.03, 1.03]
+PRECISION_RECALL, ROC = ("recall", "precision"), ("false_positive_rate", "recall")
+_AXIS_TITLES = {
+    "precision": "Precision",
+    "recall": "Recall",
+    "false_positive_rate": "False positive rate",
+}
+_UNIT, _UNIT_MARGIN = (-0.03, 1.03), {"l": 65, "r": 15, "t": 5, "b": 55}
 _MOST_POINTS = 150
 # Each label's shape, and its place across the cell, so that one does not hide another.
 _MARKS = {
@@ -159,19 +165,41 @@ def score_scatter(
     return figure.update_yaxes(y_axis).update_layout(height=470)
 
 
-def precision_recall(cuts: pd.DataFrame, threshold: float) -> go.Figure:
-    """Chart precision against recall, and mark the threshold."""
-    return _cut_curve(cuts, threshold, ("recall", "Recall"), ("precision", "Precision"))
+def cut_curve(cuts: pd.DataFrame, axes: tuple[str, str], marked: float | None = None) -> go.Figure:
+    """Chart two columns of `cuts`: PRECISION_RECALL or ROC. `marked` is a threshold to mark.
+
+    Each point's custom datum is its threshold.
+    """
+    x, y = axes
+    shown = cuts.iloc[np.unique(np.linspace(0, len(cuts) - 1, _MOST_POINTS).astype(int))]
+    traces = [(shown, {"size": 3})]
+    if marked is not None:
+        traces.append((_nearest_cut(cuts, marked), {"size": 14, "symbol": "diamond"}))
+    figure = _unit_square(_AXIS_TITLES[x], _AXIS_TITLES[y])
+    for points, marker in traces:
+        figure.add_scatter(
+            x=points[x],
+            y=points[y],
+            customdata=points["threshold"].tolist(),
+            mode="lines+markers",  # only a marker can be clicked
+            marker={**marker, "color": SLOT_COLOURS["ensemble"]},
+            hovertemplate="threshold %{customdata:.3~g}: %{x:.0%}, %{y:.0%}<extra></extra>",
+        )
+    return _with_diagonal(figure) if axes == ROC else figure
 
 
-def roc(cuts: pd.DataFrame, threshold: float) -> go.Figure:
-    """Chart recall against the false positive rate, and mark the threshold."""
-    x, y = ("false_positive_rate", "False positive rate"), ("recall", "Recall")
-    return _with_diagonal(_cut_curve(cuts, threshold, x, y))
+def cut_marker(cuts: pd.DataFrame, axes: tuple[str, str], threshold: float) -> str:
+    """HTML to lay over `cut_curve`, which then need not be drawn again as the threshold moves."""
+    here = _nearest_cut(cuts, threshold).iloc[0]
+    x, y = (np.interp(here[axis], _UNIT, (0, 1)) for axis in axes)
+    return render("marker", x=x, y=y, margin=_UNIT_MARGIN)
 
 
 def calibration_curve(bins: pd.DataFrame) -> go.Figure:
-    """Chart each bin's share of duplicates, with its interval, against its mean probability."""
+    """Chart each bin's share of duplicates, with its interval, against its mean probability.
+
+    Each point's custom datum is its bin.
+    """
     figure = _unit_square("Mean probability", "Share that are duplicates")
     figure.add_scatter(
         x=bins["p"],
@@ -180,38 +208,19 @@ def calibration_curve(bins: pd.DataFrame) -> go.Figure:
         marker={"color": SLOT_COLOURS["ensemble"], "size": 10},
         error_y={"array": bins["high"] - bins["share"], "arrayminus": bins["share"] - bins["low"]},
         text=bins["pairs"],
+        customdata=bins.index.tolist(),
         hovertemplate="%{y:.0%} of %{text:,} pairs<extra></extra>",
     )
     return _with_diagonal(figure)
 
 
-def marked_cuts(cuts: pd.DataFrame, threshold: float) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Enough cuts to draw a curve through, and the one that is nearest the threshold."""
-    shown = cuts.iloc[np.unique(np.linspace(0, len(cuts) - 1, _MOST_POINTS).astype(int))]
-    return shown, cuts.iloc[[int(np.abs(cuts["threshold"].to_numpy() - threshold).argmin())]]
-
-
-def _cut_curve(
-    cuts: pd.DataFrame, threshold: float, x: tuple[str, str], y: tuple[str, str]
-) -> go.Figure:
-    """Each point's custom datum is its threshold."""
-    shown, here = marked_cuts(cuts, threshold)
-    figure, colour = _unit_square(x[1], y[1]), SLOT_COLOURS["ensemble"]
-    for points, marker in ((shown, {"size": 3}), (here, {"size": 14, "symbol": "diamond"})):
-        figure.add_scatter(
-            x=points[x[0]],
-            y=points[y[0]],
-            customdata=points["threshold"].tolist(),
-            mode="lines+markers",
-            marker=marker | {"color": colour},
-            hovertemplate="threshold %{customdata:.3~g}: %{x:.0%}, %{y:.0%}<extra></extra>",
-        )
-    return figure
+def _nearest_cut(cuts: pd.DataFrame, threshold: float) -> pd.DataFrame:
+    return cuts.iloc[[int(np.abs(cuts["threshold"].to_numpy() - threshold).argmin())]]
 
 
 def _unit_square(x: str, y: str) -> go.Figure:
     figure = _blank_figure({"title": x, "range": _UNIT, "tickformat": ".0%"}, y)
-    figure.update_layout(showlegend=False, height=290, margin={"t": 5})
+    figure.update_layout(showlegend=False, height=290, margin=_UNIT_MARGIN | {"autoexpand": False})
     return figure.update_yaxes(range=_UNIT, tickformat=".0%")
 
 

@@ -9,7 +9,13 @@ from dqi_core.base.progress import Progress, silent
 from dqi_core.base.wording import probability
 from dqi_core.drawing.html import render
 from dqi_core.evaluation import ensemble, thresholds
-from dqi_core.evaluation.charts import calibration_curve, precision_recall, roc, score_scatter
+from dqi_core.evaluation.charts import (
+    PRECISION_RECALL,
+    ROC,
+    calibration_curve,
+    cut_curve,
+    score_scatter,
+)
 from dqi_core.evaluation.evaluate import Evaluator
 from dqi_core.evaluation.slices import slice_tables
 from dqi_core.evaluation.slices.error_study import ErrorStudy
@@ -64,8 +70,10 @@ def _charts(study: ErrorStudy) -> dict[str, str]:
     figures = {}
     if labels.nunique() == 2:
         precision, area = thresholds.areas(cuts := thresholds.curve(labels, p))
-        figures[f"Average precision {precision:.3f}"] = precision_recall(cuts, scored.threshold)
-        figures[f"ROC, area {area:.3f}"] = roc(cuts, scored.threshold)
+        figures[f"Average precision {precision:.3f}"] = cut_curve(
+            cuts, PRECISION_RECALL, scored.threshold
+        )
+        figures[f"ROC, area {area:.3f}"] = cut_curve(cuts, ROC, scored.threshold)
     figures["Calibration"] = calibration_curve(thresholds.calibration(labels, p))
     if not pipeline.alone:
         figures["The two models' scores"] = score_scatter(

@@ -4,25 +4,7 @@ from playwright.sync_api import expect
 
 from dqi_core.evaluation.slices.saved import saved_slices
 from dqi_core.workspace.datasets import pairs_of
-from gestures import choose, open_page, press, settle
-
-
-def click_mark(page, chart, mark):
-    """Plotly listens on a layer above its marks."""
-    settle(page)
-    point = page.locator(".js-plotly-plot").nth(chart).locator(".scatterlayer .point").nth(mark)
-    point.hover(force=True)
-    page.wait_for_selector(".hovertext")
-    page.mouse.down()
-    page.mouse.up()
-
-
-def click_target(page, chart, mark):
-    """The last marks of a chart on Threshold are the unseen ones that take its clicks."""
-    settle(page)
-    targets = page.locator(f"[class*=st-key-{chart}] .mark-symbol").last
-    # The page may be scrolling to its list, so a click at the mark's place could miss it.
-    targets.locator("path").nth(mark).dispatch_event("click")
+from gestures import choose, click_mark, open_page, press, settle
 
 
 def move_the_threshold_to_one(page):
@@ -81,12 +63,12 @@ def test_clicks_on_charts_list_pairs_and_the_threshold_holds_on_other_pages(page
 
     open_page(page, "Evaluate", "Threshold")
     expect(page.get_by_text("The pairs nearest the threshold")).to_be_visible()
-    click_target(page, "bins", 0)
+    click_mark(page, 2, 0)
     expect(page.get_by_text("The pairs with P from 0.0 to 0.1")).to_be_visible()
-    click_target(page, "curve_false_positive_rate", 60)
+    click_mark(page, 1, 60)
     expect(page).to_have_url(re.compile(r"threshold=0\.\d"))
     move_the_threshold_to_one(page)
-    click_target(page, "curve_false_positive_rate", 60)  # the same point again
+    click_mark(page, 1, 60)  # the same point again
     expect(page).to_have_url(re.compile(r"threshold=0\.\d"))
     move_the_threshold_to_one(page)
     open_page(page, "Evaluate", "Errors")
