@@ -32,12 +32,13 @@ def main(
     pairs: Annotated[int, typer.Option(min=20, help="New pairs to score in a timing.")] = 3_000,
     large: Annotated[int, typer.Option(min=200, help="Pairs in the large data set.")] = 400_000,
     minutes: Annotated[float, typer.Option(min=0.1, help="How long to watch memory.")] = 2,
+    against: Annotated[str | None, typer.Option(help="A commit to compare scoring with.")] = None,
     folder: Annotated[Path, typer.Option(help="Keeps what is prepared.")] = Path(".benchmark"),
 ) -> None:
     """Measure speed and memory, and print the rows of a table. Run it on an idle machine."""
     if unknown := set(parts or ()) - PARTS.keys():
         sys.exit(f"There is no part named {min(unknown)!r}. Choose from: {', '.join(PARTS)}.")
-    setting = Setting(data, folder, new=pairs, large=large, minutes=minutes)
+    setting = Setting(data, folder, new=pairs, large=large, minutes=minutes, against=against)
     print(f"| The machine | {machine()} |", flush=True)
     for part in parts or PARTS:
         for work, figure in PARTS[part](setting):

@@ -2,27 +2,25 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
 
 from benchmarks.processes import CHECKOUT, Seconds, command, dqi, timed
-from benchmarks.setting import RELEASE, Figures, Setting
+from benchmarks.setting import Figures, Setting
 from dqi_core.base.paths import assets
 
 _FEW = 2  # a run on this many items is nearly all start-up
+_TOO_FEW = "Not measured: start-up hid the work, so give more --pairs"
 
 
 def quora_preset(setting: Setting) -> Figures:
-    ours = _scoring(setting, CHECKOUT, "--preset", "quora")
-    yield _row(f"New pairs, `--preset quora`, against {RELEASE}", ours, _released(setting))
+    yield _new_pairs(setting, "New pairs, `--preset quora`", "--preset", "quora")
 
 
 def default_preset(setting: Setting) -> Figures:
-    ours = _scoring(setting, CHECKOUT)
-    yield _row(f"New pairs, the default, against {RELEASE}'s", ours, _released(setting))
+    yield _new_pairs(setting, "New pairs, the default")
 
 
 def cross_encoder(setting: Setting) -> Figures:
@@ -67,9 +65,15 @@ def precision(setting: Setting) -> Figures:
     )
 
 
-@cache
-def _released(setting: Setting) -> Seconds:
-    return _scoring(setting, setting.released_code)
+def _new_pairs(setting: Setting, work: str, *options: str) -> tuple[str, str]:
+    """The pace of scoring, beside that of the same command at another commit if one is named."""
+    ours = _scoring(setting, CHECKOUT, *options)
+    if setting.against:
+        theirs = _scoring(setting, setting.other_code, *options)
+        return _row(f"{work}, against {setting.against}", ours, theirs)
+    if min(ours) <= 0:
+        return work, _TOO_FEW
+    return work, f"{1 / ours.clock:.0f} a second; {1000 * ours.cpu:.1f} ms each in CPU time"
 
 
 def _scoring(setting: Setting, code: Path, *options: str) -> Seconds:
@@ -93,7 +97,7 @@ def _each(run: Callable[[int], Seconds], count: int) -> Seconds:
 
 def _row(work: str, ours: Seconds, theirs: Seconds) -> tuple[str, str]:
     if min(*ours, *theirs) <= 0:
-        return work, "Not measured: start-up hid the work, so give more --pairs"
+        return work, _TOO_FEW
     return work, (
         f"{theirs.clock / ours.clock:.2f} times as fast by the clock ({1 / ours.clock:.0f} "
         f"a second against {1 / theirs.clock:.0f}); {theirs.cpu / ours.cpu:.2f} times in CPU "

@@ -16,14 +16,16 @@ from dqi_core.workspace.datasets import pairs_of
 
 Figures = Iterator[tuple[str, str]]  # rows of the table: the work, and what was measured
 
-RELEASE = "34ac1e6"
 TABLES = ["--gbdt", "first", "--neural", "second"]
 
 
 class Setting:
     """One run's sizes, and its files. These are made when first needed, and kept in a folder."""
 
-    def __init__(self, data: str, folder: Path, *, new: int, large: int, minutes: float) -> None:
+    def __init__(
+        self, data: str, folder: Path, *, new: int, large: int, minutes: float, against: str | None
+    ) -> None:
+        self.against = against  # the commit to compare with
         self._data, self.new, self.large, self.minutes = data, new, large, minutes
         self.small = max(large // 100, 100)
         self.folder = folder.resolve() / f"{data}-{large}"
@@ -53,12 +55,16 @@ class Setting:
         return self.folder / "empty"
 
     @cached_property
-    def released_code(self) -> Path:
-        """The first release, taken from git."""
-        if not (code := self.folder.parent / RELEASE).exists():
+    def other_code(self) -> Path:
+        """The commit to compare with, taken from git."""
+        resolve = ["git", "rev-parse", "--verify", "--quiet", f"{self.against}^{{commit}}"]
+        found = subprocess.run(resolve, cwd=CHECKOUT, capture_output=True, text=True, check=False)
+        if not (commit := found.stdout.strip()):
+            raise SystemExit(f"{self.against!r} is no commit of this repository. Check --against.")
+        if not (code := self.folder.parent / commit).exists():
             archive = code.with_suffix(".zip")
             subprocess.run(
-                ["git", "archive", "-0", "-o", archive, RELEASE], cwd=CHECKOUT, check=True
+                ["git", "archive", "-0", "-o", archive, commit], cwd=CHECKOUT, check=True
             )
             shutil.unpack_archive(archive, code)
             archive.unlink()
