@@ -17,7 +17,6 @@ from pages.parts.widgets.text import attempt, plain_text
 @st.fragment  # a new pair then leaves the sidebar alone
 @attempt()
 def page() -> None:
-    workbench.follow_older_links()
     _introduction()
     ours = compared(*question_boxes())
 

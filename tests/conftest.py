@@ -14,6 +14,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if item.path.parent.name == "browser":
+        item.add_marker(pytest.mark.browser)
+
+
 @pytest.fixture(autouse=True)
 def workspace(tmp_path, monkeypatch):
     monkeypatch.setenv("DQI_HOME", str(tmp_path / "home"))

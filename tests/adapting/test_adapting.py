@@ -42,8 +42,8 @@ def test_an_adapted_model_is_better_ordinary_and_remembered(dqi, weak):
     assert groups[0] == groups[1] != groups[2]
 
     assert models.load("mine").fitted_on.isdisjoint(pairs_of("shopping", "test")["pair_id"])
-    assert "was fitted on" in dqi("evaluate", "--data", "shopping", "--split", "all").err
-    assert "was fitted on" not in dqi("evaluate", "--data", "shopping").err
+    assert "was fitted on" in dqi("evaluate", "--data", "shopping").err
+    assert "was fitted on" not in dqi("evaluate", "--data", "shopping", "--split", "test").err
 
     # Adapting again starts from the base, and not from the model that has seen the labels.
     again = dqi("adapt", "--data", "shopping", "--json").json()

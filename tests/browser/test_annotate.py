@@ -62,6 +62,7 @@ def test_keys_pressed_blindly_never_label_an_unseen_pair(page):
     card = page.locator(".card")
     page.get_by_role("textbox", name="Note").press_sequentially("und")
     page.keyboard.press("Enter")
+    expect(card).to_have_attribute("aria-busy", "false")
     first = card.get_attribute("data-pair")
     page.evaluate(
         "for (const key of 'dnu') document.dispatchEvent(new KeyboardEvent('keydown', {key}))"

@@ -23,10 +23,10 @@ PAGES = {
     "errors?data=three&view=What+moves+the+frame+model": "summed over 3 pairs",
     "models": "Click a model for its card",
     "models?view=The+papers%27+tables": "share no question with train",
-    "?tool=What+if…": "Drop a role",
-    "?tool=Word+importance": "holds the pair together",
-    "?preset=quora&tool=Attention": "Question 1 runs down",
-    "?tool=Nearest+training+pairs": "by the words that they share",
+    "?view=What+if…": "Drop a role",
+    "?view=What+decided+it&probe=Word+importance": "holds the pair together",
+    "?preset=quora&view=What+decided+it&probe=Attention": "Question 1 runs down",
+    "?view=What+decided+it&probe=Nearest+training+pairs": "by the words that they share",
     "?view=What+decided+it": "starts every pair at",
 }
 

@@ -138,7 +138,8 @@ def test_the_gate_exits_1_on_a_failure_and_2_on_bad_input(evaluate, tmp_path):
     (saved := tmp_path / "run.json").write_text(json.dumps(run))
     assert evaluate("--split", "all", "--against", saved).failure == 1
     assert not evaluate("--split", "all", "--against", saved, "--tolerance", 0.02).failure
-    for bad in (["--against", saved], ["--min-auc", 90], ["--against", tmp_path / "p.csv"]):
+    other_pairs = ["--split", "test", "--against", saved]
+    for bad in (other_pairs, ["--min-auc", 90], ["--against", tmp_path / "p.csv"]):
         assert evaluate(*bad).failure == 2
 
 

@@ -47,13 +47,9 @@ def test_an_answer_in_the_challenge_belongs_to_its_pair(tab):
     assert app.session_state["fooled"] == before
 
 
-@pytest.mark.parametrize(
-    ("link", "view"),
-    [({"tool": "What if…"}, "What if…"), ({"tool": "Attention"}, "What decided it"),
-     ({"b": "0.5"}, "Mᴿ and Mᴸ"), ({}, "Roles")],
-)  # fmt: skip
-def test_a_released_link_opens_the_view_that_now_holds_its_panel(tab, link, view):
-    app = tab("compare", preset="paper", **link)
+@pytest.mark.parametrize("view", ["Roles", "Mᴿ and Mᴸ", "What decided it", "What if…"])
+def test_a_link_opens_its_view_of_the_pair(tab, view):
+    app = tab("compare", preset="paper", view=view)
     assert "Frame model" in text(app)
     assert app.session_state["view"] == view
     assert len(app.get("download_button")) == 1

@@ -41,14 +41,14 @@ def test_results_stand_still_until_they_catch_up(monkeypatch):
     monkeypatch.setattr(results_cache, "_FIRST_BATCH", 10)
     results = ResultsCache(TREES, SHOPPING)
     results.catch_up()
-    first = results.scored(TREES, SHOPPING).ready
+    first = results.scored(TREES).ready
     assert first["pair_id"].nunique() == 10
     assert results.frames().pairs.index.equals(first.index)
 
     scored_pairs(TREES, SHOPPING)
-    assert len(results.scored(TREES, SHOPPING).ready) == len(first)
+    assert len(results.scored(TREES).ready) == len(first)
     results.catch_up()
-    study, scored = results.frames(), results.scored(TREES, SHOPPING)
+    study, scored = results.frames(), results.scored(TREES)
     assert len(scored.ready) == len(study.pairs) == 120
     pairs = pairs_of("shopping")
     bread = PairFilter(traits=("word:bread",)).apply(scored, study.traits)

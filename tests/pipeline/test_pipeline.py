@@ -112,9 +112,9 @@ def test_a_model_replaced_during_scoring_leaves_nothing_under_its_old_digest(sho
 def test_another_spacy_meets_no_cached_result(shopping, monkeypatch):
     trees = Pipeline(data="shopping", model="frame-gbdt")
     question = scored_pairs(trees, Selection("shopping"), most=2).ready["question1"].iloc[0]
-    assert trees.parse_source.unparsed([question]) == []
+    assert trees.source.unparsed([question]) == []
     monkeypatch.setattr(parsing, "_spacy_versions", lambda: "spacy 99")
-    assert trees.parse_source.unparsed([question]) == [question]
+    assert trees.source.unparsed([question]) == [question]
     assert scored_pairs(trees, Selection("shopping"), most=0).ready.empty
 
 

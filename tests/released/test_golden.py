@@ -1,4 +1,4 @@
-"""The bundled parser and models still give what the first release gave."""
+"""The bundled parser and models still give the results that were recorded for them."""
 
 import pytest
 from golden import PAIRS, recorded, result
