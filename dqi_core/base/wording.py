@@ -1,6 +1,17 @@
-"""Numbers as people read them."""
+"""Numbers and counts as people read them."""
 
 import math
+from collections import Counter
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str) -> str:
+    """A number with its noun, which takes an s unless the number is 1.
+
+    >>> count(1, "pair"), count(1200, "labelled pair")
+    ('1 pair', '1,200 labelled pairs')
+    """
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def probability(p: float) -> str:
@@ -16,3 +27,8 @@ def probability(p: float) -> str:
     if 0.99 < p < 1:
         return f"{p:.{min(6, math.ceil(-math.log10(1 - p)))}f}"
     return f"{p:.2f}"
+
+
+def commonest(items: Iterable[str], most: int = 5) -> str:
+    """List the most frequent items with their counts, as in “buy (3), sell (1)”."""
+    return ", ".join(f"{item} ({count})" for item, count in Counter(items).most_common(most))

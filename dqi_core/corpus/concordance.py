@@ -67,11 +67,6 @@ def frameless_words(words: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("evokes no frame in", ascending=False, kind="stable")
 
 
-def commonest(items: Iterable[str], most: int = 5) -> str:
-    """List the most frequent items with their counts, as in “buy (3), sell (1)”."""
-    return ", ".join(f"{item} ({count})" for item, count in Counter(items).most_common(most))
-
-
 def without_function_words(words: pd.DataFrame) -> pd.DataFrame:
     """Those rows of `frameless_words` that are nouns, verbs, adjectives or adverbs with content."""
     from spacy.lang.en.stop_words import STOP_WORDS

@@ -6,7 +6,8 @@ from itertools import chain
 
 import pandas as pd
 
-from dqi_core.corpus.concordance import FrameUses, Use, commonest, frameless_words
+from dqi_core.base.wording import commonest
+from dqi_core.corpus.concordance import FrameUses, Use, frameless_words
 from dqi_core.corpus.filters import SearchableTraits
 from dqi_core.corpus.search.index import SearchIndex
 from dqi_core.drawing.latex import escaped

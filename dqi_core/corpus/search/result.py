@@ -8,7 +8,7 @@ import pandas as pd
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress, silent
-from dqi_core.corpus.concordance import commonest
+from dqi_core.base.wording import commonest
 from dqi_core.corpus.search.grammar import frames_named_like, read_query
 from dqi_core.corpus.search.index import Mask, SearchIndex, evaluate
 from dqi_core.corpus.search.query import Lemma, Words, needs_parses, terms_of

@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from dqi_core.corpus.concordance import FrameUses, commonest
+from dqi_core.base.wording import commonest
+from dqi_core.corpus.concordance import FrameUses
 from dqi_core.corpus.frame_charts import frame_graph, share_intervals
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.corpus.look_up import neighbours

@@ -7,6 +7,7 @@ from typing import Literal
 import streamlit as st
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.wording import count as count
 from dqi_core.drawing.html import render
 
 Style = Literal["plain", "lead", "faint", "note", "error", "heading"]
@@ -49,8 +50,3 @@ def explained(error: DqiError | OSError) -> str:
 def figures(items: Iterable[tuple[str, str, str, str]]) -> None:
     """Headline numbers, each a (title, value, detail, colour)."""
     st.html(render("figures", figures=items))
-
-
-def count(number: int, noun: str) -> str:
-    """A number with its noun, as in “1 pair” or “1,200 pairs”."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
