@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.annotation.agreement import Agreement, agreement, kappa_table, summary
+from dqi_core.base.wording import count
 from dqi_core.drawing.html import render as html
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import judgements
@@ -18,7 +19,7 @@ from pages.parts.shell.selection import current_selection, page_title, view_swit
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.tables import data_table, page_of
-from pages.parts.widgets.text import count, plain_text
+from pages.parts.widgets.text import plain_text
 
 _PAGE = 10
 _CHOICES: dict[str, Verdict] = {"Duplicate": "duplicate", "Not duplicate": "not duplicate"}

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.base.read_only import is_read_only
-from dqi_core.base.wording import probability
+from dqi_core.base.wording import count, probability
 from dqi_core.behaviour import checking
 from dqi_core.behaviour.checking import Check
 from dqi_core.behaviour.generating import suite_from_data
@@ -34,7 +34,7 @@ from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.progress import progress_bar
 from pages.parts.widgets.tables import export, page_of
-from pages.parts.widgets.text import advise, count, notes, plain_text
+from pages.parts.widgets.text import advise, notes, plain_text
 from pages.parts.widgets.uploads import as_file
 
 _GENERATED, _FILE = "Made from this data set's questions", "A file of my own"

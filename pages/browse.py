@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
+from dqi_core.base.wording import count
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.corpus.outcome_tags import OUTCOME_TAGS, with_tags
 from dqi_core.corpus.search.index import SearchIndex
@@ -21,7 +22,7 @@ from pages.parts.shell.selection import page_heading, scope, view_switch
 from pages.parts.widgets.collecting import collect_all
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, frame_study
-from pages.parts.widgets.text import count, plain_text
+from pages.parts.widgets.text import plain_text
 
 _TAGGED_UNASKED = 50_000  # pairs; the tags of more take seconds to read, and much memory
 

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.annotation.queues import collection_as_queue
+from dqi_core.base.wording import count
 from dqi_core.pairs.labels import label_names
 from dqi_core.workspace import collections
 from dqi_core.workspace.collections import collection, collection_names
@@ -19,7 +20,7 @@ from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.tables import data_table, export, page_of
-from pages.parts.widgets.text import attempt, count, plain_text
+from pages.parts.widgets.text import attempt, plain_text
 
 _PAGE = 20
 

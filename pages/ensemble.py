@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
+from dqi_core.base.wording import count
 from dqi_core.drawing.palette import SLOT_COLOURS
 from dqi_core.evaluation import ensemble
 from dqi_core.evaluation.charts import alpha_curve, alpha_marker, score_scatter
@@ -25,7 +26,7 @@ from pages.parts.widgets.scores import (
     ready_scores,
     show_cautions,
 )
-from pages.parts.widgets.text import attempt, count, figures, plain_text
+from pages.parts.widgets.text import attempt, figures, plain_text
 
 _CELLS = {
     "True positives": (1, 1),

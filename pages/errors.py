@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from dqi_core.base.wording import count
 from dqi_core.comparison.tables import feature_in_words
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
@@ -26,7 +27,7 @@ from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, show_cautions
 from pages.parts.widgets.tables import data_table
-from pages.parts.widgets.text import count, figures, plain_text
+from pages.parts.widgets.text import figures, plain_text
 
 _KINDS = {"False positives": 0, "False negatives": 1}  # and their label
 _CULPRITS = {"gbdt": "frame model", "neural": "neural model", "both": "both models"}

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.base.read_only import is_read_only
+from dqi_core.base.wording import count
 from dqi_core.corpus.concordance import without_function_words
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.corpus.frame_study import KEY, FrameStudy, alternations_latex
@@ -23,7 +24,7 @@ from pages.parts.widgets.collecting import collect_all
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, frame_study
 from pages.parts.widgets.tables import chosen_row, data_table, percent
-from pages.parts.widgets.text import count, plain_text
+from pages.parts.widgets.text import plain_text
 
 _QUESTIONS = st.column_config.NumberColumn(
     "questions",

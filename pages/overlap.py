@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 from plotly.graph_objects import Figure
 
+from dqi_core.base.wording import count
 from dqi_core.evaluation import overlap
 from dqi_core.evaluation.charts import accuracy_lines, wor_histogram
 from dqi_core.evaluation.ensemble import slot_titles, subject
@@ -19,7 +20,7 @@ from pages.parts.shell.selection import current_pipeline, page_heading, scope
 from pages.parts.widgets.components import ask_to_reveal, revealed_heading
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, ready_scores, show_cautions
-from pages.parts.widgets.text import advise, count, plain_text
+from pages.parts.widgets.text import advise, plain_text
 
 selection = page_heading(
     "Overlap",

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dqi_core.base.wording import count
 from dqi_core.drawing.html import render
 from dqi_core.evaluation.diagnose import Diagnosis
 from dqi_core.evaluation.findings import Cure
@@ -11,7 +12,7 @@ from pages.parts.shell.selection import current_pipeline, go_to, page_heading, s
 from pages.parts.widgets.progress import progress_bar
 from pages.parts.widgets.scores import current_scores, evaluator, show_cautions
 from pages.parts.widgets.tables import export
-from pages.parts.widgets.text import count, figures, plain_text
+from pages.parts.widgets.text import figures, plain_text
 
 # Each cure's button, and the page that it opens.
 _CURES: dict[Cure, tuple[str, str]] = {

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from dqi_core.base.wording import commonest
+from dqi_core.base.wording import commonest, count
 from dqi_core.corpus.concordance import FrameUses
 from dqi_core.corpus.frame_charts import frame_graph, share_intervals
 from dqi_core.corpus.frame_study import FrameStudy
@@ -19,7 +19,7 @@ from pages.parts.shell.url import keep_in_url
 from pages.parts.widgets.framenet import offer_definitions
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.tables import data_table, export, page_of, percent
-from pages.parts.widgets.text import count, plain_text
+from pages.parts.widgets.text import plain_text
 
 _GRAPH_HEIGHT = 360  # pixels, past which it scrolls
 _ENTITY = FrameEntry(core=(), non_core=(), lexical_units=())

@@ -5,13 +5,14 @@ from functools import partial
 import streamlit as st
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.wording import count
 from dqi_core.corpus.search.grammar import EXAMPLES, QueryError, read_query
 from dqi_core.corpus.search.result import SearchResult, label_counts
 from dqi_core.drawing import html
 from pages.parts.shell.selection import current_selection, scope
 from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.tables import data_table, percent
-from pages.parts.widgets.text import count, plain_text
+from pages.parts.widgets.text import plain_text
 
 _BESIDE_THE_BOX = ("Commerce_buy.Goods~home", "voice:passive")
 _MOST_LINES = 5_000  # on the page; the export has them all

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dqi_core.base.ids import question_id
 from dqi_core.base.read_only import is_read_only
-from dqi_core.base.wording import probability
+from dqi_core.base.wording import count, probability
 from dqi_core.drawing.html import render
 from dqi_core.duplicates import review
 from dqi_core.duplicates.find import FoundGroups
@@ -20,7 +20,7 @@ from dqi_core.duplicates.questions import NONE
 from pages.parts.annotation.annotator import known_annotator
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
-from pages.parts.widgets.text import count, plain_text
+from pages.parts.widgets.text import plain_text
 
 _GROUPS_A_PAGE, _MEMBERS_A_PAGE, _OFFERED_TO_JOIN = 10, 8, 4
 _NAMELESS = "anonymous"  # who labels, until the visitor gives a name in Annotate

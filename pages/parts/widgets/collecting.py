@@ -4,8 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.base.ids import pair_id
+from dqi_core.base.wording import count
 from dqi_core.workspace import collections
-from pages.parts.widgets.text import attempt, count, plain_text
+from pages.parts.widgets.text import attempt, plain_text
 
 _MOST_AT_ONCE = 2_000
 

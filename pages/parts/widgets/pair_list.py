@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.base.ids import pair_id
+from dqi_core.base.wording import count
 from dqi_core.drawing.symbols import meaning
 from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pairs.labels import label_names
@@ -16,7 +17,7 @@ from pages.parts.annotation.annotator import shown_to_annotator
 from pages.parts.shell.selection import current_pipeline, go_to
 from pages.parts.shell.url import view_in_url
 from pages.parts.widgets.tables import data_table
-from pages.parts.widgets.text import count, plain_text
+from pages.parts.widgets.text import plain_text
 
 _SCORES = {"p": "P", "p_gbdt": "Pᴳ", "p_neural": "Pᴺ"}
 _WIDTH = 925  # pixels beside the sidebar in a window of 1280
