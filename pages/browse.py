@@ -129,7 +129,7 @@ if query:
     search_summary(found)
 elif len(pairs):
     share = f"{pairs['prediction'].mean():.0%} of them"
-    some = f"{len(pairs):,} of " * (len(pairs) < len(scored.ready))
+    some = f"{len(pairs):,} of " if len(pairs) < len(scored.ready) else ""
     listed = f"{some}{count(len(scored.ready), 'pair')} in {scope(selection)}"
     plain_text(f"{listed}, {share} called duplicates.", "lead")
 
@@ -141,8 +141,9 @@ with st.container(horizontal=True):
 if found and view == "Concordance":
     search_tables(found)
 else:
-    pairs = with_tags(pairs, scored, study.traits) if study else pairs
-    extra = [TAG_COLUMN] * tagged + [*own_columns(selection.data), "prediction", "split"]
+    extra = [*own_columns(selection.data), "prediction", "split"]
+    if study:
+        pairs, extra = with_tags(pairs, scored, study.traits), [TAG_COLUMN, *extra]
     pair_list(pairs.assign(prediction=label_names(pairs["prediction"])), "pairs", extra=extra)
 
 problems = scored.table["problem"]

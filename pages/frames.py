@@ -166,7 +166,7 @@ def _narrowed(study: FrameStudy) -> pd.DataFrame:
 def _one_alternation(study: FrameStudy, row: "pd.Series[str]", pairs: pd.DataFrame) -> None:
     frames = row["a"] if row["a"] == row["b"] else f"{row['a']} against {row['b']}"
     plain_text(f"{frames}: {MEANINGS[Kind(row['kind'])]}", "heading")
-    relation = f"{row['relation']}. " * bool(row["relation"])
+    relation = f"{row['relation']}. " if row["relation"] else ""
     plain_text(f"{relation}Words: {row['words']}. Roles that hold the same filler: {row['roles']}.")
     rows = study.alternation_rows
     words = rows.loc[(rows[KEY] == row[KEY]).all(axis=1), "words"]

@@ -55,7 +55,8 @@ def _relation(pair: FramePair) -> str:
     """Why two predicates that evoke different frames are paired."""
     frames = [target.frame for target in pair.targets if target and target.frame]
     if pair.link is Link.PERSPECTIVE:
-        return "One situation from its two sides" + f" ({pair.through})" * bool(pair.through)
+        through = f" ({pair.through})" if pair.through else ""
+        return f"One situation from its two sides{through}"
     if pair.link is Link.RELATED_FRAME:
         related = len(frames) == 2 and bundled_lexicon().relation(*frames)
         return related or "Related frames"

@@ -126,10 +126,11 @@ def _reason(entry: Entry, kind: str, comparison: Comparison) -> str:
             Match.ONE_SIDED: f"{name} is only in question {side}",
         }[entry.match]
     in_both = all(entry.name in (w.text for w in matching_words(p)) for p in comparison.parses)
+    only = "in a frame only" if in_both else "only"
     return {
         Match.FULL: f"“{entry.name}” has the same frames in both",
         Match.PARTIAL: f"“{entry.name}” is in both, in other frames",
-        Match.ONE_SIDED: f"“{entry.name}” is {'in a frame ' * in_both}only in question {side}",
+        Match.ONE_SIDED: f"“{entry.name}” is {only} in question {side}",
     }[entry.match]
 
 

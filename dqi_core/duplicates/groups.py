@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.wording import count
 from dqi_core.duplicates.candidates import Candidates
 from dqi_core.duplicates.linkage import Label, link
 from dqi_core.duplicates.neighbours import Vectors, cosines
@@ -63,10 +64,10 @@ class Groups:
         """The result in a sentence."""
         shared, rows = self.sizes[self.sizes > 1], int(self.sizes.sum())
         if shared.empty:
-            return f"No duplicates were found among {rows:,} question{'s' * (rows != 1)}."
+            return f"No duplicates were found among {count(rows, 'question')}."
         return (
-            f"{shared.sum():,} of the {rows:,} questions have a duplicate, in {len(shared):,} "
-            f"group{'s' * (len(shared) > 1)}. Keeping one from each leaves {len(self.sizes):,}."
+            f"{shared.sum():,} of the {rows:,} questions have a duplicate, in "
+            f"{count(len(shared), 'group')}. Keeping one from each leaves {len(self.sizes):,}."
         )
 
     def members_of(self, group: int) -> pd.DataFrame:
@@ -80,12 +81,12 @@ class Groups:
         found = texts.str.contains(words, case=False, regex=False).to_numpy()
         return sorted(set(self.members["group"][found].tolist()))
 
-    def closest_to(self, group: int, count: int, among: list[int] | None = None) -> list[int]:
+    def closest_to(self, group: int, most: int, among: list[int] | None = None) -> list[int]:
         """The other groups, or those `among` some, whose central questions are most like its."""
         central = self.members.groupby("group")["central"].first()
         alike = (self.candidates.vectors @ self.candidates.vectors[central[group]])[central]
         others = pd.Series(alike, central.index).drop(group)
-        return (others if among is None else others.filter(among)).nlargest(count).index.tolist()
+        return (others if among is None else others.filter(among)).nlargest(most).index.tolist()
 
     def scores_against(self, column: str) -> PairwiseScores:
         """Pairwise precision, recall and F1 against the known groups in that column."""

@@ -84,7 +84,7 @@ class Diagnosis:
         whole = self.models["ensemble"].n
         rows = []
         for figures in self.rows().values():
-            sample = f", on {figures.n:,} of the pairs" * (figures.n < whole)
+            sample = f", on {figures.n:,} of the pairs" if figures.n < whole else ""
             cells = (_cell(figures, key, with_interval=intervals) for key in TITLES)
             rows.append([figures.name + sample, *cells])
         return pd.DataFrame(rows, columns=["model", *TITLES.values()])
@@ -138,8 +138,9 @@ def _cell(figures: Figures, key: str, *, with_interval: bool) -> str:
     if figures.values().get(key) is None:
         return "–"
     found = figures[key]
-    has_interval = with_interval and found.low < found.high
-    return in_words(key, found.value) + f" ({interval_in_words(key, found)})" * has_interval
+    if with_interval and found.low < found.high:
+        return f"{in_words(key, found.value)} ({interval_in_words(key, found)})"
+    return in_words(key, found.value)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
+from dqi_core.base.wording import count
 from dqi_core.evaluation.ensemble import mcnemar
 from dqi_core.evaluation.figures import Estimate, Figures, question_numbers
 
@@ -39,9 +40,9 @@ def about_the_labels(duplicates: int, model: Figures, questions: int) -> Iterato
     if n < _FEW_PAIRS:
         few = f"There are only {n:,} labelled pairs"
     elif rarer < _FEW_OF_A_LABEL:
-        few = f"The labels have only {rarer:,} {kind}{'s' * (rarer > 1)}"
+        few = f"The labels have only {count(rarer, kind)}"
     elif questions < _FEW_QUESTIONS:
-        few = f"All the pairs are built on only {questions:,} question{'s' * (questions > 1)}"
+        few = f"All the pairs are built on only {count(questions, 'question')}"
     else:
         return
     yield Finding(
@@ -114,7 +115,7 @@ def about_the_baselines(
         key = min(rivals, key=lambda rival: leads[rival].value)
         theirs, lead = baselines[key]["auc"].value, leads[key]
         how = "worse than" if lead.high < 0 else "no better than"
-        chance = ", a lead that could be chance" * (lead.value >= 0.005)
+        chance = ", a lead that could be chance" if lead.value >= 0.005 else ""
         yield Finding(
             f"It ranks the pairs {how} {baselines[key].name}, a baseline: AUC "
             f"{theirs + lead.value:.2f} against {theirs:.2f}{chance}. "

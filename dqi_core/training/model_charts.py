@@ -41,7 +41,8 @@ def ours_and_the_papers(table: Table) -> alt.LayerChart:
     y = alt.Y("row:N", title=None, sort=list(data["row"]), axis=alt.Axis(labelLimit=260))
     base = alt.Chart(data.astype(dict.fromkeys(data.columns[1:], float))).encode(y=y)
     title = f"{table.measure.capitalize()}: ● ours, with its 95% interval"
-    title += "; ◇ the paper's" * bool(data["paper"].notna().any())
+    if data["paper"].notna().any():
+        title += "; ◇ the paper's"
     x = alt.X("low:Q", title=title).scale(zero=False)
     colour = SLOT_COLOURS["ensemble"]
     chart: alt.LayerChart = (

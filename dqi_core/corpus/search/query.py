@@ -23,7 +23,8 @@ class Lemma:
     suffix: str = ""  # its part of speech, as in "buy.v"
 
     def __str__(self) -> str:
-        return f"any form of “{self.lemma}{'.' * bool(self.suffix)}{self.suffix}”"
+        written = f"{self.lemma}.{self.suffix}" if self.suffix else self.lemma
+        return f"any form of “{written}”"
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,9 @@ class Evokes:
 
     def __str__(self) -> str:
         frame = f"the frame {self.frame}" if self.frame else "any frame"
-        frame += " or a descendant" * self.descendants
-        filler = f"“{self.filler}” in " * bool(self.filler)
+        if self.descendants:
+            frame += " or a descendant"
+        filler = f"“{self.filler}” in " if self.filler else ""
         return f"{frame} with {filler}the role {self.role}" if self.role else frame
 
 

@@ -70,7 +70,9 @@ class SearchResult:
         near = [] if len(self) else [name for word in words for name in frames_named_like(word)]
         advice = f" Did you mean the frame {' or '.join(near)}?" if near else ""
         verb = "matches" if len(self) == 1 else "match"
-        searched = f"{self._searched.sum():,} pairs" + f" in {where}" * bool(where)
+        searched = f"{self._searched.sum():,} pairs"
+        if where:
+            searched += f" in {where}"
         return f"{len(self):,} of {searched} {verb}: {query}.{advice}"
 
     @cached_property
@@ -238,8 +240,9 @@ def label_counts(counts: pd.DataFrame) -> str:
     labelled, unlabelled = same["pairs"] + different["pairs"], counts["pairs"].iloc[2:].sum()
     if not labelled:
         return "None of them has a label."
-    return (
+    sentence = (
         f"Duplicates: {same['pairs']:,} of {labelled:,}, or {same['share']:.0%} "
         f"(95% interval {same['low']:.0%} to {same['high']:.0%}), against {same['overall']:.0%} "
-        "of all the pairs searched." + f" Without a label: {unlabelled:,}." * bool(unlabelled)
+        "of all the pairs searched."
     )
+    return f"{sentence} Without a label: {unlabelled:,}." if unlabelled else sentence

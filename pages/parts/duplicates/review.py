@@ -84,7 +84,7 @@ def _card(name: str, groups: Groups, number: int) -> None:
 def _member(name: str, groups: Groups, others: pd.DataFrame, member: int) -> None:
     row, texts = others.loc[member].to_dict(), groups.questions.texts
     key, match = question_id(texts[member]), row["match"]
-    score = "≈" * row["estimated"] + probability(row["p"])
+    score = f"≈{probability(row['p'])}" if row["estimated"] else probability(row["p"])
     detail = "" if match in (row["central"], NONE) else f"compared with “{texts[match]}”"
     _question(groups, member, score="joined" if row["labelled"] else score, detail=detail)
     if st.button("Compare", f"compare_{key}", type="tertiary", icon=":material/compare_arrows:"):

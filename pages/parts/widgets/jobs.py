@@ -68,7 +68,9 @@ def watch(job: Job, *, key: str) -> None:
         caught_up().clear()
         st.rerun()
     text = "Waiting for another job to end" if status.state == "waiting" else status.task
-    text = (text or "Starting") + f": {status.done:,} of {status.total:,}" * bool(status.total)
+    text = text or "Starting"
+    if status.total:
+        text += f": {status.done:,} of {status.total:,}"
     if status.seconds_left is not None:
         text += f", {timedelta(seconds=round(status.seconds_left))} left"
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -112,7 +112,8 @@ def previous_and_next(first: str, second: str) -> None:
     records what Compare shows of the pair, for the visitor's later label."""
     row = _row(first, second)
     labelled = row is not None and bool(pd.notna(row["label"]))
-    shown_to_annotator(pair_id(first, second), ["predictions", *["labels"] * labelled])
+    shown = ["predictions", "labels"] if labelled else ["predictions"]
+    shown_to_annotator(pair_id(first, second), shown)
     if row is None:
         return
     pairs, position = st.session_state["trail"]

@@ -86,8 +86,10 @@ def data_table(
         return None
     # The key follows the rows, so that a click on one list is never read as a click on the next.
     key = f"table_{name}_{hash(tuple(shown.index))}"
-    # Selecting columns turns off the sort by header, which would sort this page alone.
-    options["selection_mode"] = ["single-cell"] + ["single-column"] * (len(shown) < len(table))
+    options["selection_mode"] = ["single-cell"]
+    if len(shown) < len(table):
+        # Selecting columns turns off the sort by header, which would sort this page alone.
+        options["selection_mode"].append("single-column")
     state = grid.dataframe(shown, key=key, on_select="rerun", **options)
     cells = state["selection"]["cells"]
     return int(page.start + cells[0][0]) if cells else None
