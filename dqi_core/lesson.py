@@ -63,7 +63,10 @@ def without_entities(comparison: Comparison) -> Comparison:
 
 @lru_cache(maxsize=2_000)
 def nearest_words(word: str, most: int = 6) -> list[tuple[str, float]]:
-    """In the network's own embeddings, with their cosines. Empty for a word that it lacks."""
+    """Return a word's nearest neighbours in the paper's network, with their cosines.
+
+    The list is empty for a word that has no embedding.
+    """
     rows, cosines = _cosines(word)
     if not len(cosines):
         return []
@@ -101,7 +104,7 @@ def _unit_vectors() -> tuple[dict[str, int], NDArray[np.float32]]:
 
 
 def who_is_right(comparison: Comparison, *, duplicate: bool) -> str:
-    """Which models agree with the true answer."""
+    """Say which of the two models agree with the true answer, `duplicate`."""
     right = [
         (p > comparison.threshold) == duplicate for p in (comparison.p_gbdt, comparison.p_neural)
     ]
@@ -120,7 +123,7 @@ def fooled(comparison: Comparison, *, duplicate: bool) -> int:
 
 
 def shared_words(first: str, second: str) -> str:
-    """The word overlap rate, with the words that make it."""
+    """Say which words two questions share, and what word overlap rate that gives."""
     ones, others = ([fold(t.of(text)) for t in tokenize(text)] for text in (first, second))
     shared = [w for w in dict.fromkeys(ones) if w in others and any(map(str.isalnum, w))]
     have = f"They share {listed([*map(quoted, shared)])}" if shared else "They share no word"
@@ -142,13 +145,13 @@ def outside_every_frame(parses: Sequence[Parse], *, in_the_vectors: bool = False
 
 
 def what_entities_add(bare: Comparison, whole: Comparison) -> str:
-    """The frames that the names bring."""
+    """Say which frames the named entities add. `bare` is the comparison without them."""
     added = [name for name in whole.frame_match if name not in bare.frame_match]
     return f"The names add {listed(added)}." if added else "The parser finds no name here."
 
 
 def how_near(first: str, second: str) -> str:
-    """How alike two words' embeddings are."""
+    """Say how alike two words' embeddings are."""
     if not (found := closeness(first, second)):
         return "One of these words was too rare in training to get an embedding of its own."
     nearer = f"“{second}” is nearer to “{first}” than {min(found[1], 0.999):.1%} of all words are"
@@ -173,7 +176,7 @@ def worked(entry: Entry, members: str, bias: float) -> list[str]:
 
 
 def where_alpha_decides(comparison: Comparison) -> str:
-    """The α at which the verdict changes, if there is one."""
+    """Say at which α the verdict changes, if it does."""
     low, high = sorted((comparison.p_gbdt, comparison.p_neural))
     if not low <= comparison.threshold < high:
         return "Here the two models agree, so no α changes the verdict."

@@ -24,7 +24,7 @@ class Agreement:
 
 
 def agreement(data: str) -> Agreement:
-    """Unsure and skip count as no label."""
+    """Measure how far a data set's annotators agree. Unsure and skip count as no label."""
     return _agreement(data, dataset_info(data).digest, snapshot(data))
 
 

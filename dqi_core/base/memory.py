@@ -14,7 +14,7 @@ _timers: list[threading.Timer] = []
 
 
 def collect_less_often() -> None:
-    """At Python's usual rate, loading a data set's parses is mostly garbage collection."""
+    """Raise the garbage collector's threshold. At Python's usual one, it dominates loading parses."""
     gc.set_threshold(50_000)
 
 
@@ -32,7 +32,10 @@ def collect_when_idle() -> None:
 
 
 def release_freed_memory(*, collect: bool = False) -> None:
-    """Arrow and Linux's C library both keep what was freed, which adds up to hundreds of MB."""
+    """Return freed memory to the system, after a garbage collection if `collect` is set.
+
+    Arrow and Linux's C library both keep what was freed, which adds up to hundreds of MB.
+    """
     import pyarrow as pa
 
     if collect:

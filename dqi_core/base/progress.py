@@ -1,4 +1,4 @@
-"""How long work says where it has got to."""
+"""How long work reports its progress, and an estimate of the time left."""
 
 import time
 from typing import Protocol

@@ -1,4 +1,4 @@
-"""Settings as they are typed: NAME=VALUE."""
+"""Reading a model's settings from assignments of the form NAME=VALUE."""
 
 from collections.abc import Iterable
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""What visitors who arrive together must not each do."""
+"""Filling a cache once, when several threads ask for the same thing together."""
 
 import threading
 from collections.abc import Callable
@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 
 def one_at_a_time(cached: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Put above a cache, which alone lets every thread that misses compute its own copy."""
+    """Decorate a cached function, so that threads call it in turn and share one result."""
     lock = threading.Lock()
 
     @wraps(cached)

@@ -99,7 +99,10 @@ def check(
 
 
 def suite_scores(pipeline: Pipeline, suite: Suite, progress: Progress) -> pd.DataFrame:
-    """Both models' scores for each pair, and for some pairs exchanged. α changes none of these."""
+    """Return both models' scores for each pair, and for the exchanged pairs of the order test.
+
+    α and the threshold change none of these, so a page can keep them.
+    """
     columns = ["p_gbdt", "p_neural"]
     scores = pipeline.score_table(suite.table, progress=progress).table[columns]
     # Not through the cache, which has one score for a pair in either order.
@@ -109,7 +112,10 @@ def suite_scores(pipeline: Pipeline, suite: Suite, progress: Progress) -> pd.Dat
 
 
 def check_scores(pipeline: Pipeline, suite: Suite, scores: pd.DataFrame) -> Check:
-    """The verdicts at the pipeline's α and threshold. `scores` may have more pairs than `suite`."""
+    """Turn `suite_scores` into a `Check`, at the pipeline's α and threshold.
+
+    `scores` may have more pairs than `suite`.
+    """
     table, by_exchange = suite.table, suite.by_exchange
     scores, threshold = scores.loc[table.index], pipeline.threshold
     p, exchanged = (_blended(scores, prefix, pipeline.alpha) for prefix in ("", "exchanged_"))
@@ -147,7 +153,7 @@ def column_as_model(suite: Suite, column: str, threshold: float | None) -> Pipel
 
 
 def leakage_note(pipelines: Iterable[Pipeline]) -> str:
-    """A sentence, if any of their models were trained on pairs like the generated ones."""
+    """Return a warning if any of the models was trained on generated pairs, or else ""."""
     every = (model for pipeline in pipelines for model in pipeline.models())
     stored = [model.name for model in every if isinstance(model, StoredModel)]
     used = [base for name in stored for base in models.bases_of(name) or [name]]
@@ -183,7 +189,7 @@ class _SavedTest(BaseModel):
 
 
 class SavedCheck(BaseModel):
-    """What a limit reads of an earlier `dqi check --json`."""
+    """The part of an earlier `dqi check --json` that `Limits` compares with."""
 
     tests: list[_SavedTest] = Field(min_length=1)
     suite: str = ""

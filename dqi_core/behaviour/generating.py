@@ -1,4 +1,4 @@
-"""Making a suite from the user's own questions."""
+"""Generating a suite of behavioural tests from the user's own questions."""
 
 import re
 import zlib
@@ -34,7 +34,7 @@ ORDER = "question order"
 def suite_from_data(
     data: str, source: ParseSource, progress: Progress, *, per_test: int = PER_TEST
 ) -> Suite:
-    """The tests, made from a data set's questions."""
+    """Generate a suite from a data set's questions, with up to `per_test` pairs for each test."""
     pairs = pairs_of(data).query("problem == ''").sort_values("pair_id")[: _MOST_SEARCHED // 2]
     return suite_from_questions(
         questions_in(pairs), source, progress, per_test=per_test, pairs=pairs

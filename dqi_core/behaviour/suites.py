@@ -22,7 +22,7 @@ _STRUCK = "struck"
 
 @dataclass(frozen=True, eq=False)
 class Suite:
-    """`table` has test, question1, question2, label, problem and pair_id."""
+    """The pairs of some tests. `table` has test, question1, question2, label, problem, pair_id."""
 
     table: pd.DataFrame
     notes: list[str]
@@ -63,7 +63,7 @@ class Suite:
 
 
 def read_suite(path: Path, columns: ColumnChoice) -> Suite:
-    """Any pair file with labels. Without a `test` column, it is one test with the file's name."""
+    """Read a pair file with labels. Without a `test` column it is one test, named after the file."""
     file = read_pairs(path, columns=columns)
     with naming(path):
         return suite_of(with_ids(file.table), path.stem, file.notes)
@@ -103,7 +103,7 @@ def strike_out(pair_id: str, first: str, second: str) -> None:
 
 
 def restore(*pair_ids: str) -> None:
-    """Take back `strike_out`."""
+    """Put struck-out pairs back in their suites."""
     journal.write_all((None, Key(_STRUCK, "", pair_id), {}) for pair_id in pair_ids)
 
 

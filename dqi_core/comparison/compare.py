@@ -167,13 +167,13 @@ def compare(
 
 
 def scores_of(comparison: Comparison) -> Scores:
-    """Its probabilities and threshold, which give the heading and say which model decided."""
+    """Return the comparison's probabilities and threshold, as the explanation takes them."""
     c = comparison
     return Scores(c.p_gbdt, c.p_neural, c.alpha, c.threshold, alone=c.gbdt == c.neural)
 
 
 def model_titles(comparison: Comparison) -> dict[str, str]:
-    """What to call each of its models on screen, by the name of that model's probability."""
+    """Return a title for each of the comparison's models, by the name of its probability."""
     if comparison.gbdt == comparison.neural:
         return {"p": comparison.gbdt}
     return {"p_gbdt": "Frame model", "p_neural": "Neural model"}
@@ -185,7 +185,7 @@ def pipeline_of(comparison: Comparison) -> Pipeline:
 
 
 def loaded_models(comparison: Comparison) -> dict[str, Scorer]:
-    """By name, those of its two models that are stored ones and not a user's function."""
+    """Return the comparison's stored models by name, which leaves out a user's function."""
     models = comparison._pipeline.models()
     return {model.name: loaded for model in models if (loaded := _loaded(model))}
 

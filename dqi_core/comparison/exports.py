@@ -55,7 +55,7 @@ class _Laid:
 
 
 def frames_svg(first: Parse, second: Parse) -> str:
-    """One table above the other."""
+    """Draw the two questions' frame tables as SVG, one above the other."""
     laid, top = [], 0.0
     for side in sides(first, second):
         words, columns = side.words, side.columns
@@ -67,7 +67,7 @@ def frames_svg(first: Parse, second: Parse) -> str:
 
 
 def vector_svg(table: pd.DataFrame, bias: float) -> str:
-    """From `Vector.table`: its cells, with a bar for each value."""
+    """Draw a `Vector.table` as SVG, with a bar for each value."""
     cells = [list(table.columns[:3]), *table.iloc[:, :3].to_numpy().tolist()]
     edges = [0, *accumulate(_width(list(column)) for column in zip(*cells, strict=True))]
     bars = [
@@ -88,6 +88,7 @@ def frames_latex(first: Parse, second: Parse) -> str:
 
 
 def vector_latex(table: pd.DataFrame) -> str:
+    """Write a `Vector.table` as a LaTeX table."""
     header = _latex_row([escaped(name.capitalize()) for name in table.columns[:4]])
     body = [
         _latex_row([*map(escaped, texts), f"${round(value, 2):g}$"])

@@ -18,5 +18,5 @@ POPULOUS_STATE = (
 
 @cache
 def paper_parses() -> list[Parse]:
-    """Table 1, for the airport and the park."""
+    """Return the paper's parses of `AIRPORT_AND_PARK`, from its Table 1."""
     return read_parses(assets() / "examples" / "paper-parses.jsonl")

@@ -83,7 +83,7 @@ def _other_rows(alignment: Alignment) -> list[Row]:
 
 
 def vector_bars(table: pd.DataFrame, bias: float) -> str:
-    """From `Vector.table`."""
+    """Draw a `Vector.table` as HTML, with a bar for each value."""
     colours = (MATCH_COLOURS[Match(match)] for match in table["match"])
     return _bars(table.drop(columns="match"), colours, "{:.3g}", (-1, 1 + bias))
 
@@ -117,7 +117,7 @@ def _bars(
 
 
 def attention_grid(attention: Attention) -> str:
-    """The first question down, the second across, and each word's weight in per cent."""
+    """Draw attention as an HTML grid, with the first question down and the second across."""
     first, second = (words[:_MOST_WORDS] for words in attention.words)
     grid = attention.grid[:_MOST_WORDS, :_MOST_WORDS]
     shares = (grid - grid.min()) / (grid.max() - grid.min() or 1) if grid.size else grid

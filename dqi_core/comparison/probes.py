@@ -61,7 +61,7 @@ def variants_per_question(comparison: Comparison) -> int:
 
 
 def attention(comparison: Comparison) -> dict[str, Attention]:
-    """By model, for those that have it."""
+    """Return the attention of each of the comparison's models that has one, by the model's name."""
     first, second = comparison.parses
     pair = Pairs([(first.text, second.text)], {first.text: first, second.text: second})
     loaded = reversed(loaded_models(comparison).items())  # the neural model first
@@ -77,7 +77,11 @@ def training_data_of(names: Sequence[str]) -> str | None:
 
 
 def nearest_training_pairs(first: str, second: str, data: str, most: int = 8) -> pd.DataFrame:
-    """By the cosine of TF-IDF, question to question, in whichever order fits better."""
+    """Return the `most` pairs of a data set's train split that are nearest to these questions.
+
+    The column `similarity` is the mean cosine of TF-IDF vectors, question to question, in whichever
+    order fits better.
+    """
     pairs, vectorizer, sides = _training_index(data, dataset_info(data).digest)
     if pairs.empty:
         return pairs.assign(similarity=0.0)

@@ -166,5 +166,5 @@ def _as_set(members: tuple[str, ...]) -> str:
 
 
 def verdict(comparison: Comparison) -> str:
-    """The heading, which also says if it is a close call."""
+    """Return the verdict as a heading, which also says if it is a close call."""
     return scores_of(comparison).heading

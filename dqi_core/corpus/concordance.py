@@ -25,7 +25,7 @@ class Use(NamedTuple):
 
 
 class FrameUses:
-    """One frame's. A question counts once, however many pairs it is in."""
+    """All the uses of one frame. A question counts once, however many pairs it is in."""
 
     def __init__(self, uses: Iterable[Use]) -> None:
         self.uses = list(uses)

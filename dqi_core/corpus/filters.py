@@ -30,7 +30,7 @@ class SearchableTraits(Traits):
 
 
 class PairFilter(BaseModel, frozen=True):
-    """Each field that is set narrows the list."""
+    """A set of conditions on pairs. Each field that is set narrows the list."""
 
     query: str = ""  # in the language of `search.grammar`
     search: str = ""  # in slices saved before there were queries: pieces of either question's text
@@ -44,11 +44,12 @@ class PairFilter(BaseModel, frozen=True):
 
     @property
     def needs_parses(self) -> bool:
+        """Whether any condition needs the questions' parses."""
         of_parses = any(trait.removeprefix("tag:") not in OUTCOME_TAGS for trait in self.traits)
         return of_parses or bool(self.query and needs_parses(read_query(self.query)))
 
     def apply(self, scored: ScoredPairs, traits: Traits | None = None) -> pd.DataFrame:
-        """`traits` may be left out unless the filter `needs_parses`."""
+        """Return the scored pairs that pass. `traits` is required only if it `needs_parses`."""
         pairs = scored.ready
         keep = pd.Series(True, index=pairs.index)
         wanted = {"label": self.label, "prediction": self.prediction, **self.columns}

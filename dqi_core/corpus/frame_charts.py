@@ -17,7 +17,7 @@ _ROW = 34  # pixels
 
 
 def share_intervals(outcomes: pd.DataFrame, overall: float) -> alt.LayerChart:
-    """The share of duplicates by match, against that of all pairs."""
+    """Chart the share of duplicates for each kind of match, against the share `overall`."""
     data = outcomes.reset_index()[["match", "duplicate_share", "low", "high"]].astype(
         {"duplicate_share": float}
     )
@@ -39,8 +39,10 @@ def share_intervals(outcomes: pd.DataFrame, overall: float) -> alt.LayerChart:
 
 
 def frame_graph(frame: str, neighbours: Sequence[Neighbour], in_use: Collection[str]) -> go.Figure:
-    """Frames above it are on the left, and those below it on the right. One that is not `in_use`
-    is hollow. The custom data of a point is its frame's name."""
+    """Draw a frame with its parents on the left and its children on the right.
+
+    A neighbour that is not `in_use` is hollow. Each point's custom data is its frame's name.
+    """
     sides = {x: [n for n in neighbours if n.above == (x < 0)] for x in (-1, 1)}
     rows = max(2, *map(len, sides.values()))
     figure = go.Figure()

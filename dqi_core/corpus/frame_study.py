@@ -1,4 +1,4 @@
-"""The frames of a set of pairs. Each table is made when first asked for."""
+"""What frames do across a set of pairs: their uses, matches and alternations."""
 
 from collections import defaultdict
 from functools import cached_property, partial
@@ -28,7 +28,7 @@ KEY = ["kind", "a", "b"]
 
 
 class FrameStudy:
-    """What the stored facts say about the frames in a table of pairs."""
+    """The frames in a table of pairs, from their stored facts. Each table is made on first use."""
 
     def __init__(self, pairs: pd.DataFrame, source: ParseSource) -> None:
         """Study those of the pairs whose facts are stored."""
@@ -42,7 +42,11 @@ class FrameStudy:
     def within_seconds(
         cls, pairs: pd.DataFrame, source: ParseSource, *, at_least: int
     ) -> "FrameStudy":
-        """With the pairs that are parsed already, if they are few, and more to make `at_least`."""
+        """Make a study without a long wait, by storing the facts of only some more pairs.
+
+        It takes those that are parsed already, unless they are many, and then parses enough others
+        for the study to have `at_least` pairs.
+        """
         lacking = pairs[~has_facts(pairs, source)].sort_values("pair_id")
         parsed = lacking.iloc[:0]
         if len(lacking) <= _READ_UNASKED:
@@ -55,6 +59,7 @@ class FrameStudy:
 
     @cached_property
     def traits(self) -> Traits:
+        """The pairs' traits, for filters and slices."""
         columns = [c for c in categories_in(self.pairs) if not leaks_label(c, self.pairs)]
         return SearchableTraits(
             self.pairs, self._facts("traits"), columns, lambda: self.search_index
@@ -62,7 +67,7 @@ class FrameStudy:
 
     @cached_property
     def frames(self) -> list[str]:
-        """Those in use, the commonest first, and the types of entity last."""
+        """The frames in use, the commonest first, and the types of entity last."""
         counts = self._targets["frame"].value_counts(sort=False)
         return sorted(counts.index[counts > 0], key=lambda f: (f in ENTITY_TYPES, -counts[f]))
 
@@ -72,6 +77,7 @@ class FrameStudy:
 
     @cached_property
     def ranking(self) -> pd.DataFrame:
+        """The frames, by how surely a mismatch means that a pair is no duplicate."""
         return mismatch_ranking(self.matches)
 
     @cached_property
@@ -93,6 +99,7 @@ class FrameStudy:
 
     @cached_property
     def search_index(self) -> SearchIndex:
+        """The index that queries on these pairs use."""
         return SearchIndex(self.pairs, self._facts)
 
     def search(self, query: str) -> list[str]:

@@ -22,7 +22,7 @@ class Neighbour(NamedTuple):
 
 
 def frame_choices(text: str, words: Collection[int]) -> tuple[list[str], list[str]]:
-    """The frames of those words' lemma, and every other frame and type of entity."""
+    """Return the frames that those words of the text can evoke, and then all the other frames."""
     from dqi_core.parser.frame_parser import load_parser
 
     candidates = load_parser(parser_folder()).frames_evoked_by(text, words) if words else []

@@ -32,7 +32,7 @@ OUTCOME_TAGS: dict[str, Callable[[ScoredPairs], "pd.Series[bool]"]] = {
 
 
 def with_tags(pairs: pd.DataFrame, scored: ScoredPairs, traits: Traits) -> pd.DataFrame:
-    """Some of the ready pairs, with all their tags in one column."""
+    """Return `pairs`, which are some of `scored.ready`, with all their tags in one more column."""
     in_traits, in_ready = (i.get_indexer(pairs.index) for i in (traits.index, scored.ready.index))
     # A pair that is not parsed yet has the position -1, where it finds the False.
     held = {tag: np.append(traits.having([f"tag:{tag}"]), False)[in_traits] for tag in TAGS}
@@ -58,7 +58,7 @@ def confidently_contradicted(scored: ScoredPairs) -> pd.DataFrame:
 
 
 def broken_triangles(pairs: pd.DataFrame) -> "pd.Series[str]":
-    """For each pair labelled A ≠ C although A = B and B = C: that B."""
+    """Return the question B, by row, for each pair labelled A ≠ C although A = B and B = C."""
     labelled = pairs[pairs["label"].notna() & (pairs["problem"] == "")]
     rows = list(labelled[["question1", "question2", "label"]].itertuples())
     duplicates = known_duplicates(((a, b), label) for _, a, b, label in rows)

@@ -38,8 +38,11 @@ _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u
 
 
 def escaped(text: str) -> str:
-    """pdfLaTeX prints a character that its fonts lack as its code, such as [U+1F600]. XeLaTeX and
-    LuaLaTeX get the character itself."""
+    """Return text that LaTeX prints as it is written.
+
+    pdfLaTeX prints a character that its fonts lack as its code, such as [U+1F600]. XeLaTeX and
+    LuaLaTeX get the character itself.
+    """
     latex = "".join(map(_character, unicodedata.normalize("NFC", text)))
     return re.sub("-(?=-)", "-{}", latex)  # two hyphens would become a dash
 

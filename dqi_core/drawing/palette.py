@@ -1,4 +1,4 @@
-"""One colour for each thing. The models' follow Okabe and Ito's set for colour-blind readers."""
+"""The colours and marks of every chart. The models' are from Okabe and Ito's colour-blind set."""
 
 from dqi_core.matching.alignment.result import State
 from dqi_core.matching.vectors import Match

@@ -1,4 +1,4 @@
-"""The glossary: what each term and symbol means, in one sentence."""
+"""The glossary, and plain forms of entity names and probabilities."""
 
 from dqi_core.base.wording import probability
 

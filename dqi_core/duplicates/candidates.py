@@ -34,7 +34,7 @@ SCORES = ["p_gbdt", "p_neural"]
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """All that grouping needs, so that a new strictness or a new label runs no model."""
+    """A list's candidate pairs with their scores, so that grouping it again runs no model."""
 
     questions: QuestionList
     vectors: Vectors
@@ -42,7 +42,10 @@ class Candidates:
     finished: bool = False
 
     def links(self, alpha: float) -> tuple[pd.DataFrame, "Estimate"]:
-        """The pairs with `p`, which is `estimated` from the cosine where it is still to come."""
+        """Return the pairs with their blended `p`, and the estimator for pairs without a score.
+
+        A pair that is not scored yet has `estimated` set, and its `p` comes from its cosine.
+        """
         p = blend(self.pairs["p_gbdt"].to_numpy(), self.pairs["p_neural"].to_numpy(), alpha)
         cosine, waiting = self.pairs["cosine"].to_numpy(), np.isnan(p)
         estimate = Estimate(cosine[~waiting], p[~waiting])
@@ -51,7 +54,7 @@ class Candidates:
 
 
 class Estimate:
-    """What the models would say of a pair: their mean for this list's pairs of that cosine."""
+    """Estimates a pair's probability as the mean of this list's scored pairs with that cosine."""
 
     def __init__(self, cosine: NDArray[np.float32], p: NDArray[np.float64]) -> None:
         bins = np.rint(cosine.clip(0, 1) * (len(_COSINES) - 1)).astype(int)
@@ -63,7 +66,10 @@ class Estimate:
 
 
 def strictness_for(pipeline: Pipeline, chosen: float | None = None) -> float:
-    """The probability above which two questions may share a group."""
+    """Return the probability above which two questions may share a group.
+
+    It is the `chosen` one, or else the pipeline's threshold.
+    """
     if chosen is None:
         return pipeline.threshold
     if not 0 <= chosen <= 1:

@@ -38,13 +38,15 @@ class PairwiseScores:
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """`members` has a row for each distinct question, under its number, with these columns:
+    """A list's questions in groups.
 
-    group: From 1, the largest first. A question with no duplicate has a group of its own.
+    `members` has a row for each distinct question, under its number, with these columns:
+
+    group: Numbered from 1, the largest first. A question with no duplicate has its own.
     size: The rows in its group, counting repeats.
     central: The number of the group's most central question.
-    match, p: The question that it was compared with, and their probability. That is the central
-        one where the two were judged, and else its best link in the group.
+    match, p: The question that it was compared with, and their probability. That is the central one
+        if the two were scored, and otherwise its best link in the group.
     estimated, labelled: Whether p comes from the cosine, or is 1 because a person said so.
     """
 
@@ -170,7 +172,10 @@ def known_column(columns: list[str], chosen: str | None = None) -> str | None:
 
 
 def pairwise_scores(found: "pd.Series[Any]", known: "pd.Series[Any]") -> PairwiseScores:
-    """A row with no found group is left out. One with no known group has no duplicate."""
+    """Compare each row's found group with its known group, pair by pair.
+
+    A row with no found group is left out. One with no known group has no duplicate.
+    """
     known = known.astype("str").str.strip()
     table = pd.DataFrame({"found": found, "known": known.mask(known == "")}).dropna(subset="found")
 

@@ -24,7 +24,7 @@ _MOST_REJECTED = 1 / 4
 
 
 class Label(NamedTuple):
-    """A person's word on two questions. If they are not the same, `first` is the one to leave."""
+    """A person's label of two questions. If they are not the same, `first` leaves the group."""
 
     first: int
     second: int
@@ -38,9 +38,9 @@ def link(
     strictness: float,
     labels: Sequence[Label] = (),
 ) -> Numbers:
-    """A number for each question, which duplicates share.
+    """Return a group number for each question. Duplicates share one.
 
-    links: Has first, second, cosine and p.
+    links: The candidate pairs, with first, second, cosine and p.
     labels: The oldest first. They overrule the models, and a later one overrules an earlier one.
     """
     accepted = links[links["p"] > strictness]

@@ -65,7 +65,7 @@ def search(
 
 
 def vectors_for(questions: QuestionList, progress: Progress = silent) -> Vectors:
-    """A list that only repeats one question needs no encoder."""
+    """Return the vector of each distinct question. A list with only one needs no encoder."""
     if len(questions.texts) < 2:
         return np.zeros((len(questions.texts), DIMENSIONS), np.float32)
     return vectors_of(questions.texts, progress)

@@ -1,4 +1,4 @@
-"""What to bear in mind when reading a model's figures on some pairs."""
+"""Reasons to distrust a model's figures on some pairs, such as leakage or another language."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -59,7 +59,7 @@ def cautions(pipeline: Pipeline, pairs: PairInput, scored: ScoredPairs) -> list[
 
 
 def about_the_split(pairs: PairInput) -> list[Finding]:
-    """A finding, if the held-out pairs in view share many questions with the train split."""
+    """Return one finding if many held-out pairs share a question with train, and otherwise none."""
     if isinstance(pairs, Selection):
         info = dataset_info(pairs.data)
         split = "test" if pairs.split == ALL and info.own_split else pairs.split

@@ -53,7 +53,7 @@ class Diagnosis:
     alone: bool  # one model fills all three places
 
     def to_dict(self) -> dict[str, Any]:
-        """Its keys of `dqi evaluate --json`."""
+        """Return the diagnosis's part of what `dqi evaluate --json` prints."""
         baselines = {
             key: {**figures.values(), "n": figures.n, "threshold": figures.threshold}
             for key, figures in self.baselines.items()
@@ -102,13 +102,16 @@ class Diagnoser:
 
     @cached_property
     def resampler(self) -> Resampler:
-        """For any other figure on the same pairs."""
+        """The bootstrap resamples of these pairs, which can measure any other figure too."""
         return Resampler(self._pairs)
 
     def diagnosis(
         self, scored: ScoredPairs, about_the_data: Sequence[Finding], progress: Progress = silent
     ) -> Diagnosis:
-        """`scored` is the same pairs, at any α and threshold."""
+        """Diagnose `scored`, which is the same pairs at any α and threshold.
+
+        about_the_data: Findings that do not depend on the model. They come last.
+        """
         self._baselines = self._baselines or _baselines_for(self._pairs, self.resampler, progress)
         p = scored.judged["p"].to_numpy()
         name = self._names["p_gbdt"] if self._alone else f"ensemble, α = {scored.alpha:g}"

@@ -17,7 +17,7 @@ CELLS = 20  # along each axis of the scatter
 
 
 def alpha_sweep(scored: ScoredPairs) -> "pd.Series[float]":
-    """Accuracy, indexed by α."""
+    """Return the blend's accuracy on the labelled pairs at each of `ALPHAS`, indexed by α."""
     gbdt, neural, labels = (scored.judged[c].to_numpy() for c in ("p_gbdt", "p_neural", "label"))
     # Only a pair with a threshold between its two scores can change its verdict with α.
     cuts = [scored.thresholds.at(alpha) for alpha in ALPHAS]
@@ -33,25 +33,31 @@ def alpha_sweep(scored: ScoredPairs) -> "pd.Series[float]":
 
 
 def best_alpha(sweep: "pd.Series[float]") -> float:
-    """Among equals, the one nearest to an even blend."""
+    """Return the most accurate α of an `alpha_sweep`. A tie goes to the one nearest 0.5."""
     return float(min(sweep[sweep == sweep.max()].index, key=lambda alpha: abs(alpha - 0.5)))
 
 
 def confusion(scored: ScoredPairs) -> list[list[int]]:
-    """Counts, as [label][prediction]."""
+    """Return the blend's confusion matrix, as counts indexed by [label][prediction]."""
     cells = 2 * scored.judged["label"].to_numpy() + scored.judged["prediction"].to_numpy(int)
     counts: list[list[int]] = np.bincount(cells, minlength=4).reshape(2, 2).tolist()
     return counts
 
 
 def fixed_and_broken(scored: ScoredPairs, alone: str) -> tuple["pd.Series[bool]", ...]:
-    """Where the blend is right and the column `alone` is wrong, and the reverse."""
+    """Return two masks of the labelled pairs: those that the blend fixes, and those that it breaks.
+
+    alone: The column of the model that the blend is compared with, p_gbdt or p_neural.
+    """
     before, after = scored.right(alone), scored.right("p")
     return after & ~before, before & ~after
 
 
 def errors(scored: ScoredPairs) -> pd.DataFrame:
-    """The blend's mistakes, most confident first. `wrong` is gbdt, neural or both."""
+    """Return the labelled pairs that the blend gets wrong, the most confident first.
+
+    The added column `wrong` says which model was wrong: gbdt, neural or both.
+    """
     rows = surest_first(scored.judged["p"].to_numpy(), scored.threshold, ~scored.right("p"))
     gbdt_right, neural_right = (scored.right(c).to_numpy()[rows] for c in ("p_gbdt", "p_neural"))
     codes = np.select([gbdt_right, neural_right], [0, 1], 2)
@@ -69,14 +75,22 @@ def surest_first(p: NDArray[np.float64], threshold: float, wanted: ArrayLike) ->
 
 
 def scatter_cells(pairs: pd.DataFrame) -> pd.DataFrame:
-    """Each pair's cell and label in words. A chart draws the cells, however many the pairs."""
+    """Return each scored pair's cell of the scatter plot, as x and y, and its label in words.
+
+    The chart draws cells and not pairs, so that it stays small however many pairs there are.
+    """
     x, y = ((pairs[c] * CELLS).astype(int).clip(upper=CELLS - 1) for c in ("p_gbdt", "p_neural"))
     return pd.DataFrame({"x": x, "y": y, "label": label_names(pairs["label"], missing=True)})
 
 
 def by_slice(scored: ScoredPairs, slices: Mapping[str, NDArray[np.bool_]]) -> pd.DataFrame:
-    """For each named mask of the labelled pairs: the errors of each model and of the blend, and
-    McNemar's test of the pairs that only one of the two models gets right."""
+    """Return a row of error rates for each slice that has pairs.
+
+    slices: A mask of the labelled pairs, by the slice's name.
+
+    A row has the blend's error rate with its interval, each model's error rate, the pairs that only
+    one model gets right, and McNemar's p for those.
+    """
     gbdt, neural, blend = (scored.right(c).to_numpy() for c in ("p_gbdt", "p_neural", "p"))
     rows = []
     for name, inside in slices.items():
@@ -91,14 +105,14 @@ def by_slice(scored: ScoredPairs, slices: Mapping[str, NDArray[np.bool_]]) -> pd
 
 
 def mcnemar(fixed: int, broken: int) -> float:
-    """The exact, two-sided p of one model fixing and breaking that many of the other's pairs."""
+    """Return McNemar's exact two-sided p, given the pairs that only one of two models gets right."""
     from scipy.stats import binomtest
 
     return float(binomtest(fixed, fixed + broken).pvalue) if fixed + broken else 1.0
 
 
 def mean_interval(values: ArrayLike) -> tuple[float, float]:
-    """Student's 95% interval."""
+    """Return the ends of Student's 95% interval for the mean of the values."""
     from scipy.stats import t
 
     sample = np.asarray(values, np.float64)
@@ -108,7 +122,7 @@ def mean_interval(values: ArrayLike) -> tuple[float, float]:
 
 
 def p_value(p: float) -> str:
-    """As it is printed."""
+    """Format a p-value for a table or a sentence."""
     return "< 0.001" if p < 0.001 else f"{p:.2g}"
 
 
@@ -125,5 +139,5 @@ def slot_titles(pipeline: Pipeline) -> dict[str, str]:
 
 
 def subject(pipeline: Pipeline) -> str:
-    """Who makes the predictions, to begin a sentence."""
+    """Return what a sentence should call the pipeline: its one model's name, or “The ensemble”."""
     return pipeline.names[0] if pipeline.alone else "The ensemble"

@@ -67,7 +67,7 @@ class Figures:
         return self.estimates[key]
 
     def values(self) -> dict[str, float | None]:
-        """None for a figure that needs both labels, if the pairs have only one."""
+        """Return each figure by its key. One that needs both labels is None without them."""
         return {key: None if isnan(e.value) else e.value for key, e in self.estimates.items()}
 
     def intervals(self) -> dict[str, list[float] | None]:
@@ -112,8 +112,11 @@ class Resampler:
         return self.rate(_ratio(found, trials), int(trials[0]))
 
     def rate(self, samples: Samples, trials: int) -> Estimate:
-        """A figure from 0 to 1. Resampling cannot move one that is exactly 0 or 1, so that gets
-        Wilson's interval, with each question as one trial."""
+        """Return the estimate of a figure that runs from 0 to 1, given its samples.
+
+        Resampling cannot move a figure that is exactly 0 or 1. That gets Wilson's interval instead,
+        with each question as one trial.
+        """
         found = Estimate.of(samples.clip(0, 1))
         if found.low != found.high or found.value not in (0, 1):
             return found
@@ -131,7 +134,11 @@ def figures_of(
     *,
     probabilities: bool = True,
 ) -> Figures:
-    """Measure the scores. Only `probabilities` have a calibration error."""
+    """Measure one model's or baseline's scores against the labels, with intervals.
+
+    resampler: Made from the same pairs, in the same order.
+    probabilities: Whether the scores are probabilities. Only those have a calibration error.
+    """
     n, called = len(labels), scores > threshold
     duplicates, others = resampler.sums(labels), resampler.sums(~labels)
     found, cleared = resampler.sums(called & labels), resampler.sums(~called & ~labels)
@@ -150,14 +157,14 @@ def figures_of(
 
 
 def in_words(key: str, value: float) -> str:
-    """A figure as it is printed."""
+    """Format the value of the figure that has that key in `TITLES`."""
     if isnan(value):
         return "–"
     return f"{value:.3f}" if key == "auc" else f"{value:.1%}"
 
 
 def interval_in_words(key: str, estimate: Estimate) -> str:
-    """Such as "81.2% to 88.0%"."""
+    """Format a figure's 95% interval, as in "81.2% to 88.0%"."""
     if isnan(estimate.value):
         return "needs both labels"
     return f"{in_words(key, estimate.low)} to {in_words(key, estimate.high)}"
@@ -191,7 +198,10 @@ def _ratio(above: Samples, below: Samples) -> Samples:
 
 
 def question_numbers(pairs: pd.DataFrame) -> Numbers:
-    """(2, pairs): a number for each question, which ignores letter case and outer spaces."""
+    """Return an array of shape (2, pairs) that numbers each pair's two questions.
+
+    Questions that differ only in letter case or outer spaces share a number.
+    """
     texts = pd.concat([pairs["question1"], pairs["question2"]]).str.lower().str.strip()
     return np.asarray(texts.factorize()[0], np.intp).reshape(2, -1)
 

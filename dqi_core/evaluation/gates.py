@@ -1,4 +1,4 @@
-"""Limits that a run must keep, so that CI can fail when a model gets worse."""
+"""Limits on an evaluation, so that CI can fail when a model gets worse."""
 
 import json
 from collections.abc import Mapping
@@ -76,7 +76,7 @@ def check_share(name: str, value: float | None) -> None:
 
 
 def read_saved_run(path: Path, shape: type[Run], command: str) -> Run:
-    """The JSON that `command` printed earlier."""
+    """Read the JSON that `command --json` printed earlier, and check that it fits `shape`."""
     try:
         return shape.model_validate(json.loads(path.read_bytes()))
     except ValueError as error:

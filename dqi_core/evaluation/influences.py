@@ -54,7 +54,10 @@ def summed_influences(
     most: int | None = None,
     progress: Progress = silent,
 ) -> Influences:
-    """For the model in the frame slot, after explaining until at least `most` pairs are."""
+    """Sum the frame model's SHAP values by feature over the selection's pairs.
+
+    most: Explain new pairs only until this many are in the cache. None explains them all.
+    """
     model, source = StoredModel.named(pipeline.names[0]), pipeline.source
     cache = _cache(model, source)
     pairs = selection.table

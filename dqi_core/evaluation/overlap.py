@@ -10,7 +10,7 @@ BINS = 10
 
 
 def wor_bins(pairs: pd.DataFrame) -> "pd.Series[int]":
-    """Bin 3 runs from 0.3 up to but without 0.4. The last includes 1."""
+    """Return each pair's bin of word overlap. Bin 3 is [0.3, 0.4), and the last includes 1."""
     return (pairs["wor"] * BINS + 1e-9).astype(int).clip(upper=BINS - 1)
 
 

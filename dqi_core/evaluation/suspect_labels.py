@@ -15,7 +15,10 @@ _FIT_TO_JUDGE = 0.75  # the share of each label's pairs that the model must get 
 
 
 def suspect_labels(selection: Selection, scored: ScoredPairs) -> pd.DataFrame:
-    """The ready pairs whose label looks wrong, with `why`. A triangle may span splits."""
+    """Return the scored pairs whose label looks wrong, with the reason in the column `why`.
+
+    Labels that contradict one another are sought in the whole data set, across its splits.
+    """
     version = dataset_info(selection.data).digest, selection.labels_digest
     middles = _triangles(replace(selection, split=ALL), version)
     triangles = scored.judged[scored.judged.index.isin(middles.index)]
@@ -32,7 +35,7 @@ def suspect_labels(selection: Selection, scored: ScoredPairs) -> pd.DataFrame:
 
 
 def why_withheld(scored: ScoredPairs) -> str | None:
-    """A sentence, if the model is too weak on these pairs for its doubts to be listed."""
+    """Return a sentence if the model is too weak here to question the labels, or else None."""
     by_label = scored.right("p").groupby(scored.judged["label"]).mean()
     if by_label.empty or by_label.min() >= _FIT_TO_JUDGE:
         return None

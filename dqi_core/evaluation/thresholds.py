@@ -21,7 +21,10 @@ class OperatingPoint(NamedTuple):
 
 
 def curve(labels: ArrayLike, p: ArrayLike) -> pd.DataFrame:
-    """A row for each way to cut, strictest first: pairs above `threshold` are called duplicates."""
+    """Return precision, recall and accuracy at each distinct threshold, the strictest first.
+
+    Each row is one cut of the probabilities `p`: pairs above its `threshold` are called duplicates.
+    """
     scores, duplicates = np.sort(p), np.sort(np.asarray(p)[np.asarray(labels) == 1])
     firsts = np.flatnonzero(np.diff(scores, prepend=-np.inf))[::-1]
     lowest, called = scores[firsts], len(scores) - firsts
@@ -43,7 +46,10 @@ def curve(labels: ArrayLike, p: ArrayLike) -> pd.DataFrame:
 
 
 def areas(cuts: pd.DataFrame) -> tuple[float, float]:
-    """Average precision, and the area under the ROC curve. It needs both labels."""
+    """Return the average precision and the area under the ROC curve, from a `curve`'s rows.
+
+    Both are meaningful only if the pairs have both labels.
+    """
     recall, false_rate = (np.append(0, cuts[name]) for name in ("recall", "false_positive_rate"))
     average_precision = (np.diff(recall) * cuts["precision"]).sum()
     return float(average_precision), float(np.trapezoid(recall, false_rate))
@@ -58,7 +64,10 @@ def most_accurate_threshold(labels: ArrayLike, p: ArrayLike) -> float:
 def best_recall(
     cuts: pd.DataFrame, *, precision: float, prevalence: float
 ) -> OperatingPoint | None:
-    """Among the cuts that reach `precision` when that share of all pairs are duplicates."""
+    """Return the row of a `curve` with the best recall at that precision, or None if none has it.
+
+    prevalence: The share of all pairs that are duplicates, which may differ from the sample's.
+    """
     recall = cuts["recall"].to_numpy()
     found = prevalence * recall
     called = found + (1 - prevalence) * cuts["false_positive_rate"].to_numpy()
@@ -71,7 +80,7 @@ def best_recall(
 
 
 def calibration_bins(p: ArrayLike) -> NDArray[np.intp]:
-    """As scikit-learn's: a bin includes its upper edge."""
+    """Return each probability's bin. As in scikit-learn, a bin includes its upper edge."""
     edges = np.linspace(0, 1, CALIBRATION_BINS + 1)[1:-1]
     return np.asarray((np.asarray(p) > edges[:, None]).sum(axis=0, dtype=np.int8), np.intp)
 

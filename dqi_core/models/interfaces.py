@@ -30,13 +30,13 @@ class Pairs:
 
     @property
     def questions(self) -> list[str]:
-        """Each once."""
+        """The distinct questions, in the order in which they first occur."""
         return list(dict.fromkeys(text for pair in self.texts for text in pair))
 
 
 @dataclass(frozen=True)
 class Training:
-    """One run. `checkpoints` is its own folder: what it finds there, it resumes from."""
+    """What one training run is given. It resumes from whatever its `checkpoints` folder holds."""
 
     train: Pairs
     train_labels: NDArray[np.int64]
@@ -92,7 +92,7 @@ class BuiltOnOthers(Protocol):
     """A model that runs those which its card's `bases` name."""
 
     def find_bases_with(self, load: Callable[[Mapping[str, str]], list[Scorer]]) -> None:
-        """Whoever loads it says how to load them, since a model knows nothing of the workspace."""
+        """Take the function that loads its bases, since a model knows nothing of the workspace."""
 
 
 @runtime_checkable
@@ -101,7 +101,7 @@ class Fitted(Protocol):
 
     @property
     def fitted_on(self) -> frozenset[str]:
-        """Their ids."""
+        """The ids of the pairs that it was fitted on."""
 
 
 @dataclass(frozen=True)

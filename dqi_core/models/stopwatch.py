@@ -6,8 +6,11 @@ from dqi_core.models.interfaces import Curve
 
 
 class Stopwatch:
-    """Runs inside `with`, from where the curve left off. It counts processor time for each
-    thread, so that a run which shares the machine gets as far as one which does not."""
+    """Counts the minutes spent inside `with`, on top of those that the curve records.
+
+    It counts processor time for each thread, so that a run which shares the machine gets as far as
+    one which does not.
+    """
 
     def __init__(self, curve: Curve, limit: float | None, threads: int) -> None:
         self._banked = curve[-1]["minutes"] if curve else 0.0

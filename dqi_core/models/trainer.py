@@ -96,7 +96,7 @@ def _next_check(done: int, batches: int, epoch: int, settings: TrainerSettings) 
 
 
 class _Run:
-    """All that a checkpoint holds."""
+    """The state of a training run, which is what a checkpoint holds."""
 
     def __init__(self, network: PairNetwork, settings: TrainerSettings, training: Training) -> None:
         self._network, self._settings, self._training = network, settings, training

@@ -1,4 +1,4 @@
-"""Accuracy and its relatives."""
+"""The measures that training and evaluation share, and their intervals and tests."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +9,7 @@ THRESHOLD = 0.5  # of a model whose card gives no other
 def measures(
     labels: ArrayLike, probabilities: ArrayLike, threshold: float = THRESHOLD
 ) -> dict[str, float]:
-    """How well the probabilities fit the labels, by each measure's name."""
+    """Return the accuracy, F1 and log loss of the probabilities, by those names."""
     from sklearn import metrics
 
     predictions = np.asarray(probabilities) > threshold
@@ -21,7 +21,7 @@ def measures(
 
 
 def wilson(hits: ArrayLike, trials: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The 95% interval of each share; not a number where there were no trials."""
+    """Return the low and high ends of Wilson's 95% interval for each share, or NaN without trials."""
     from statsmodels.stats.proportion import proportion_confint
 
     trials = np.where(np.asarray(trials) > 0, trials, np.nan)

@@ -18,7 +18,7 @@ from dqi_core.workspace.datasets import pairs_of, questions_in
 
 
 def parse_file(path: Path, progress: Progress, warn: Callable[[str], None]) -> Iterator[Parse]:
-    """One parse for each line. A line past the limit is reported, and gets no frames."""
+    """Yield a parse for each line of a file. A line that is too long gets a warning and no frames."""
     lines = read_lines(path, warn)
     faults = [too_long(line, f"Line {number}") for number, line in enumerate(lines, start=1)]
     fitting = [line for line, fault in zip(lines, faults, strict=True) if not fault]
@@ -30,7 +30,10 @@ def parse_file(path: Path, progress: Progress, warn: Callable[[str], None]) -> I
 
 
 def read_parses(path: Path, made_by: str | None = None) -> list[Parse]:
-    """A file in our JSON, or as the named parser wrote it. A .conll or .xml file needs no name."""
+    """Read a file of parses, in our JSON or as the parser named `made_by` wrote it.
+
+    A .conll or .xml file needs no name.
+    """
     made_by = made_by or {".conll": "open-sesame", ".xml": "framenet"}.get(path.suffix.lower())
     if made_by is not None and made_by not in READERS:
         raise unknown("parser", made_by, READERS)
@@ -42,7 +45,10 @@ def read_parses(path: Path, made_by: str | None = None) -> list[Parse]:
 
 
 def import_parses(path: Path, data: str, *, made_by: str | None, replace: bool) -> tuple[int, int]:
-    """Returns how many of the data set's questions now have an imported parse, and of how many."""
+    """Store a file's parses as those of a data set's questions.
+
+    Returns the number of its questions that now have an imported parse, and the number in all.
+    """
     pairs = pairs_of(data)
     if has_imported_parses(data) and not replace:
         raise DqiError(f"Data set {data!r} already has imported parses. Add {option('replace')}.")

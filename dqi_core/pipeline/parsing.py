@@ -66,7 +66,7 @@ class ParseSource:
         return ParseSource(imported, self.imported_digest, corrected, units=self.units)
 
     def overrides(self, texts: Sequence[str]) -> dict[str, Parse]:
-        """The parse of each of those texts for which our parser's own will not do."""
+        """Return the parses of those texts that are corrected, imported or changed by a unit."""
         found = self._given(texts)
         if changing := list(self._unit_keys(texts)):
             plain = replace(self, units=()).parses_without_cache(changing)
@@ -92,7 +92,7 @@ class ParseSource:
         return digest(self.digest, runtime_key())
 
     def pair_keys(self, pairs: pd.DataFrame) -> "pd.Series[str]":
-        """What to cache a result under, if it depends on the pair's parses."""
+        """Return each pair's cache key, for a result that depends on the pair's parses."""
         if not (self.corrected or self.units):
             return pairs["pair_id"]
         lines = {text: to_json(parse) for text, parse in self.corrected.items()}
@@ -121,7 +121,7 @@ class ParseSource:
         return {text: changed.get(text, found[text]) for text in texts}
 
     def parses_without_cache(self, texts: Sequence[str]) -> dict[str, Parse]:
-        """For a few texts that someone typed, which should leave nothing on the disk."""
+        """Return each text's parse, and store nothing. It is for a few texts that someone typed."""
         found = self.overrides(texts)
         if missing := sorted(set(texts) - found.keys()):
             found |= zip(missing, parse_texts(missing), strict=True)
@@ -169,7 +169,7 @@ def has_imported_parses(data: str) -> bool:
 
 
 def too_long(text: str, called: str) -> str | None:
-    """A sentence that begins with `called`, if the text is past the limit."""
+    """Return a sentence about the text, which it names `called`, if it is too long, or else None."""
     if len(text) <= MAX_QUESTION_CHARACTERS:
         return None
     return f"{called} has {len(text):,} characters, and the limit is {MAX_QUESTION_CHARACTERS:,}."

@@ -45,8 +45,11 @@ class Thresholds:
 
 @dataclass(frozen=True)
 class ScoredPairs:
-    """`table` has question1, question2, label, problem, split, pair_id, wor, p_gbdt and p_neural,
-    then the file's own columns. A missing label is NA, and a missing score is NaN."""
+    """Pairs with both models' scores, and the α and thresholds that turn those into verdicts.
+
+    `table` has question1, question2, label, problem, split, pair_id, wor, p_gbdt and p_neural, and
+    then the file's own columns. A missing label is NA, and a missing score is NaN.
+    """
 
     table: pd.DataFrame
     alpha: float = 0.5
@@ -69,7 +72,7 @@ class ScoredPairs:
 
     @cached_property
     def blended(self) -> pd.DataFrame:
-        """Every row, with `p` and `prediction`: arithmetic on two stored arrays."""
+        """Every row, with `p` and `prediction` added."""
         return self._with_blend(self.table)
 
     @cached_property

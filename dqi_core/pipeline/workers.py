@@ -28,7 +28,7 @@ _ITEMS_PER_WORKER = 500  # fewer are done before a new process has loaded its mo
 
 
 def chunks_of(count: int) -> list[range]:
-    """Ranges that are small enough for a progress bar, and large enough to batch well."""
+    """Divide `count` items into ranges that move a progress bar often and still batch well."""
     size = min(max(count // 40, 250), 600)
     return [range(start, min(start + size, count)) for start in range(0, count, size)]
 
@@ -56,9 +56,10 @@ def parallel_map(
 
 
 def worker_count(items: int) -> int:
-    """One for each core, as far as the free memory and the amount of work allow.
+    """Return how many processes to use for that many items.
 
-    A worker starts none of its own, and nor does a thread that serves a page.
+    It is one for each core, as far as the free memory and the amount of work allow. A worker starts
+    none of its own, and nor does a thread that serves a page.
     """
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or multiprocessing.parent_process() or items < 2 * _ITEMS_PER_WORKER:

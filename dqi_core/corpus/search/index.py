@@ -33,10 +33,11 @@ Evidence = Words | Lemma | Mask  # words to mark in the concordance, or rows of 
 
 
 class SearchIndex:
-    """Questions are numbered through the first column of `pairs`, and then through the second.
+    """The words, targets and roles of some pairs, as columns that a query can test.
 
-    `facts` reads one column of the pairs' stored facts. Each is read when a query first needs it.
-    Without it, only words and phrases can be found.
+    Questions are numbered through the first column of `pairs`, and then through the second. `facts`
+    reads one column of the pairs' stored facts, when a query first needs it. Without `facts`, only
+    words and phrases can be found.
     """
 
     def __init__(self, pairs: pd.DataFrame, facts: Callable[[str], pa.Array] | None = None) -> None:
@@ -51,17 +52,17 @@ class SearchIndex:
 
     @cached_property
     def words(self) -> pd.DataFrame:
-        """`searchable.WordRow`s, each with the number of its `question`."""
+        """A row for each word, with the number of its `question`."""
         return self._by_question(self._column("words"))
 
     @cached_property
     def targets(self) -> pd.DataFrame:
-        """`searchable.TargetRow`s, each with the number of its `question`."""
+        """A row for each target, with the number of its `question`."""
         return self._by_question(self._column("targets"))
 
     @cached_property
     def roles(self) -> pd.DataFrame:
-        """`searchable.RoleRow`s, whose `target` is a row of `targets`."""
+        """A row for each filled role, whose `target` is a row of `targets`."""
         facts, count = self._column("roles"), len(self.pairs)
         table: pd.DataFrame = pa.Table.from_struct_array(facts.flatten()).to_pandas()
         firsts = np.searchsorted(self.targets["question"].to_numpy() % count, np.arange(count))
@@ -157,7 +158,7 @@ def _among(column: "pd.Series[str]", values: Collection[str]) -> Mask:
 
 @dataclass(frozen=True)
 class Finding:
-    """Each mask has a row for each side and a column for each pair."""
+    """Where a query holds, and the evidence to mark. A mask has the shape (2 sides, pairs)."""
 
     holds: Mask
     evidence: tuple[tuple[Evidence, Mask], ...] = ()
@@ -171,7 +172,10 @@ class Finding:
 
 
 def evaluate(query: Query, index: SearchIndex, *, by_question: bool = False) -> Finding:
-    """A term holds of a pair if either question has it, except `by_question`."""
+    """Find where a query holds. A term holds of a pair if either question has it.
+
+    by_question: Test each question by itself instead.
+    """
     match query:
         case Not(part):
             return Finding(~evaluate(part, index, by_question=by_question).holds)

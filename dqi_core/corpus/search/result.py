@@ -126,7 +126,7 @@ class SearchResult:
 
     @cached_property
     def fillers(self) -> pd.DataFrame:
-        """A question counts once, however many pairs it is in."""
+        """The commonest roles of the matching targets. Each distinct question counts once."""
         columns = ["frame", "role", "uses", "commonest fillers"]
         marks = self._marks[self._marks["target"] >= 0]
         if marks.empty:

@@ -59,6 +59,7 @@ class ErrorStudy:
 
     @property
     def found(self) -> dict[str, PairFilter]:
+        """A filter for each slice that the search found, by the slice's name."""
         return {found.name: PairFilter(traits=found.traits) for found in self.slices}
 
     @property

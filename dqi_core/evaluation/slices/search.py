@@ -65,8 +65,13 @@ class Slice:
 
 
 def find_slices(pairs: pd.DataFrame, wrong: Mask, traits: Traits) -> list[Slice]:
-    """Strongest first. `pairs` are some of those that `traits` knows. Of very many, a sample is
-    searched, and each slice is then counted in them all."""
+    """Return the slices with unusually many errors, the strongest first.
+
+    pairs: Labelled pairs, all of which `traits` knows.
+    wrong: Whether the model is wrong on each of them.
+
+    Of very many pairs a sample is searched, and each slice is then counted in them all.
+    """
     if len(pairs) <= MOST_SEARCHED:
         return _searched(pairs, wrong, traits)
     sample = np.random.default_rng(0).choice(len(pairs), MOST_SEARCHED, replace=False)

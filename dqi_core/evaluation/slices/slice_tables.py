@@ -11,7 +11,7 @@ _FEW = 100  # pairs
 
 
 def summary(study: ErrorStudy) -> str:
-    """How many errors there are, and where most stand out."""
+    """Say how many errors there are, and which slice stands out most."""
     right = study.scored.right("p")
     opening = (
         f"{subject(study.pipeline)} is wrong on {(~right).sum():,} "
@@ -25,7 +25,7 @@ def summary(study: ErrorStudy) -> str:
 
 
 def rivalry(scored: ScoredPairs, pipeline: Pipeline) -> str:
-    """Which of the two models is the better, if either is."""
+    """Say which of the pipeline's two models is the better on the labelled pairs, if either is."""
     gbdt, neural = pipeline.names
     gbdt_right, neural_right = scored.right("p_gbdt"), scored.right("p_neural")
     fixed, broken = int((neural_right & ~gbdt_right).sum()), int((gbdt_right & ~neural_right).sum())

@@ -21,11 +21,12 @@ class Linear(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, fitted: Any) -> Self:
-        """From one of scikit-learn's."""
+        """Take the weights of a fitted scikit-learn classifier."""
         return cls(weights=fitted.coef_[0].tolist(), intercept=float(fitted.intercept_[0]))
 
     @classmethod
     def logistic(cls, features: Any, labels: NDArray[np.int64], *, c: float = 100.0) -> Self:
+        """Fit a logistic regression, with scikit-learn's C."""
         from sklearn.linear_model import LogisticRegression
 
         return cls.of(LogisticRegression(C=c, max_iter=1_000).fit(features, labels))

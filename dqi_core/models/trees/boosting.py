@@ -104,7 +104,7 @@ def _sample(curve: Curve) -> Curve:
 
 
 def save_trees(booster: lightgbm.Booster, path: Path) -> None:
-    """LightGBM's own text, gzipped. Statistics lose the digits that would triple its size."""
+    """Save LightGBM's text, gzipped. Its statistics lose the digits that would triple its size."""
 
     def shorten(line: re.Match[str]) -> str:
         digits = 6 if line[1] == "leaf_value" else 2
@@ -117,4 +117,5 @@ def save_trees(booster: lightgbm.Booster, path: Path) -> None:
 
 
 def load_trees(path: Path) -> lightgbm.Booster:
+    """Load what `save_trees` wrote."""
     return lightgbm.Booster(model_str=gzip.decompress(path.read_bytes()).decode())

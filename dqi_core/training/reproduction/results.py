@@ -27,7 +27,7 @@ class Gain(BaseModel, frozen=True):
 
 
 class Row(BaseModel, frozen=True):
-    """Accuracies are percentages. `ours` is None until the row's models are trained."""
+    """One row of a table. Accuracies are percentages, and `ours` is None until it is trained."""
 
     label: str
     paper: float | None = None
@@ -71,6 +71,7 @@ class Reproduction(BaseModel, frozen=True):
 
 
 def measured(row: Row, measure: Measure, p: Array, labels: Array, unseen: NDArray[np.bool_]) -> Row:
+    """Return the row with our figure and its interval, from the test pairs' probabilities `p`."""
     if measure == "accuracy":
         right = (p > THRESHOLD) == labels
         values, interval = 100.0 * right, [100 * end for end in wilson(right.sum(), len(right))]
@@ -86,6 +87,7 @@ def measured(row: Row, measure: Measure, p: Array, labels: Array, unseen: NDArra
 
 
 def with_gain(row: Row, base: Row, p: Array, base_p: Array, labels: Array) -> Row:
+    """Return the row with its gain over the row `base`, and McNemar's p for that gain."""
     right, base_right = ((scores > THRESHOLD) == labels for scores in (p, base_p))
     gain = Gain(
         over=base.label,
@@ -110,7 +112,7 @@ def about(reproduction: Reproduction) -> str:
 
 
 def table_cells(table: Table) -> pd.DataFrame:
-    """Without the columns that would be empty."""
+    """Return a table's rows as text, without the columns that would be empty."""
     cells = pd.DataFrame([_cells(row, _FORMATS[table.measure]) for row in table.rows])
     return cells.loc[:, (cells != "").any()].rename(columns={"": table.measure})
 
