@@ -1,4 +1,4 @@
-"""Labelling pairs, alone or with others."""
+"""The Label page: labelling pairs, alone or with others."""
 
 from functools import partial
 
@@ -89,7 +89,7 @@ def _dispute(data: str, rows: pd.DataFrame, decided: pd.DataFrame, who: str | No
 
 
 def _my_labels(data: str, who: str) -> None:
-    """List them, the latest first."""
+    """List this person's labels, the latest first."""
     mine = judgements.judgements(data, who=who)
     mine = mine[(mine[["verdict", "note", "cause"]] != "").any(axis=1)]
     if mine.empty:

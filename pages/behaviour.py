@@ -63,7 +63,7 @@ def _chosen_suite(selection: Selection) -> Suite:
 
 
 def _chosen_models(pipeline: Pipeline) -> dict[str, Pipeline]:
-    """By their columns' titles: the sidebar's choice, each half of it, and any others."""
+    """Return the pipelines to test, by column title: the sidebar's, its halves, and any others."""
     gbdt, neural = pipeline.names
     found = {gbdt: pipeline}
     if not pipeline.alone:
@@ -167,7 +167,7 @@ def _matrix(checks: Mapping[str, Check], suite: Suite) -> tuple[str, str]:
 
 
 def _failing_pairs(check: Check, test: str, model: str, suite: Suite) -> None:
-    """List them, each with a way to Compare and, if it was generated, to strike it out."""
+    """List a test's failing pairs. Each can be opened in Compare or, if generated, struck out."""
     failed = check.pairs[(check.pairs["test"] == test) & check.pairs["failed"]]
     plain_text(f"{model} fails on {count(len(failed), 'pair')} of “{test}”", "heading")
     rows = st.container(gap="xsmall")

@@ -47,7 +47,7 @@ def uses(name: str, table: pd.DataFrame) -> None:
 
 
 def _member_list(name: str, table: pd.DataFrame) -> None:
-    """Its pairs in order, each with its codes and buttons."""
+    """List the collection's pairs in order, each with its codes and buttons."""
     st.subheader(count(len(table), "pair"), anchor=False)
     page = page_of(len(table), "members", _PAGE, listing=name)
     known = collections.code_counts(table)["code"]

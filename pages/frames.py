@@ -45,7 +45,7 @@ _TEXTS = {"kind": 100, "a": 150, "b": 150, "words": 170, "relation": 220, "roles
 
 
 def mismatch_ranking(study: FrameStudy, pairs: pd.DataFrame) -> str | None:
-    """Returns the frame that was clicked."""
+    """Rank the frames by what their mismatches mean, and return the one that was clicked."""
     st.subheader("Which mismatches mean “not duplicate”", anchor=False)
     if pairs["label"].notna().any():
         st.caption(

@@ -46,6 +46,7 @@ def turn_to(place: int) -> None:
 
 
 def back_and_next(place: int, where: str) -> None:
+    """Draw the two buttons that move through the steps."""
     for label, target in (("Back", place - 1), ("Next", place + 1)):
         st.button(
             label,

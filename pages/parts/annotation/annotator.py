@@ -21,7 +21,7 @@ def known_annotator() -> str:
 
 
 def annotator() -> str | None:
-    """The visitor's name, or None while it is being asked for."""
+    """Show who is working, or ask for their name. Returns the name, or None until it is given."""
     check_writable()
     if who := known_annotator():
         _store_what_was_shown()
@@ -45,8 +45,11 @@ def annotator() -> str | None:
 
 
 def shown_to_annotator(pair: str, things: Iterable[str]) -> None:
-    """Record that the visitor has seen this pair's "predictions" or "labels", so that their label
-    of it will not count as blind. Until they give a name, it is remembered for this visit."""
+    """Record that the visitor has seen this pair's "predictions" or "labels".
+
+    Their label of it then does not count as blind. Until they give a name, it is remembered for
+    this visit.
+    """
     if not is_read_only():
         st.session_state.setdefault("shown", {}).setdefault(pair, set()).update(things)
         _store_what_was_shown()

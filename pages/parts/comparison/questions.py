@@ -42,7 +42,10 @@ def question_boxes() -> tuple[str, str]:
 def compared(
     first: str, second: str, *, papers_parse: bool = False, corrections: bool = True
 ) -> Comparison:
-    """A table of predictions that lacks the pair gives way to the preset's model."""
+    """Compare two questions with the visitor's models, through a cache that all visitors share.
+
+    If a table of predictions lacks the pair, the preset's model takes its place.
+    """
     pipeline = current_pipeline().replace(corrections=corrections)
     source = pipeline.source
     if corrections:

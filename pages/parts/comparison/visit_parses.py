@@ -11,7 +11,7 @@ from dqi_core.workspace.corrections import CHECKED, CORRECTED
 
 
 class Corrections(Protocol):
-    """What the editor asks of `workspace.corrections`."""
+    """What the parse editor needs of a store of corrections, such as `workspace.corrections`."""
 
     def corrected_parses(self) -> dict[str, Parse]: ...
     def correct(self, shown: Parse, edited: Parse, who: str, *, checked: bool = False) -> None: ...

@@ -35,7 +35,7 @@ def parse_downloads(parses: Callable[[], Iterable[Parse]], key: str, *, refusal:
 
 
 def pair_parse_downloads(pairs: pd.DataFrame, key: str) -> None:
-    """`parse_downloads` for the questions of some pairs that are parsed already."""
+    """Draw `parse_downloads` for the questions of some pairs that are parsed already."""
     source = current_pipeline().corrected_source
 
     def parses() -> Iterable[Parse]:

@@ -25,7 +25,7 @@ _SYNTAX = (
 
 
 def search_box(label: str, key: str, placeholder: str) -> str:
-    """The box, with examples that fill it when they are clicked."""
+    """Draw the search box with examples that fill it, and return the query."""
 
     def example(query: str, place: str) -> None:
         fill = partial(st.session_state.update, {key: query})

@@ -26,7 +26,10 @@ def unit_form(
     *,
     then: Callable[[LexicalUnit], None] = lambda _: None,
 ) -> None:
-    """A form that starts at that unit and frame. `then` is called with a unit that was stored."""
+    """Draw the form that adds or stops a lexical unit, starting at that `name` and `frame`.
+
+    `then` is called with the unit once it is stored.
+    """
     frames = sorted(bundled_lexicon().frames)
     with st.form(f"unit_{key}_{name}_{frame}", border=False):
         name = st.text_input(
@@ -67,7 +70,7 @@ def unit_form_for_words(
 
 
 def own_units(data: str, *, can_undo: bool) -> None:
-    """The data set's units, the newest first."""
+    """List the data set's own lexical units, the newest first."""
     for unit, who in reversed(unit_authors(data).items()):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             plain_text(f"{_in_words(unit)} ({who})")

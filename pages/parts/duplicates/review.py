@@ -54,7 +54,7 @@ def summary(name: str, found: FoundGroups) -> None:
 
 
 def group_cards(name: str, groups: Groups, words: str) -> None:
-    """Those with duplicates or, in a search, all that have the words."""
+    """Show the groups that have duplicates or, given `words`, all the groups that contain them."""
     numbers = groups.containing(words) if words else groups.sizes.index[groups.sizes > 1].tolist()
     if words and not numbers:
         plain_text(f"No question contains “{words}”.", "note")

@@ -20,7 +20,7 @@ _SHORT_LIST = 100  # questions; these are done before a job's process has loaded
 
 
 def strictness_slider(pipeline: Pipeline) -> float:
-    """It starts at what suits the models, and returns there when they change."""
+    """Draw the slider, and return its value. It returns to the usual one when the models change."""
     usual = strictness_for(pipeline)
     shown = round(usual, 2)
     if st.session_state.get("usual_strictness", usual) != usual:
@@ -34,7 +34,10 @@ def strictness_slider(pipeline: Pipeline) -> float:
 
 
 def current_groups(name: str, pipeline: Pipeline, strictness: float) -> FoundGroups | None:
-    """None until a long list has its first groups. Meanwhile its job is shown, or offered."""
+    """Return a list's groups so far, and show or offer the job that finds the rest.
+
+    It returns None until a long list has its first groups.
+    """
     questions = open_list(name)
     with st.container():  # always one element, so that what follows keeps its place and state
         found = _saved(questions, pipeline)

@@ -51,7 +51,7 @@ def adapt_button(
 
 
 def adapted_card(pipeline: Pipeline) -> None:
-    """If an adapted model is in use, its figures before and after, as they were measured."""
+    """Show the figures before and after adapting, if an adapted model is in use."""
     name, _ = pipeline.names
     if not pipeline.alone or (table := stored_figures(name)) is None:
         return

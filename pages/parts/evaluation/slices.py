@@ -59,7 +59,7 @@ def slice_browser(study: ErrorStudy, selection: Selection) -> None:
 
 
 def _slice_table(table: pd.DataFrame, pipeline: Pipeline, key: str) -> int | None:
-    """From `ErrorStudy.table`. Returns the row that was clicked."""
+    """Draw the rows of `ErrorStudy.table`, and return the position of the one that was clicked."""
     columns = {
         "name": st.column_config.TextColumn("Slice", width=300),
         "n": st.column_config.NumberColumn("Pairs", format="localized"),
@@ -112,7 +112,7 @@ def _one_slice(
 
 
 def _remove_button(data: str, name: str, wanted: PairFilter) -> None:
-    """It is bound to this slice, with these filters."""
+    """Draw a button that removes this slice, as long as it still has these filters."""
     undo = partial(saved.save_slice, data, name, wanted)
     remove = partial(saved.remove_slice, data, name, seen=wanted)
     st.button(

@@ -119,6 +119,6 @@ def view_switch(views: list[str]) -> str:
 
 
 def scope(selection: Selection) -> str:
-    """Names the pairs that a figure is about."""
+    """Name the selection's pairs for a sentence, as in “the test split of quora”."""
     data = "the model-labelled examples" if selection.data == EXAMPLES else selection.data
     return f"all of {data}" if selection.split == ALL else f"the {selection.split} split of {data}"

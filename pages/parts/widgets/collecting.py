@@ -12,7 +12,7 @@ _MOST_AT_ONCE = 2_000
 
 
 def collect_one(first: str, second: str, label: int | None) -> None:
-    """Also where a pair that is already in a collection gets its codes."""
+    """Offer to add one pair to a collection, or to change its codes if it is there already."""
     pair, left, right = pair_id(first, second), *st.columns([2, 3])
     with left:
         name = _which_collection()

@@ -29,12 +29,12 @@ def _sources(name: str) -> dict[str, Any]:
 
 
 def ask_to_reveal() -> None:
-    """Call it when the click arrives."""
+    """Make the next `revealed_heading` scroll into view. Call it from a click's callback."""
     st.session_state["reveal"] = uuid4().hex
 
 
 def revealed_heading(title: str) -> None:
-    """The list's heading, to which the page scrolls once after each `ask_to_reveal`."""
+    """Draw a list's heading, to which the page scrolls once after each `ask_to_reveal`."""
     with st.container(key="revealed", gap=None):
         st.subheader(title, anchor=False)
         component("reveal", data={"click": st.session_state.pop("reveal", None)}, key="revealer")

@@ -30,7 +30,10 @@ _NEARBY = 200  # rows on each side; a browser's history has fewer entries
 
 
 def pair_list(pairs: pd.DataFrame, name: str, *, extra: Sequence[str] = ()) -> None:
-    """The pairs with their labels and scores, and then the `extra` columns."""
+    """Show pairs with their labels, scores and `extra` columns. A click opens one in Compare.
+
+    name: Names the table's controls and its download, so it must be unique on the page.
+    """
     if pairs.empty:
         st.caption("No pairs.")
         return
@@ -87,13 +90,16 @@ def show_pair(first: str, second: str) -> None:
 
 
 def start_trail(pairs: pd.DataFrame, position: int) -> None:
-    """`pairs` has question1, question2, and the label in words."""
+    """Show the pair at that position in Compare, whose Previous and Next then step through `pairs`.
+
+    `pairs` has question1, question2, and the label in words.
+    """
     st.session_state.pop("list_view", None)
     _step_to(pairs, position)
 
 
 def open_in_compare(pairs: pd.DataFrame, position: int) -> NoReturn:
-    """As `start_trail`, from any page, Compare too."""
+    """Go to Compare from any page, with the same arguments as `start_trail`."""
     st.session_state["trail"], row = (pairs, position), pairs.iloc[position]
     if (page := st.session_state["page"]) != "compare":
         st.session_state["list_view"] = page, {"alpha": current_pipeline().alpha, **view_in_url()}
@@ -101,15 +107,20 @@ def open_in_compare(pairs: pd.DataFrame, position: int) -> NoReturn:
 
 
 def as_listed(first: str, second: str) -> tuple[str, str]:
-    """A text box drops line breaks, and a label or correction needs the question's exact text."""
+    """Return the two questions as the list has them, with the line breaks that a text box drops.
+
+    A label or a correction needs a question's exact text.
+    """
     row = _row(first, second)
     exact = {} if row is None else {_boxed(q): q for q in (row["question1"], row["question2"])}
     return exact.get(_boxed(first), first), exact.get(_boxed(second), second)
 
 
 def previous_and_next(first: str, second: str) -> None:
-    """Compare's buttons for the list, shown for as long as the pair in view is the list's. It also
-    records what Compare shows of the pair, for the visitor's later label."""
+    """Draw Compare's buttons for the list, as long as the pair in view is one of the list's.
+
+    It also records what Compare shows of the pair, for the visitor's later label.
+    """
     row = _row(first, second)
     labelled = row is not None and bool(pd.notna(row["label"]))
     shown = ["predictions", "labels"] if labelled else ["predictions"]

@@ -10,7 +10,10 @@ from dqi_core.base.progress import Progress
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Each report moves a bar, and is where Streamlit ends the work if the visitor has moved on."""
+    """Show a progress bar while the block runs, and yield the `Progress` that moves it.
+
+    Each report is also where Streamlit ends the work, if the visitor has moved on.
+    """
     place = st.empty()
 
     def report(task: str, done: int, total: int, note: str = "") -> None:

@@ -17,7 +17,7 @@ from pages.parts.widgets.text import advise, plain_text
 
 
 def ready_scores(selection: Selection, *, key: str = "main") -> ScoredPairs:
-    """What is scored so far, with an offer to score the rest."""
+    """Return the selection's scores so far, and offer to score the rest."""
     with st.container():  # always one element, so that what follows keeps its place and state
         scored = _results(selection).scored(current_pipeline())
         if scored.waiting:
@@ -28,7 +28,7 @@ def ready_scores(selection: Selection, *, key: str = "main") -> ScoredPairs:
 
 
 def current_scores(selection: Selection, *, need_labels: bool = False) -> ScoredPairs:
-    """`ready_scores`, ending the page with advice if it would have nothing to show."""
+    """Return `ready_scores`, or end the page with advice if it would have nothing to show."""
     scored = ready_scores(selection)
     if scored.ready.empty:
         cure = "Try the split “all” in the sidebar"
@@ -64,7 +64,7 @@ def threshold_curve(selection: Selection) -> pd.DataFrame:
 
 
 def frame_study(selection: Selection, scored: ScoredPairs) -> FrameStudy:
-    """Of the scored pairs that are parsed too, with an offer to parse the rest."""
+    """Return the frames of the scored pairs that are parsed, and offer to parse the rest."""
     with st.container():
         with st.spinner("Reading the frames"):
             study = _results(selection).frames()
@@ -100,7 +100,7 @@ def _search_again(selection: Selection) -> None:
 
 
 def evaluator(selection: Selection) -> Evaluator:
-    """What measures the selection's labelled pairs, and has the cautions about them."""
+    """Return the `Evaluator` of the selection's labelled pairs, which has the cautions about them."""
     return _results(selection).evaluator()
 
 

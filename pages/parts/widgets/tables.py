@@ -31,8 +31,11 @@ def export(table: pd.DataFrame | Callable[[], pd.DataFrame], name: str) -> None:
 
 
 def page_of(rows: int, name: str, size: int = _PAGE, *, listing: object = None) -> slice:
-    """A page control, if there is more than one page. The page is kept in the URL, and returns
-    to the first when `listing`, which stands for the choice and order of the rows, changes."""
+    """Draw a page control if there is more than one page, and return the rows of the current one.
+
+    The URL keeps the page. It returns to the first when `listing` changes, which stands for the
+    choice and order of the rows.
+    """
     pages, key, listings = (
         -(-rows // size),
         f"{name}_page",
@@ -57,9 +60,13 @@ def data_table(
     wrap: bool = False,
     export_all: Callable[[], pd.DataFrame] | None = None,
 ) -> int | None:
-    """Only one page goes to the browser. With `on_click`, which says what a click does, this
-    returns the position in `table` of the row that was clicked. `export_all` gives the CSV's rows,
-    if `table` has only the first of them."""
+    """Show one page of a table with its download, and return the position of a clicked row.
+
+    columns: Streamlit's configuration for each column, or its title, or None to hide it.
+    on_click: A caption that says what a click does. Without it, rows cannot be clicked.
+    wrap: Whether long texts take several lines.
+    export_all: Gives the rows of the download, if `table` has only the first of them.
+    """
     grid = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(on_click, width="stretch")

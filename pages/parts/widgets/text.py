@@ -19,7 +19,7 @@ def plain_text(text: str, style: Style = "plain") -> None:
 
 
 def advise(text: str) -> None:
-    """A note in our own words, with its `commands` set as code."""
+    """Show a note in our own words, with whatever is between backticks set as code."""
     st.html(render("text", parts=text.split("`"), style="note"))
 
 
@@ -41,12 +41,12 @@ def attempt() -> Iterator[None]:
 
 
 def explained(error: DqiError | OSError) -> str:
-    """A fault and its cure, in words that suit a page."""
+    """Return the message for a fault, with its cure, in words that suit a page."""
     if isinstance(error, DqiError):
         return str(error)
     return f"{error.strerror or error}. Check the disk's free space and the permissions."
 
 
 def figures(items: Iterable[tuple[str, str, str, str]]) -> None:
-    """Headline numbers, each a (title, value, detail, colour)."""
+    """Show headline numbers, each given as (title, value, detail, colour)."""
     st.html(render("figures", figures=items))

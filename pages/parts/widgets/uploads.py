@@ -26,7 +26,7 @@ def file_upload(label: str) -> Upload | None:
 
 @contextmanager
 def as_file(name: str, content: bytes) -> Iterator[Path]:
-    """It keeps its name, for messages, as far as that is safe."""
+    """Write an upload to a temporary file, and yield its path. It keeps a safe form of its name."""
     name = re.sub(r"[^\w. -]", "_", name)[-60:].strip(". ") or "upload"
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / name).write_bytes(content)
