@@ -14,7 +14,7 @@ _timers: list[threading.Timer] = []
 
 
 def collect_less_often() -> None:
-    """Raise the garbage collector's threshold. At Python's usual one, it dominates loading parses."""
+    """Make garbage collection rarer. At Python's usual rate it dominates the loading of parses."""
     gc.set_threshold(50_000)
 
 

@@ -63,7 +63,7 @@ class Suite:
 
 
 def read_suite(path: Path, columns: ColumnChoice) -> Suite:
-    """Read a pair file with labels. Without a `test` column it is one test, named after the file."""
+    """Read a pair file with labels. With no `test` column it is one test, named after the file."""
     file = read_pairs(path, columns=columns)
     with naming(path):
         return suite_of(with_ids(file.table), path.stem, file.notes)

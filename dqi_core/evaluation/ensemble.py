@@ -105,7 +105,7 @@ def by_slice(scored: ScoredPairs, slices: Mapping[str, NDArray[np.bool_]]) -> pd
 
 
 def mcnemar(fixed: int, broken: int) -> float:
-    """Return McNemar's exact two-sided p, given the pairs that only one of two models gets right."""
+    """Return McNemar's exact two-sided p, given how many pairs only each model gets right."""
     from scipy.stats import binomtest
 
     return float(binomtest(fixed, fixed + broken).pvalue) if fixed + broken else 1.0
@@ -139,5 +139,5 @@ def slot_titles(pipeline: Pipeline) -> dict[str, str]:
 
 
 def subject(pipeline: Pipeline) -> str:
-    """Return what a sentence should call the pipeline: its one model's name, or “The ensemble”."""
+    """Return what a sentence calls the pipeline: its one model's name, or “The ensemble”."""
     return pipeline.names[0] if pipeline.alone else "The ensemble"

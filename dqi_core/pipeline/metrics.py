@@ -21,7 +21,7 @@ def measures(
 
 
 def wilson(hits: ArrayLike, trials: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Return the low and high ends of Wilson's 95% interval for each share, or NaN without trials."""
+    """Return both ends of Wilson's 95% interval for each share, or NaN without trials."""
     from statsmodels.stats.proportion import proportion_confint
 
     trials = np.where(np.asarray(trials) > 0, trials, np.nan)

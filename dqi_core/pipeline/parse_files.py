@@ -18,7 +18,7 @@ from dqi_core.workspace.datasets import pairs_of, questions_in
 
 
 def parse_file(path: Path, progress: Progress, warn: Callable[[str], None]) -> Iterator[Parse]:
-    """Yield a parse for each line of a file. A line that is too long gets a warning and no frames."""
+    """Yield a parse for each line of a file. An overlong line gets a warning and no frames."""
     lines = read_lines(path, warn)
     faults = [too_long(line, f"Line {number}") for number, line in enumerate(lines, start=1)]
     fitting = [line for line, fault in zip(lines, faults, strict=True) if not fault]

@@ -169,7 +169,7 @@ def has_imported_parses(data: str) -> bool:
 
 
 def too_long(text: str, called: str) -> str | None:
-    """Return a sentence about the text, which it names `called`, if it is too long, or else None."""
+    """Return a sentence that begins with `called` if the text is too long, or else None."""
     if len(text) <= MAX_QUESTION_CHARACTERS:
         return None
     return f"{called} has {len(text):,} characters, and the limit is {MAX_QUESTION_CHARACTERS:,}."

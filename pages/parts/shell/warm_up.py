@@ -16,7 +16,7 @@ def start_warming_up() -> None:
 
 
 def wait_for_imports() -> None:
-    """Wait for the warm-up's imports. Two threads that import one package can each see half of it."""
+    """Wait for the warm-up's imports, since two threads can each see half of one package."""
     with _importing:
         pass
 

@@ -100,7 +100,7 @@ def _search_again(selection: Selection) -> None:
 
 
 def evaluator(selection: Selection) -> Evaluator:
-    """Return the `Evaluator` of the selection's labelled pairs, which has the cautions about them."""
+    """Return the `Evaluator` of the selection's labelled pairs, with its cautions about them."""
     return _results(selection).evaluator()
 
 
