@@ -1,6 +1,7 @@
 """Which of a table's columns hold labels, and whose labels those are."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -68,6 +69,7 @@ def label_columns_in(
     account = "Read " + ", ".join(f"the {name}s from “{c}”" for name, c in fields.items())
     names = file.cells[people].map(_person) if people else pd.Series("", file.cells.index)
     settings = {"label": fields["label"]}
+    names = names.where(file.pair_ids.notna(), "")  # a row of totals is nobody's
     if who is not None and names[names != ""].nunique() < 2:
         sources = [Source(who, fields, names.index)]
         return LabelColumns(sources, f"{account}, as {who}'s.", settings=settings)
@@ -75,7 +77,8 @@ def label_columns_in(
         raise DqiError(
             f"The file does not say whose labels it holds. Name them with {option('annotator')}."
         )
-    sources, notes = _by_person(names, fields, who, labelled=file.cells[fields["label"]] != "")
+    labelled = (file.cells[fields["label"]] != "") & file.pair_ids.notna()
+    sources, notes = _by_person(names, fields, who, labelled)
     account += f", and the annotators from “{people}”."
     return LabelColumns(sources, account, False, settings | {"annotator_column": people}, notes)
 
@@ -155,4 +158,8 @@ def _annotator_column(file: KeyedFile, chosen: str | None) -> str | None:
 def _person(cell: str) -> str:
     """Label Studio knows people by their numbers."""
     name = cell.strip()
+    if name in ("NaN", "nan", "n/a", "N/A", "null", "None"):
+        return ""
+    if is_number(name):
+        name = unicodedata.normalize("NFKC", name).removesuffix(".0")
     return name and annotator_name(f"annotator {name}" if name.isdecimal() else name)

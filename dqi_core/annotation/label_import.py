@@ -127,10 +127,10 @@ def store_labels(file: LabelFile) -> int:
         return _store_rows(file.rows, file.data)
 
 
-def create_dataset(export: Grid, name: str) -> None:
+def create_dataset(export: Grid, name: str, columns: ColumnChoice | None = None) -> None:
     """Make a data set of the pairs in an export, so that its labels have somewhere to go."""
     with naming(export.source):
-        pairs = pairs_in(export, ColumnChoice())
+        pairs = pairs_in(export, columns or ColumnChoice())
     ours = (*EXPORTED, *(f"{column}_original" for column in (*SCORE_COLUMNS, "problem")))
     table = pairs.table.drop(columns=[c for c in pairs.table.columns if c.startswith(ours)])
     import_pairs(replace(pairs, table=table), name, source=export.source, replace=False)

@@ -209,6 +209,7 @@ def question_column(grid: Grid, names: Sequence[str]) -> int | None:
     prose = [i for i, texts in enumerate(cells) if holds_prose(texts)]
     full = [i for i in prose if 2 * len(cells[i]) >= len(rows)]
     asking = [i for i in full if mostly_ask(cells[i])]
+    asking_at_times = [i for i in full if 10 * sum(map(asks, cells[i])) > len(cells[i])]
     keys = list(map(name_key, names))
     last_parts = [name_key(name.rpartition(".")[2]) for name in names]  # Jira has fields.summary
     named = [own.index(key) for own in (keys, last_parts) for key in _LIST_NAMES if key in own]
@@ -218,12 +219,15 @@ def question_column(grid: Grid, names: Sequence[str]) -> int | None:
         [i for i in named if i in prose and keys[i].startswith("question")][:1],
         [i for i in worded if i in asking and "question" in keys[i]],
         [i for i in named if i in prose][:1],
-        asking,
+        asking if len(asking_at_times) == 1 else [],
         worded,
     ]
     # Settings and other documents have names and a little prose too, so there those prove nothing.
     if grid.unit != "Record" or not any(names):
-        signs += [named[:1], prose, [0] if len(names) == 1 and grid.unit != "Record" else []]
+        empty = [i for i, key in enumerate(keys) if key.endswith("question") and not cells[i]]
+        signs += [named[:1], empty, prose]
+        if len(names) == 1 and grid.unit != "Record":
+            signs.append([0])
     return next((columns[0] for columns in signs if len(columns) == 1), None)
 
 

@@ -170,7 +170,7 @@ def _read_text(data: bytes, suffix: str, *, as_list: bool) -> Grid:
         grid = documents.read_yaml(text, as_list=as_list)
     else:
         if as_list and not is_csv:
-            _refuse(_kind_of_lines(lines))
+            _refuse(_kind_of_lines(lines, suffix))
         content = text.encode()
         del text  # one emoji makes it four bytes a character
         grid = unguard(read_delimited(content, as_list=as_list, is_csv=is_csv), data)
@@ -202,10 +202,12 @@ def _named_kind(suffix: str, lines: list[str]) -> str | None:
     return kinds[0] if kinds else None
 
 
-def _kind_of_lines(lines: list[str]) -> str | None:
+def _kind_of_lines(lines: list[str], suffix: str) -> str | None:
     """What the text is, if too many of its lines are syntax for it to be a list of questions."""
     headings = sum(bool(_MARKDOWN_HEADING.match(line)) for line in lines)
-    if headings and 30 * headings >= len(lines):
+    items = sum(asks(line) or line.startswith(("- ", "* ", "|")) for line in lines)
+    has_paragraphs = suffix == ".md" and lines[0].startswith("# ") and items < len(lines) - 1
+    if has_paragraphs or (headings and 30 * headings >= len(lines)):
         return "a Markdown document"
     lines = [line.strip() for line in lines if not line.lstrip().startswith(("#", "//"))]
     for kind, syntax in _OTHER_LINES.items():

@@ -130,9 +130,10 @@ def _looks_like_header(row: Row, below: list[Row]) -> bool:
         return False
     if _only_names(row) and _questions_in(row) < 2:
         return not (below and all(_only_names(x) and _questions_in(x) < 2 for x in below))
-    if not below or any(map(_is_value, row)):
+    if not below or any(map(numbers_in, row)):
         return False
-    if sum(bool(_NAMES_A_QUESTION.search(cell)) and "?" not in cell for cell in row) >= 2:
+    speak_of_questions = sum(bool(_NAMES_A_QUESTION.search(c)) and "?" not in c for c in row)
+    if speak_of_questions >= 2 and not any(map(_is_value, row)):
         return True
     index = _heading_of_values(row, below)
     return index is not None and _questions_in(row[:index] + row[index + 1 :]) < 2

@@ -174,6 +174,12 @@ def test_doccanos_comments_are_a_note_however_many(bring):
     assert set(judgements("base")["note"]) == {"Close.; Yes, close.", "Sure.", ""}
 
 
+def test_a_row_of_totals_or_another_spelling_is_no_second_annotator(bring):
+    table = TEXTS.assign(rater=["1", "1.0", "１", "1", "1", "NaN"], label=LABELS)
+    bring(pd.concat([table, pd.DataFrame({"rater": [6], "label": [3]})]), "--annotator", "Ann")
+    assert stored() == {"Ann": LABELS}
+
+
 def test_doccanos_ids_are_never_the_data_sets(bring):
     joined = BASE["question1"] + " " + BASE["question2"]
     table = pd.DataFrame({"id": range(1, 7), "text": joined, "label": WORDS})

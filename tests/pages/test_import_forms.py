@@ -64,9 +64,9 @@ def test_rival_scores_are_asked_about_in_the_pages_own_words(base):
     app = uploaded("predictions", "p.csv", table.to_csv(index=False).encode())
     assert "which differ. Choose one with “Scores”" in said(app)
     assert not [button for button in app.button if button.label == "Add"]
-    assert "worse than chance" in said(
-        labelled(app.selectbox, "Scores").select("probability").run()
-    )
+    labelled(app.selectbox, "Scores").select("probability").run()
+    assert "Name one with “Duplicate class”" in said(app)
+    assert "reversed" in said(labelled(app.selectbox, "Duplicate class").select("0").run())
     assert "which differ" in said(labelled(app.button, "Forget my choices").click().run())
     assert "from “score”" in said(labelled(app.selectbox, "Scores").select("score").run())
     assert "mine" not in models.names()
@@ -85,3 +85,18 @@ def test_labels_are_shown_and_then_stored():
     assert judgements("base").empty
     assert "6 new" in said(labelled(app.button, "Import").click().run())
     assert judgements("base")["verdict"].tolist() == ["duplicate", "not duplicate"] * 3
+
+
+@pytest.mark.usefixtures("base")
+@pytest.mark.parametrize("form", ["labels", "pairs"])
+def test_the_choice_that_means_duplicate_is_picked_from_the_files_own(form):
+    file = OTHER_TOOLS / "labels-label-studio-min-source-label.json"
+    app = uploaded(form, "mine.json", file.read_bytes())
+    control = labelled(app.selectbox, "Duplicate class")
+    assert control.options == ["Asks something else", "Asks the same"]
+    assert "“Asks the same” is read as duplicate" in said(control.select("Asks the same").run())
+    labelled(app.button, "Import").click().run()
+    if form == "labels":
+        assert judgements("base")["verdict"].tolist() == ["duplicate", "not duplicate"] * 3
+    else:
+        assert pairs_of("mine")["label"].tolist() == [1, 0] * 3

@@ -195,10 +195,16 @@ LAUGHS = '<!DOCTYPE a [<!ENTITY b "ha ha">]><posts><row PostTypeId="1" Title="&b
         ("a.xml", LAUGHS, "entities"),
         ("a.txt", "<!doctype html>\n<p>Why?", "web page"),
         ("faq.md", f"# FAQ\n\n## {A}\nAsk us.\n\n## {B}\nAsk us.\n", "Markdown"),
+        ("notes.md", "# Notes\n\nThese are the files.\nThey are ours.\n", "Markdown"),
+        (
+            "a.tsv",
+            "Why tea?\tTea is why\nWho is he?\tWho is it?\nHow so?\tIn what way",
+            "not clear",
+        ),
         ("a", "%PDF-1.4\n1 0 obj\n", "a document"),
         ("a.csv", f'question\n"{A}\n{B}\n{C}\nIs it 5"\n', "Line 2 opens .* only on line 5"),
     ],
-    ids=range(25),
+    ids=range(27),
 )
 def test_any_other_structured_file_is_refused_with_its_cause(read, name, content, cause):
     with pytest.raises(DqiError, match=cause):

@@ -130,6 +130,12 @@ def test_a_pipelines_classes_go_by_label_and_not_by_place(add):
     assert stored() == pytest.approx(1 - P)
 
 
+def test_a_row_of_totals_does_not_change_how_confidences_are_read(add):
+    table = TEXTS.assign(label=named("LABEL_0", "LABEL_1"), score=SURE)
+    add(table.to_csv(index=False) + f"Total,,,{SURE.sum()}\n")
+    assert stored() == pytest.approx(P)
+
+
 def test_one_classs_logit_is_read_with_the_others(add):
     add(OTHER_TOOLS / "pred-two-logits.jsonl", "--column", "logits.2", "--scale", "logit")
     assert stored() == pytest.approx(P, abs=1e-3)

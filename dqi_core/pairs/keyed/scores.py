@@ -375,8 +375,13 @@ def _predicted_beside(
         )
     if insisted or column is None:
         return column
-    classes = file.cells[column].map(label_of).astype(float)
-    kinds = set(file.sample(column))
+    # A row of totals, or one wild number, must not change how all the others are read.
+    is_pair = file.pair_ids.notna()
+    in_range = scores.between(0, 1 + 1e-6)
+    if (scores[is_pair].notna() & ~in_range).sum() <= max(1, _MOST_OUT_OF_RANGE * len(scores)):
+        scores = scores.where(in_range)
+    scores, classes = scores.where(is_pair), file.cells[column].map(label_of).astype(float)
+    kinds = set(_classes_in(file.cells[column][is_pair]))
     if len(kinds) > 2 and not all(map(is_label, kinds)) and scores.min() >= 1 / len(kinds):
         raise DqiError(
             f"{column!r} has {len(kinds)} classes, and {name!r} seems to be the probability of "
