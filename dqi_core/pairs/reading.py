@@ -120,7 +120,8 @@ def naming(path: Path | str) -> Iterator[None]:
     try:
         yield
     except DqiError as error:
-        raise DqiError(f"{Path(path).name or path}: {error}") from None
+        error.args = (f"{Path(path).name or path}: {error}",)  # it keeps its class
+        raise
 
 
 def _header(grid: Grid, choice: ColumnChoice) -> Row:

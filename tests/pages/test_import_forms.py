@@ -8,9 +8,16 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from builders import OTHER_TOOLS
+from dqi_core.base import front_end
 from dqi_core.workspace import models
 from dqi_core.workspace.datasets import pairs_of
 from dqi_core.workspace.judgements import judgements
+
+
+@pytest.fixture(autouse=True)
+def in_a_pages_words():
+    with front_end.using("page"):
+        yield
 
 
 def script(form):
