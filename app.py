@@ -43,7 +43,7 @@ def _menus() -> dict[str, list["st.Page"]]:
             _page("threshold", "linear_scale"),
             _page("behaviour", "checklist"),
         ],
-        "Annotate": [
+        "Labelling": [
             _page("annotate", "edit_note", title="Label"),
             _page("collections", "bookmarks"),
         ],

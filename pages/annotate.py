@@ -107,7 +107,7 @@ def _my_labels(data: str, who: str) -> None:
         open_in_compare(table.assign(label=None), clicked)
 
 
-page_title("Annotate", "Every judgement is saved at once. The file's own labels are never changed.")
+page_title("Label", "Every judgement is saved at once. The file's own labels are never changed.")
 selection = current_selection()
 
 with st.container(horizontal=True, horizontal_alignment="distribute"):

@@ -70,7 +70,7 @@ def _chosen_models(pipeline: Pipeline) -> dict[str, Pipeline]:
         halves = {gbdt: pipeline.replace(alpha=0), neural: pipeline.replace(alpha=1)}
         found = {"The ensemble": pipeline, **halves}
     others = st.multiselect(
-        "Beside it",
+        "Compare with",
         [*(_PRESET + name for name in PRESETS), *model_names()],
         key="rivals",
         bind="query-params",

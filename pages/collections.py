@@ -70,7 +70,7 @@ def removed_pairs(name: str) -> None:
         for row in gone.iloc[page_of(len(gone), "removed", _PAGE)].to_dict("records"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 plain_text(f"{row['question1']} / {row['question2']}")
-                put_back = acting(collections.put_back, name, row["pair_id"], done="It is back.")
+                put_back = acting(collections.put_back, name, row["pair_id"], done="Restored.")
                 st.button("Put it back", f"restore_{name}_{row['pair_id']}", on_click=put_back)
 
 

@@ -131,7 +131,7 @@ def _changed_pairs(scored: ScoredPairs) -> None:
     names = {"gbdt": "the frame model", "neural": "the neural model"}
     changes = {s: ensemble.fixed_and_broken(scored, SLOTS[s]) for s in ("neural", "gbdt")}
     effects = (
-        f"Against {names[slot]} alone it fixes {fixed.sum():,} and breaks {broken.sum():,}."
+        f"Against {names[slot]} alone, the blend fixes {fixed.sum():,} and breaks {broken.sum():,}."
         for slot, (fixed, broken) in changes.items()
     )
     plain_text("" if cell in _CELLS else " ".join(effects))

@@ -171,7 +171,7 @@ def _trainings() -> None:
     """Show a card for each training job."""
     for job in (job for job in jobs.all_jobs() if job.task == "train"):
         title = f"{job.name}: {job.kind} on {job.selection.data}"
-        job_card(job, title, when_done="Done. It is under Cards, and in the sidebar.")
+        job_card(job, title, when_done="Done. The model is under Cards, and in the sidebar.")
 
 
 def reproductions() -> None:

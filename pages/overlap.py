@@ -64,7 +64,7 @@ def _second_data_set(selection: Selection) -> list[Side]:
         advise("Add a second data set on the Data page to see two side by side.")
         return []
     name = st.selectbox(
-        "Beside it",
+        "Compare with",
         others,
         None,
         key="beside",

@@ -58,13 +58,13 @@ def about_the_verdicts(duplicates: int, model: Figures) -> Iterator[Finding]:
     called, labelled = (duplicates - model.missed + model.false_alarms) / n, duplicates / n
     far_apart = abs(called - labelled) >= min(0.08, labelled / 2)
     shares = (
-        f"It calls {_percent(called)} of pairs duplicates, "
+        f"The model calls {_percent(called)} of these pairs duplicates, "
         f"and your labels say {_percent(labelled)}."
     )
     if auc.high < 0.5:
         yield Finding(
-            f"It ranks non-duplicates above duplicates (AUC {auc.value:.2f}). Check whether the "
-            "labels or the scores are the wrong way round.",
+            f"The model ranks non-duplicates above duplicates (AUC {auc.value:.2f}). Check "
+            "whether the labels or the scores are the wrong way round.",
             "errors",
         )
     elif far_apart and mcnemar(model.missed, model.false_alarms) < 0.01:
@@ -81,8 +81,8 @@ def about_the_verdicts(duplicates: int, model: Figures) -> Iterator[Finding]:
     # Even perfect probabilities show an error of about 1/√n.
     elif (error := model["calibration_error"].value) > 0.05 + 1 / sqrt(n):
         yield Finding(
-            f"Its probabilities are off by {100 * error:.0f} points on average, so do not read "
-            "them as chances. Adapting it also calibrates it.",
+            f"The model's probabilities are off by {100 * error:.0f} points on average, so do not "
+            "read them as chances. Adapting it also calibrates it.",
             "adapt",
         )
 
@@ -94,14 +94,15 @@ def about_the_baselines(
     auc, accuracy, majority = model["auc"], model["accuracy"], baselines["majority"]["accuracy"]
     if auc.low <= 0.5 <= auc.high:
         yield Finding(
-            f"It is no better than chance at telling these pairs apart (AUC {auc.value:.2f}). "
-            "Read some of its errors: your labels may mean something else by a duplicate.",
+            "The model is no better than chance at telling these pairs apart (AUC "
+            f"{auc.value:.2f}). Read some of its errors: your labels may mean something else by a "
+            "duplicate.",
             "errors",
         )
     elif accuracy.value <= majority.value:
         yield Finding(
-            f"Its accuracy of {accuracy.value:.0%} is no better than the majority class baseline, "
-            f"which gets {majority.value:.0%} by always giving the same answer.",
+            f"The model's accuracy of {accuracy.value:.0%} is no better than the majority class "
+            f"baseline, which gets {majority.value:.0%} by always giving the same answer.",
             "threshold",
         )
     # Near the ceiling a tie is no fault, since there is nothing left to gain.
@@ -117,7 +118,7 @@ def about_the_baselines(
         how = "worse than" if lead.high < 0 else "no better than"
         chance = ", a lead that could be chance" if lead.value >= 0.005 else ""
         yield Finding(
-            f"It ranks the pairs {how} {baselines[key].name}, a baseline: AUC "
+            f"The model ranks the pairs {how} {baselines[key].name}, a baseline: AUC "
             f"{theirs + lead.value:.2f} against {theirs:.2f}{chance}. "
             "An adapted model would draw on both.",
             "adapt",
@@ -128,10 +129,10 @@ def nothing_wrong(model: Figures) -> Finding:
     """The diagnosis of a model about which there is nothing else to say."""
     errors = model.missed + model.false_alarms
     if not errors:
-        return Finding("It gets every one of these pairs right. Label some harder ones.", "label")
+        return Finding("The model gets all these pairs right. Label some harder ones.", "label")
     return Finding(
-        "Nothing is plainly wrong: no baseline does better, and it calls about the right share of "
-        f"pairs duplicates. Slices looks for a pattern in its {errors:,} errors.",
+        "Nothing is plainly wrong: no baseline does better, and the model calls about the right "
+        f"share of pairs duplicates. Slices looks for a pattern in its {errors:,} errors.",
         "slices",
     )
 

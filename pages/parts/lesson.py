@@ -112,8 +112,8 @@ def what_a_frame_is() -> None:
     if pair == AIRPORT_AND_PARK and st.toggle("Show the paper's own parse of this pair"):
         _each_table(*paper_parses())
         st.caption(
-            "It came from another parser. In FrameNet 1.7 *park* evokes Locale\\_by\\_use and not "
-            "Buildings, so ours cannot agree."
+            "That parse came from another parser. In FrameNet 1.7 *park* evokes "
+            "Locale\\_by\\_use and not Buildings, so ours cannot agree."
         )
 
 

@@ -136,7 +136,7 @@ def test_a_typed_pair_joins_a_collection_which_steps_through_compare(page):
     press(page, "Step through in Compare")
     press(page, "Next")
     expect(page.get_by_role("textbox", name="Question 1")).to_have_value("Why tea?")
-    open_page(page, "Annotate", "Collections")
+    open_page(page, "Labelling", "Collections")
     press(page, "Label it")
     fill(page, "Your name", "A")
     expect(page.get_by_text("0 of 2 pairs done")).to_be_visible()

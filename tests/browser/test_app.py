@@ -12,7 +12,7 @@ from gestures import choose, click_first_row, fill, open_page
 PAGES = {
     "errors": "The ensemble is wrong on",
     "browse": "320 pairs. Click one",
-    "ensemble": "alone it fixes",
+    "ensemble": "alone, the blend fixes",
     "overlap": "Click a bar or a point",
     "frames": "Pairs with this frame",
     "frames?view=Overview": "Include function words",
@@ -141,7 +141,7 @@ def test_an_empty_question_gets_a_message(page):
         ("frames?data=unlabelled&view=Overview", "Include function words"),
         ("frames?data=frameless&view=Overview", "Include function words"),
         ("frames?data=frameless&view=Alternations", "No pair here"),
-        ("ensemble?data=frameless", "alone it fixes"),
+        ("ensemble?data=frameless", "alone, the blend fixes"),
         ("slices?data=unlabelled", "This page needs labels"),
         ("slices?data=three", "So few pairs seldom show one"),
         ("slices?data=frameless&view=Tags", "Click a slice"),

@@ -49,7 +49,7 @@ def test_training_from_the_page(page):
     choose(page, "Kind", "bm25")
     expect(page.get_by_role("textbox", name="Name")).to_have_value("bm25-shopping")
     press(page, "Start training")
-    expect(page.get_by_text("Done. It is under Cards")).to_be_visible()
+    expect(page.get_by_text("Done. The model is under Cards")).to_be_visible()
     page.get_by_text("Custom").click()
     choose(page, "Or one model alone", "bm25-shopping")
     expect(page).to_have_url(re.compile("model=bm25-shopping"))

@@ -27,7 +27,9 @@ def said(app):
 
 def test_overview_diagnoses_and_one_button_adapts(visit):
     app = visit("overview")
-    assert "It calls 0% of pairs duplicates" in said(app) and "plain cosine" in said(app)
+    assert "The model calls 0% of these pairs duplicates" in said(app) and "plain cosine" in said(
+        app
+    )
     app.button(key="adapt").click().run()
     text = said(visit("overview", model=""))  # a new visit gets the model that was remembered
     assert dataset_info("shopping").model == "shopping-adapted"

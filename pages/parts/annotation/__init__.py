@@ -1,1 +1,1 @@
-"""The panels of Annotate and Collections."""
+"""The panels of Label and Collections."""

@@ -63,7 +63,7 @@ def _introduction(frame: str, found: FrameUses) -> None:
             f"rank {rank} of {len(weights):,} frames"
         )
     else:
-        facts.append(f"It has no weight in {gbdt}")
+        facts.append(f"The frame has no weight in {gbdt}")
     plain_text(". ".join(facts) + ".", "faint")
 
 

@@ -23,7 +23,7 @@ from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.text import plain_text
 
 _GROUPS_A_PAGE, _MEMBERS_A_PAGE, _OFFERED_TO_JOIN = 10, 8, 4
-_NAMELESS = "anonymous"  # who labels, until the visitor gives a name in Annotate
+_NAMELESS = "anonymous"  # who labels, until the visitor gives a name on the Label page
 
 
 def summary(name: str, found: FoundGroups) -> None:

@@ -1,4 +1,4 @@
-"""The button that adapts the models to a data set, on Overview and Annotate."""
+"""The button that adapts the models to a data set, on Overview and Label."""
 
 from dataclasses import replace
 

@@ -24,7 +24,7 @@ from pages.parts.widgets.tables import chosen_row, data_table, percent
 from pages.parts.widgets.text import attempt, plain_text
 
 _WHEN_EMPTY = {
-    "Found": "The search found none. The tags show how the usual suspects fare.",
+    "Found": "The search found no slice. Tags has the error rates of the common kinds.",
     "Tags": "No labelled pair here has a tag.",
     "Saved": "No saved slice has labelled pairs here. Build one from the filters on Browse.",
 }
@@ -88,9 +88,7 @@ def keep_as_slice(data: str, wanted: PairFilter, suggestion: str = "") -> None:
         if st.form_submit_button("Keep"):
             with attempt():
                 save_slice(data, name, wanted)
-                plain_text(
-                    "Kept. It is on Slices, under Saved, and is a queue on Annotate.", "note"
-                )
+                plain_text("The slice is on Slices, under Saved, and is a queue on Label.", "note")
 
 
 def _one_slice(

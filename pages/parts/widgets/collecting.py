@@ -49,7 +49,7 @@ def collect_all(pairs: pd.DataFrame) -> None:
                 collections.collect(
                     name, ((a, b, None if pd.isna(y) else int(y)) for a, b, y in rows)
                 )
-                plain_text(f"They are in {name}, on the Collections page.", "note")
+                plain_text(f"The pairs are in {name}, on the Collections page.", "note")
 
 
 def _which_collection() -> str | None:

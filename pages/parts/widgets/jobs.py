@@ -20,7 +20,7 @@ def offer(job: Job, progress_so_far: str, label: str, *, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         plain_text(progress_so_far, "note")
         if not (status and status.active):
-            about = "It runs on even if you close this tab."
+            about = "The job runs on even if you close this tab."
             st.button(label, f"start_{key}", about, on_click=acting(jobs.start, job, _visitor()))
         elif job.task != "download":
             st.button("Show the latest", key=f"latest_{key}", on_click=caught_up().clear)
@@ -77,7 +77,7 @@ def watch(job: Job, *, key: str) -> None:
         st.progress(status.done / (status.total or 1), text)
         if jobs.may_stop(job, _visitor()):
             stop = acting(jobs.cancel, job, _visitor())
-            st.button("Stop", f"stop_{key}", "It can resume.", on_click=stop)
+            st.button("Stop", f"stop_{key}", "The job can be resumed later.", on_click=stop)
     if status.curve:
         from dqi_core.training.model_charts import learning_curve
 
