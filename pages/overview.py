@@ -4,8 +4,7 @@ import streamlit as st
 
 from dqi_core.base.wording import count
 from dqi_core.drawing.html import render
-from dqi_core.evaluation.diagnose import Diagnosis
-from dqi_core.evaluation.findings import Cure
+from dqi_core.evaluation.diagnosis import Cure, Diagnosis
 from dqi_core.pipeline.selection import Selection
 from pages.parts.evaluation.adapting import adapt_button, adapted_card
 from pages.parts.shell.selection import current_pipeline, go_to, page_heading, scope

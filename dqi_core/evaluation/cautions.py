@@ -7,7 +7,8 @@ import pandas as pd
 
 from dqi_core.base.front_end import advice, option
 from dqi_core.base.paths import assets
-from dqi_core.evaluation.findings import Finding, shared_questions
+from dqi_core.evaluation.diagnosis import Finding
+from dqi_core.evaluation.figures import question_numbers
 from dqi_core.models.card import ADAPTED, CROSS_VALIDATED, ModelCard, TrainingData
 from dqi_core.models.interfaces import Fitted
 from dqi_core.pairs.labels import LABEL_OF
@@ -28,6 +29,7 @@ QUEUES_BY_SCORES, SLICE_QUEUE = ("Least certain", "Models disagree", "Suspect la
 # in sixteen. That is enough to recognise any sample of a hundred pairs or more.
 SAMPLED = "0"
 
+_MANY_SHARED = 0.05  # of the pairs
 _ABOUT_EXAMPLES = (
     "The examples are model-written, model-labelled and meant to be hard. They show how a model "
     "fails, and are no measure of it."
@@ -67,6 +69,23 @@ def about_the_split(pairs: PairInput) -> list[Finding]:
     else:
         found = shared_questions(pairs.table, "test") if "split" in pairs.table else None
     return [found] if found else []
+
+
+def shared_questions(table: pd.DataFrame, split: str) -> Finding | None:
+    """Whether many pairs of a held-out split share a question with the table's train split."""
+    held_out, train = ((table["split"] == name).to_numpy() for name in (split, "train"))
+    if not (held_out.any() and train.any()):
+        return None
+    numbers = question_numbers(table)
+    in_train = pd.Series(numbers[:, held_out].ravel()).isin(numbers[:, train].ravel())
+    share = in_train.to_numpy().reshape(2, -1).any(axis=0).mean()
+    if share < _MANY_SHARED:
+        return None
+    return Finding(
+        f"{share:.0%} of the {split} pairs share a question with the train split. A model that was "
+        "trained on that split may look better here than it will on new questions.",
+        "split",
+    )
 
 
 def has_training_pairs(trained_on: TrainingData, pair_ids: "pd.Series[str]") -> bool:

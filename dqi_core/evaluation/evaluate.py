@@ -10,7 +10,7 @@ from dqi_core.base.errors import DqiError
 from dqi_core.base.front_end import advice, option
 from dqi_core.base.progress import Progress, silent
 from dqi_core.evaluation.cautions import about_the_split, cautions
-from dqi_core.evaluation.diagnose import Diagnoser, Diagnosis
+from dqi_core.evaluation.diagnosis import Diagnoser, Diagnosis
 from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.metrics import measures
 from dqi_core.pipeline.pipeline import Pipeline

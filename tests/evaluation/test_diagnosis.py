@@ -7,9 +7,9 @@ from scipy.special import expit
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from dqi_core.base.wording import probability
-from dqi_core.evaluation.diagnose import Diagnoser
+from dqi_core.evaluation.cautions import shared_questions
+from dqi_core.evaluation.diagnosis import Diagnoser
 from dqi_core.evaluation.figures import Resampler
-from dqi_core.evaluation.findings import shared_questions
 from dqi_core.evaluation.suspect_labels import suspect_labels, why_withheld
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
@@ -30,7 +30,9 @@ def scored_pairs(n=400, *, signal=3.0, shift=0.0, cosine_signal=1.0, share=0.5):
 
 @pytest.fixture
 def diagnose(monkeypatch):
-    monkeypatch.setattr("dqi_core.evaluation.diagnose.cosines", lambda p, _: p["cosine"].to_numpy())
+    monkeypatch.setattr(
+        "dqi_core.evaluation.diagnosis.cosines", lambda p, _: p["cosine"].to_numpy()
+    )
     return lambda scored: Diagnoser(scored, ("m", "m"), alone=True).diagnosis(scored, [])
 
 
