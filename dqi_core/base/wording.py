@@ -29,6 +29,11 @@ def probability(p: float) -> str:
     return f"{p:.2f}"
 
 
+def p_value(p: float) -> str:
+    """Format a p-value for a table or a sentence."""
+    return "< 0.001" if p < 0.001 else f"{p:.2g}"
+
+
 def commonest(items: Iterable[str], most: int = 5) -> str:
     """List the most frequent items with their counts, as in “buy (3), sell (1)”."""
     return ", ".join(f"{item} ({count})" for item, count in Counter(items).most_common(most))

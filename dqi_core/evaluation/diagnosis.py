@@ -16,7 +16,6 @@ from dqi_core.base.ids import digest
 from dqi_core.base.progress import Progress, silent
 from dqi_core.base.wording import count
 from dqi_core.drawing.palette import SLOT_COLOURS
-from dqi_core.evaluation.ensemble import mcnemar
 from dqi_core.evaluation.figures import (
     TITLES,
     Estimate,
@@ -27,6 +26,7 @@ from dqi_core.evaluation.figures import (
     in_words,
     interval_in_words,
 )
+from dqi_core.pipeline.metrics import mcnemar
 from dqi_core.pipeline.parsing import runtime_key
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.workers import chunks_of

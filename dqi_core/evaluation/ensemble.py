@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from dqi_core.pairs.labels import label_names
-from dqi_core.pipeline.metrics import wilson
+from dqi_core.pipeline.metrics import mcnemar, wilson
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs, blend
 
@@ -102,28 +102,6 @@ def by_slice(scored: ScoredPairs, slices: Mapping[str, NDArray[np.bool_]]) -> pd
             rows.append((name, n, *rates, *only, mcnemar(*only)))
     columns = "name n error_rate low high gbdt neural only_gbdt only_neural mcnemar"
     return pd.DataFrame(rows, columns=columns.split())
-
-
-def mcnemar(fixed: int, broken: int) -> float:
-    """Return McNemar's exact two-sided p, given how many pairs only each model gets right."""
-    from scipy.stats import binomtest
-
-    return float(binomtest(fixed, fixed + broken).pvalue) if fixed + broken else 1.0
-
-
-def mean_interval(values: ArrayLike) -> tuple[float, float]:
-    """Return the ends of Student's 95% interval for the mean of the values."""
-    from scipy.stats import t
-
-    sample = np.asarray(values, np.float64)
-    spread = sample.std(ddof=1) / np.sqrt(len(sample)) if len(sample) > 1 else 0.0
-    reach = t.ppf(0.975, max(1, len(sample) - 1)) * spread
-    return float(sample.mean() - reach), float(sample.mean() + reach)
-
-
-def p_value(p: float) -> str:
-    """Format a p-value for a table or a sentence."""
-    return "< 0.001" if p < 0.001 else f"{p:.2g}"
 
 
 def slot_titles(pipeline: Pipeline) -> dict[str, str]:

@@ -27,3 +27,20 @@ def wilson(hits: ArrayLike, trials: ArrayLike) -> tuple[NDArray[np.float64], NDA
     trials = np.where(np.asarray(trials) > 0, trials, np.nan)
     low, high = proportion_confint(np.asarray(hits), trials, method="wilson")
     return low, high
+
+
+def mean_interval(values: ArrayLike) -> tuple[float, float]:
+    """Return the ends of Student's 95% interval for the mean of the values."""
+    from scipy.stats import t
+
+    sample = np.asarray(values, np.float64)
+    spread = sample.std(ddof=1) / np.sqrt(len(sample)) if len(sample) > 1 else 0.0
+    reach = t.ppf(0.975, max(1, len(sample) - 1)) * spread
+    return float(sample.mean() - reach), float(sample.mean() + reach)
+
+
+def mcnemar(fixed: int, broken: int) -> float:
+    """Return McNemar's exact two-sided p, given how many pairs only each model gets right."""
+    from scipy.stats import binomtest
+
+    return float(binomtest(fixed, fixed + broken).pvalue) if fixed + broken else 1.0

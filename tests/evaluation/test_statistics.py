@@ -14,8 +14,9 @@ from statsmodels.stats.inter_rater import cohens_kappa
 
 from dqi_core.corpus import outcome_tags
 from dqi_core.evaluation import thresholds
-from dqi_core.evaluation.ensemble import by_slice, mcnemar, mean_interval
+from dqi_core.evaluation.ensemble import by_slice
 from dqi_core.pairs import agreement
+from dqi_core.pipeline.metrics import mcnemar, mean_interval
 from dqi_core.pipeline.scored import ScoredPairs, Thresholds
 
 RNG = np.random.default_rng(0)

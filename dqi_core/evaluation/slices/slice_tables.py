@@ -2,8 +2,10 @@
 
 import pandas as pd
 
-from dqi_core.evaluation.ensemble import mcnemar, p_value, subject
+from dqi_core.base.wording import p_value
+from dqi_core.evaluation.ensemble import subject
 from dqi_core.evaluation.slices.error_study import ErrorStudy
+from dqi_core.pipeline.metrics import mcnemar
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 

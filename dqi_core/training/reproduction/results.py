@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from dqi_core.evaluation.ensemble import mcnemar, mean_interval, p_value
-from dqi_core.pipeline.metrics import THRESHOLD, wilson
+from dqi_core.base.wording import p_value
+from dqi_core.pipeline.metrics import THRESHOLD, mcnemar, mean_interval, wilson
 
 FORMAT_VERSION = 1
 Measure = Literal["accuracy", "log loss", "pairs"]

@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.base.read_only import is_read_only
+from dqi_core.base.wording import p_value
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.drawing.palette import ERROR
-from dqi_core.evaluation.ensemble import p_value
 from dqi_core.evaluation.report import report
 from dqi_core.evaluation.slices import saved
 from dqi_core.evaluation.slices.error_study import ErrorStudy
