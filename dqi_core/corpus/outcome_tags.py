@@ -1,4 +1,4 @@
-"""The tags that need a label or a score, and labels that look wrong. No search uses these."""
+"""The tags that need a label or a score. The search for slices does not use them."""
 
 from collections.abc import Callable
 
@@ -6,12 +6,10 @@ import numpy as np
 import pandas as pd
 
 from dqi_core.matching.traits import TAGS, Traits
-from dqi_core.models.augmentation import known_duplicates
 from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pipeline.scored import ScoredPairs
 
 HIGH_OVERLAP, LOW_OVERLAP = 0.7, 0.3
-CONFIDENT = 0.8  # of the way from a model's threshold to certainty
 
 
 def _labelled(scored: ScoredPairs, label: int) -> "pd.Series[bool]":
@@ -44,27 +42,3 @@ def with_tags(pairs: pd.DataFrame, scored: ScoredPairs, traits: Traits) -> pd.Da
     codes, combinations = pd.factorize(bits)
     names = [", ".join(t for bit, t in enumerate(held) if c >> bit & 1) for c in combinations]
     return pairs.assign(**{TAG_COLUMN: pd.Categorical.from_codes(codes, pd.Index(names))})
-
-
-def confidently_contradicted(scored: ScoredPairs) -> pd.DataFrame:
-    """The pairs where both models are sure of the other label, the surest first."""
-    judged, margins = scored.judged, []
-    for column in ("p_gbdt", "p_neural"):
-        p, threshold = judged[column], scored.threshold_of(column)
-        above = (p - threshold) / max(1 - threshold, 1e-9)
-        margins.append(above.where(judged["label"] == 0, (threshold - p) / max(threshold, 1e-9)))
-    least = pd.concat(margins, axis=1).min(axis=1)
-    return judged.loc[least[least >= CONFIDENT].sort_values(ascending=False, kind="stable").index]
-
-
-def broken_triangles(pairs: pd.DataFrame) -> "pd.Series[str]":
-    """Return the question B, by row, for each pair labelled A ≠ C although A = B and B = C."""
-    labelled = pairs[pairs["label"].notna() & (pairs["problem"] == "")]
-    rows = list(labelled[["question1", "question2", "label"]].itertuples())
-    duplicates = known_duplicates(((a, b), label) for _, a, b, label in rows)
-    middles = {
-        index: min(common)
-        for index, a, c, label in rows
-        if not label and a != c and (common := duplicates.get(a, set()) & duplicates.get(c, set()))
-    }
-    return pd.Series(middles, dtype=str)

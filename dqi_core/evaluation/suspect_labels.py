@@ -5,13 +5,14 @@ from functools import lru_cache
 
 import pandas as pd
 
-from dqi_core.corpus.outcome_tags import broken_triangles, confidently_contradicted
+from dqi_core.models.augmentation import known_duplicates
 from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import dataset_info
 
-_FIT_TO_JUDGE = 0.75  # the share of each label's pairs that the model must get right
+_CONFIDENT = 0.8  # of the way from a model's threshold to certainty
+_LEAST_RECALL = 0.75  # the share of each label's pairs that the model must get right
 
 
 def suspect_labels(selection: Selection, scored: ScoredPairs) -> pd.DataFrame:
@@ -37,13 +38,37 @@ def suspect_labels(selection: Selection, scored: ScoredPairs) -> pd.DataFrame:
 def why_withheld(scored: ScoredPairs) -> str | None:
     """Return a sentence if the model is too weak here to question the labels, or else None."""
     by_label = scored.right("p").groupby(scored.judged["label"]).mean()
-    if by_label.empty or by_label.min() >= _FIT_TO_JUDGE:
+    if by_label.empty or by_label.min() >= _LEAST_RECALL:
         return None
     kind = "duplicates" if by_label.idxmin() else "non-duplicates"
     return (
         f"The model is too weak here to judge your labels: it gets only {by_label.min():.0%} of "
         f"the {kind} right. So only labels that contradict one another are listed."
     )
+
+
+def confidently_contradicted(scored: ScoredPairs) -> pd.DataFrame:
+    """The pairs where both models are sure of the other label, the surest first."""
+    judged, margins = scored.judged, []
+    for column in ("p_gbdt", "p_neural"):
+        p, threshold = judged[column], scored.threshold_of(column)
+        above = (p - threshold) / max(1 - threshold, 1e-9)
+        margins.append(above.where(judged["label"] == 0, (threshold - p) / max(threshold, 1e-9)))
+    least = pd.concat(margins, axis=1).min(axis=1)
+    return judged.loc[least[least >= _CONFIDENT].sort_values(ascending=False, kind="stable").index]
+
+
+def broken_triangles(pairs: pd.DataFrame) -> "pd.Series[str]":
+    """Return the question B, by row, for each pair labelled A ≠ C although A = B and B = C."""
+    labelled = pairs[pairs["label"].notna() & (pairs["problem"] == "")]
+    rows = list(labelled[["question1", "question2", "label"]].itertuples())
+    duplicates = known_duplicates(((a, b), label) for _, a, b, label in rows)
+    middles = {
+        index: min(common)
+        for index, a, c, label in rows
+        if not label and a != c and (common := duplicates.get(a, set()) & duplicates.get(c, set()))
+    }
+    return pd.Series(middles, dtype=str)
 
 
 @lru_cache(maxsize=2)

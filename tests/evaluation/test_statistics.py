@@ -12,9 +12,9 @@ from sklearn.calibration import calibration_curve
 from statsmodels.stats.contingency_tables import mcnemar as their_mcnemar
 from statsmodels.stats.inter_rater import cohens_kappa
 
-from dqi_core.corpus import outcome_tags
 from dqi_core.evaluation import thresholds
 from dqi_core.evaluation.ensemble import by_slice
+from dqi_core.evaluation.suspect_labels import broken_triangles, confidently_contradicted
 from dqi_core.pairs import agreement
 from dqi_core.pipeline.metrics import mcnemar, mean_interval
 from dqi_core.pipeline.scored import ScoredPairs, Thresholds
@@ -98,5 +98,5 @@ def test_each_model_keeps_its_own_threshold(scored):
 
 
 def test_labels_that_look_wrong(scored):
-    assert outcome_tags.broken_triangles(scored.table).to_dict() == {2: "b"}
-    assert list(outcome_tags.confidently_contradicted(scored).index) == [3]
+    assert broken_triangles(scored.table).to_dict() == {2: "b"}
+    assert list(confidently_contradicted(scored).index) == [3]
