@@ -92,8 +92,8 @@ def export_parses(
     """Write the parse of each of a data set's questions."""
     from dqi_core import Pipeline
     from dqi_core.base.paths import atomic, check_output
-    from dqi_core.corpus.parse_export import PARSE_WRITERS, parses_of
     from dqi_core.corpus.search import result as workflow
+    from dqi_core.pipeline.parse_files import PARSE_WRITERS, parses_of
     from dqi_core.pipeline.selection import Selection
     from dqi_core.workspace.datasets import questions_in
 

@@ -1,18 +1,22 @@
-"""Files of questions to parse, and files of parses from anywhere."""
+"""Files of parses: parsing a file of questions, importing other parsers' output, and exporting."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from dqi_core.base.errors import DqiError, unknown
 from dqi_core.base.front_end import option
-from dqi_core.base.progress import Progress
-from dqi_core.frames.formats import read_json_lines
-from dqi_core.frames.other_parsers import READERS
+from dqi_core.base.progress import Progress, silent
+from dqi_core.frames.formats import read_json_lines, to_json
+from dqi_core.frames.full_text import write_full_text
+from dqi_core.frames.other_parsers import READERS, write_conll
 from dqi_core.frames.parse import Parse
 from dqi_core.frames.transfer import parses_for
 from dqi_core.pairs.reading import read_lines
-from dqi_core.pipeline.parsing import has_imported_parses, parsed_in_chunks, too_long
+from dqi_core.parser.reading import read_text
+from dqi_core.pipeline.parsing import ParseSource, has_imported_parses, parsed_in_chunks, too_long
+from dqi_core.pipeline.workers import chunks_of
 from dqi_core.workspace import imported_parses
 from dqi_core.workspace.datasets import pairs_of, questions_in
 
@@ -61,3 +65,25 @@ def import_parses(path: Path, data: str, *, made_by: str | None, replace: bool) 
         )
     imported_parses.write(data, found.values())
     return len(found), len(questions)
+
+
+def _with_syntax(parse: Parse) -> Parse:
+    """Both formats have tags, and a corrected or imported parse comes without any."""
+    return parse if parse.reading else replace(parse, reading=read_text(parse.text))
+
+
+# By the file's suffix. Each gives the file's text in pieces.
+PARSE_WRITERS: dict[str, Callable[[Iterable[Parse]], Iterable[str]]] = {
+    ".conll": lambda parses: write_conll(map(_with_syntax, parses)),
+    ".xml": lambda parses: write_full_text(map(_with_syntax, parses)),
+    ".jsonl": lambda parses: (f"{to_json(parse)}\n" for parse in parses),
+}
+
+
+def parses_of(
+    texts: Sequence[str], source: ParseSource, progress: Progress = silent
+) -> Iterator[Parse]:
+    """The parse of each text, a chunk at a time, so that memory does not grow with their number."""
+    for rows in chunks_of(len(texts)):
+        yield from source.parses(texts[rows.start : rows.stop]).values()
+        progress("Writing parses", rows.stop, len(texts))

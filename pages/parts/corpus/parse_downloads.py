@@ -6,8 +6,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from dqi_core.corpus.parse_export import PARSE_WRITERS, parses_of
 from dqi_core.frames.parse import Parse
+from dqi_core.pipeline.parse_files import PARSE_WRITERS, parses_of
 from dqi_core.workspace.datasets import questions_in
 from pages.parts.shell.selection import current_pipeline
 
