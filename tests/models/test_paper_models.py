@@ -11,9 +11,9 @@ from torch.nn.utils.rnn import pack_sequence
 from builders import journey, parse_of
 from dqi_core.minimal_pairs.swaps import harmless_swaps, role_swaps, swapped
 from dqi_core.models.augmentation import augmented, known_duplicates
-from dqi_core.models.baselines.lexical import Bm25Settings, WordStatistics, bm25, soft_cosine
 from dqi_core.models.batches import Encoded
 from dqi_core.models.interfaces import Pairs, Training
+from dqi_core.models.lexical import Bm25Settings, WordStatistics, bm25, soft_cosine
 from dqi_core.models.networks.encoders import Inputs, Windows
 from dqi_core.models.networks.siamese_gru import GruStackSettings, _divided, _one_direction
 from dqi_core.models.transformers.cross_encoder import hard_pairs

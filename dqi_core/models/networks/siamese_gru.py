@@ -25,10 +25,10 @@ from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest, question_id
 from dqi_core.models import trainer
 from dqi_core.models.augmentation import augmented, known_duplicates
-from dqi_core.models.baselines.lexical import WordStatistics, terms
 from dqi_core.models.batches import EncodedPair, PairNetwork
 from dqi_core.models.card import ModelCard
 from dqi_core.models.interfaces import Pairs, Probabilities, Training, with_curve
+from dqi_core.models.lexical import WordStatistics, terms
 from dqi_core.models.networks.encoders import Inputs
 from dqi_core.models.networks.neural import NeuralModel, NeuralSettings
 from dqi_core.models.networks.siamese import matching

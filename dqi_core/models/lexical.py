@@ -14,9 +14,9 @@ from pydantic import BaseModel, Field, PositiveInt
 from torch import nn
 
 from dqi_core.frames.tokens import folded_words
-from dqi_core.models.baselines.linear import Linear
 from dqi_core.models.card import ModelCard
 from dqi_core.models.interfaces import Pairs, Probabilities, Training
+from dqi_core.models.linear import Linear
 from dqi_core.models.networks.vocabulary import Vocabulary
 from dqi_core.nn.tensors import load_weights, save_weights
 

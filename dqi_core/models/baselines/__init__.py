@@ -1,1 +1,0 @@
-"""Simple models that the others are measured against."""
