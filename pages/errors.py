@@ -21,8 +21,8 @@ from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.corrections import corrections_state
 from dqi_core.workspace.datasets import dataset_info
-from pages.parts.evaluation.slices import keep_as_slice
 from pages.parts.shell.selection import current_pipeline, page_heading, scope, view_switch
+from pages.parts.widgets.collecting import keep_as_slice
 from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, show_cautions

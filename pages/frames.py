@@ -18,9 +18,8 @@ from pages.parts.corpus.one_frame import one_frame
 from pages.parts.corpus.parse_downloads import pair_parse_downloads
 from pages.parts.corpus.search import is_readable, search_box, search_summary, search_tables
 from pages.parts.corpus.units import own_units, unit_form
-from pages.parts.evaluation.slices import keep_as_slice
 from pages.parts.shell.selection import page_heading, scope, view_switch
-from pages.parts.widgets.collecting import collect_all
+from pages.parts.widgets.collecting import collect_all, keep_as_slice
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, frame_study
 from pages.parts.widgets.tables import chosen_row, data_table, percent

@@ -1,10 +1,12 @@
-"""Adding pairs to collections, from any page."""
+"""Keeping pairs from any page, in a collection or as a saved slice."""
 
 import pandas as pd
 import streamlit as st
 
 from dqi_core.base.ids import pair_id
 from dqi_core.base.wording import count
+from dqi_core.corpus.filters import PairFilter
+from dqi_core.evaluation.slices.saved import save_slice
 from dqi_core.workspace import collections
 from pages.parts.widgets.text import attempt, plain_text
 
@@ -50,6 +52,16 @@ def collect_all(pairs: pd.DataFrame) -> None:
                     name, ((a, b, None if pd.isna(y) else int(y)) for a, b, y in rows)
                 )
                 plain_text(f"The pairs are in {name}, on the Collections page.", "note")
+
+
+def keep_as_slice(data: str, wanted: PairFilter, suggestion: str = "") -> None:
+    """Offer to save a filter as a named slice of the data set."""
+    with st.popover("Keep as a slice", icon=":material/bookmark:"), st.form("keep", border=False):
+        name = st.text_input("Name", suggestion, width=320)
+        if st.form_submit_button("Keep"):
+            with attempt():
+                save_slice(data, name, wanted)
+                plain_text("The slice is on Slices, under Saved, and is a queue on Label.", "note")
 
 
 def _which_collection() -> str | None:
