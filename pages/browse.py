@@ -16,7 +16,7 @@ from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pairs.labels import LABEL_OF, UNLABELLED, label_names
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import own_categories, own_columns
-from pages.parts.corpus.search import is_readable, search_box, search_summary, search_tables
+from pages.parts.search import is_readable, search_box, search_summary, search_tables
 from pages.parts.shell.selection import page_heading, scope, view_switch
 from pages.parts.widgets.collecting import collect_all, keep_as_slice
 from pages.parts.widgets.pair_list import pair_list

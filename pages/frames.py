@@ -14,10 +14,10 @@ from dqi_core.corpus.search.result import SearchResult
 from dqi_core.drawing.palette import LABEL_COLOURS
 from dqi_core.matching.alternation import MEANINGS, Kind
 from pages.parts.annotation.annotator import annotator
-from pages.parts.corpus.one_frame import one_frame
-from pages.parts.corpus.parse_downloads import pair_parse_downloads
-from pages.parts.corpus.search import is_readable, search_box, search_summary, search_tables
-from pages.parts.corpus.units import own_units, unit_form
+from pages.parts.lexical_units import own_units, unit_form
+from pages.parts.one_frame import one_frame
+from pages.parts.parse_downloads import pair_parse_downloads
+from pages.parts.search import is_readable, search_box, search_summary, search_tables
 from pages.parts.shell.selection import page_heading, scope, view_switch
 from pages.parts.widgets.collecting import collect_all, keep_as_slice
 from pages.parts.widgets.pair_list import pair_list

@@ -20,8 +20,8 @@ from dqi_core.workspace import corrections
 from pages.parts.annotation.annotator import annotator
 from pages.parts.comparison.questions import compared
 from pages.parts.comparison.visit_parses import Corrections, VisitCorrections
-from pages.parts.corpus.parse_downloads import parse_downloads
-from pages.parts.corpus.units import unit_form_for_words
+from pages.parts.lexical_units import unit_form_for_words
+from pages.parts.parse_downloads import parse_downloads
 from pages.parts.widgets.components import chosen_words
 from pages.parts.widgets.framenet import frame_card, offer_definitions
 from pages.parts.widgets.text import attempt, plain_text
