@@ -7,7 +7,7 @@ import streamlit as st
 
 from dqi_core.annotation.agreement import Agreement, agreement, kappa_table, summary
 from dqi_core.base.wording import count
-from dqi_core.drawing.html import render as html
+from dqi_core.drawing.html import render
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import judgements
 from dqi_core.workspace.judgements import Judgement, Verdict
@@ -72,7 +72,7 @@ def _dispute(data: str, rows: pd.DataFrame, decided: pd.DataFrame, who: str | No
     plain_text(first, "lead")
     plain_text(second, "lead")
     table = rows[["who", "verdict", "cause", "note", "saw"]].rename(columns={"saw": "had seen"})
-    st.html(html("table", table=table))
+    st.html(render("table", table=table))
     seen = "".join(decided["verdict"])
     choices: dict[str, Verdict | None] = {**_CHOICES} if decided.empty else {"Open it again": None}
     with st.container(horizontal=True, vertical_alignment="center"):

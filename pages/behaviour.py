@@ -97,7 +97,7 @@ def _uploaded() -> Suite:
         return read_suite(path, ColumnChoice())
 
 
-def run(suite: Suite, pipelines: Mapping[str, Pipeline]) -> dict[str, Check]:
+def _checks(suite: Suite, pipelines: Mapping[str, Pipeline]) -> dict[str, Check]:
     """Each model's results. Moving α or striking out a pair runs no model again."""
     kept, known, scores = suite.without_struck(), st.session_state.get("suite_scores", {}), {}
     checks = {}
@@ -112,7 +112,7 @@ def run(suite: Suite, pipelines: Mapping[str, Pipeline]) -> dict[str, Check]:
     return checks
 
 
-def summary(checks: Mapping[str, Check], pipelines: Mapping[str, Pipeline], suite: Suite) -> None:
+def _summary(checks: Mapping[str, Check], pipelines: Mapping[str, Pipeline], suite: Suite) -> None:
     """The first model's weakest test, and whatever should be known before reading the rates."""
     title, check = next(iter(checks.items()))
     if check.pairs["failed"].any():
@@ -232,8 +232,8 @@ selection = page_heading(
     "Behaviour", "Does the verdict change when it should, and stay the same when it should not?"
 )
 suite, pipelines = _chosen_suite(selection), _chosen_models(current_pipeline())
-checks = run(suite, pipelines)
+checks = _checks(suite, pipelines)
 
-summary(checks, pipelines, suite)
+_summary(checks, pipelines, suite)
 test, model = _matrix(checks, suite)
 _failing_pairs(checks[model], test, model, suite)

@@ -25,10 +25,10 @@ from pages.parts.widgets.text import attempt, plain_text
 _PAGE = 20
 
 
-def uses(name: str, table: pd.DataFrame) -> None:
+def _action_buttons(name: str, table: pd.DataFrame) -> None:
     """The buttons that take the collection elsewhere."""
     if st.button("Step through in Compare", type="primary", icon=":material/compare_arrows:"):
-        _open(table, 0)
+        _open_pair(table, 0)
     if st.button(
         "Label it",
         icon=":material/edit_note:",
@@ -58,11 +58,11 @@ def _member_list(name: str, table: pd.DataFrame) -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap="small"):
                 _codes_box(name, row["pair_id"], collections.codes_of(row["codes"]), known)
                 if _button("Open in Compare", "compare_arrows", f"open_{row['pair_id']}"):
-                    _open(table, place)
+                    _open_pair(table, place)
                 _moves_and_remove(name, table, place)
 
 
-def removed_pairs(name: str) -> None:
+def _removed_pairs(name: str) -> None:
     """List the pairs that were taken out. Each can return to its place."""
     if (gone := collections.removed_pairs(name)).empty:
         return
@@ -74,7 +74,7 @@ def removed_pairs(name: str) -> None:
                 st.button("Put it back", f"restore_{name}_{row['pair_id']}", on_click=put_back)
 
 
-def codes(table: pd.DataFrame) -> None:
+def _code_counts(table: pd.DataFrame) -> None:
     """How often each code is used."""
     st.subheader("Codes", anchor=False)
     if (counts := collections.code_counts(table)).empty:
@@ -115,7 +115,7 @@ def _button(title: str, icon: str, key: str, **options: Any) -> bool:
     return st.button("", key, title, icon=f":material/{icon}:", **options)
 
 
-def _open(table: pd.DataFrame, place: int) -> None:
+def _open_pair(table: pd.DataFrame, place: int) -> None:
     open_in_compare(table.assign(label=label_names(table["label"])), place)
 
 
@@ -135,12 +135,12 @@ keep_in_url("collection")
 with attempt():
     members = collection(name)
     with controls:
-        uses(name, members)
+        _action_buttons(name, members)
         rename_and_remove(COLLECTION, name)
     left, right = st.columns([5, 2], gap="large")
     with left:
         _member_list(name, members)
     with right:
-        codes(members)
-removed_pairs(name)
+        _code_counts(members)
+_removed_pairs(name)
 removed_things(COLLECTION)

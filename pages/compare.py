@@ -16,7 +16,7 @@ from pages.parts.widgets.text import attempt, plain_text
 
 @st.fragment  # a new pair then leaves the sidebar alone
 @attempt()
-def page() -> None:
+def _page() -> None:
     _introduction()
     ours = compared(*question_boxes())
 
@@ -24,9 +24,9 @@ def page() -> None:
     verdict_area, frames = st.container(), st.container()
     shown, brief = _legend_and_switches(ours)
     with verdict_area:
-        shown = verdict(shown)
+        shown = _verdict(shown)
     with frames:
-        frame_tables(shown, ours, brief=brief)
+        _frame_tables(shown, ours, brief=brief)
     workbench.views_and_tools(replace(ours, alpha=shown.alpha), shown, brief=brief)
 
 
@@ -37,7 +37,7 @@ def _introduction() -> None:
         st.page_link("pages/learn.py", label="New here? Take the lesson", icon=":material/school:")
 
 
-def verdict(comparison: Comparison) -> Comparison:
+def _verdict(comparison: Comparison) -> Comparison:
     """Draw the verdict with α beside it, and return the comparison at that α."""
     pipeline = current_pipeline()
     with st.container(border=True, gap="xsmall"):
@@ -85,7 +85,7 @@ def _legend_and_switches(ours: Comparison) -> tuple[Comparison, bool]:
     return shown, not whole
 
 
-def frame_tables(shown: Comparison, ours: Comparison, *, brief: bool) -> None:
+def _frame_tables(shown: Comparison, ours: Comparison, *, brief: bool) -> None:
     """Both questions' frames. If the paper's parse is on show, our parser's follows it."""
     st.html(html.frame_tables(*shown.parses, brief=brief))
     if shown.parses != ours.parses:
@@ -97,4 +97,4 @@ def frame_tables(shown: Comparison, ours: Comparison, *, brief: bool) -> None:
         st.html(html.frame_tables(*ours.parses, brief=brief))
 
 
-page()
+_page()

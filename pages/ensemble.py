@@ -41,13 +41,13 @@ _NEURAL_ONLY, _GBDT_ONLY = "Only the neural model is right", "Only the frame mod
 
 @st.fragment  # moving α then leaves the sidebar alone
 @attempt()
-def page() -> None:
+def _page() -> None:
     selection = page_heading(
         "Ensemble", "Two models that make different mistakes can beat either one."
     )
     scored = current_scores(selection, need_labels=True)
 
-    accuracies(scored, selection)
+    _accuracies(scored, selection)
     show_cautions(selection)
     if current_pipeline().alone:
         plain_text(
@@ -61,11 +61,11 @@ def page() -> None:
         with left:
             _accuracy_against_alpha(scored, selection)
         with right:
-            confusion_matrix(scored)
+            _confusion_matrix(scored)
         _changed_pairs(scored)
 
 
-def accuracies(scored: ScoredPairs, selection: Selection) -> None:
+def _accuracies(scored: ScoredPairs, selection: Selection) -> None:
     """Show the accuracy of each model and of the ensemble, with 95% intervals."""
     items, resampler = [], evaluator(selection).diagnoser.resampler
     for slot, name in slot_titles(current_pipeline()).items():
@@ -100,7 +100,7 @@ def _accuracy_against_alpha(scored: ScoredPairs, selection: Selection) -> None:
     chart.html(alpha_marker(sweeps, scored.alpha))
 
 
-def confusion_matrix(scored: ScoredPairs) -> None:
+def _confusion_matrix(scored: ScoredPairs) -> None:
     """Show the confusion matrix, as buttons that list each cell's pairs."""
     st.subheader("Confusion matrix", anchor=False)
     counts = ensemble.confusion(scored)
@@ -210,4 +210,4 @@ def _side_by_side(scored: ScoredPairs, pipeline: Pipeline) -> None:
     pair_list(scored.judged[(gbdt != neural) & (neural == (who == _NEURAL_ONLY))], "one-is-right")
 
 
-page()
+_page()

@@ -95,7 +95,7 @@ def _error_list(errors: pd.DataFrame, selection: Selection) -> None:
     )
 
 
-def suspects(scored: ScoredPairs, selection: Selection) -> None:
+def _suspects(scored: ScoredPairs, selection: Selection) -> None:
     """List the pairs whose labels look wrong, and offer to keep them as a slice."""
     pairs = suspect_labels(selection, scored)
     if withheld := why_withheld(scored):
@@ -167,6 +167,6 @@ view = view_switch(["Mistakes", "Labels that look wrong", "What moves the frame 
 if view == "Mistakes":
     _error_list(mistakes, selection)
 elif view == "Labels that look wrong":
-    suspects(scored, selection)
+    _suspects(scored, selection)
 else:
     _summed_shap(selection)

@@ -31,9 +31,7 @@ _QUESTIONS = st.column_config.NumberColumn(
 )
 
 _COUNTS = {
-    "questions": st.column_config.NumberColumn(
-        help="Distinct questions in those pairs: one popular question can supply many pairs"
-    ),
+    "questions": _QUESTIONS,
     "duplicates": None,
     "non_duplicates": None,
     "duplicate_share": percent("duplicates", "Their share of the labelled pairs"),
@@ -43,7 +41,7 @@ _COUNTS = {
 _TEXTS = {"kind": 100, "a": 150, "b": 150, "words": 170, "relation": 220, "roles": 200}
 
 
-def mismatch_ranking(study: FrameStudy, pairs: pd.DataFrame) -> str | None:
+def _mismatch_ranking(study: FrameStudy, pairs: pd.DataFrame) -> str | None:
     """Rank the frames by what their mismatches mean, and return the one that was clicked."""
     st.subheader("Which mismatches mean “not duplicate”", anchor=False)
     if pairs["label"].notna().any():
@@ -76,7 +74,7 @@ def mismatch_ranking(study: FrameStudy, pairs: pd.DataFrame) -> str | None:
     return None if clicked is None else str(ranking["frame"].iloc[clicked])
 
 
-def frameless_words(study: FrameStudy, data: str) -> None:
+def _frameless_words(study: FrameStudy, data: str) -> None:
     """The words that evoke nothing, beside a form that gives one of them a frame."""
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -101,7 +99,7 @@ def frameless_words(study: FrameStudy, data: str) -> None:
         own_units(data, can_undo=not is_read_only())
 
 
-def alternations(study: FrameStudy, pairs: pd.DataFrame) -> None:
+def _alternations(study: FrameStudy, pairs: pd.DataFrame) -> None:
     """The counts by kind, the table of alternations, and the pairs of the one that is chosen."""
     st.caption(
         "An alternation is one thing said in two ways, as with *buy* and *sell*. It counts only "
@@ -196,12 +194,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     pair_parse_downloads(pairs, "all")
 
 if view == "Alternations":
-    alternations(study, pairs)
+    _alternations(study, pairs)
 elif view == "Overview":
-    if clicked := mismatch_ranking(study, pairs):
+    if clicked := _mismatch_ranking(study, pairs):
         st.session_state["open_frame"] = clicked  # the widgets above can only be set on a new run
         st.rerun()
-    frameless_words(study, selection.data)
+    _frameless_words(study, selection.data)
 else:
     query = search_box("Search for a frame, a word or a role", "find", "Motion, buy, …")
     if view == "One frame" and (frames := study.search(query)):

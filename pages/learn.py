@@ -40,12 +40,12 @@ NAMES = list(STEPS)
 TITLES = [f"{number}. {title}" for number, (title, _) in enumerate(STEPS.values(), start=1)]
 
 
-def turn_to(place: int) -> None:
+def _turn_to(place: int) -> None:
     # The chooser is not bound to the URL, which would then hold a step's title and not its name.
     st.query_params["step"] = NAMES[place]
 
 
-def back_and_next(place: int, where: str) -> None:
+def _back_and_next(place: int, where: str) -> None:
     """Draw the two buttons that move through the steps."""
     for label, target in (("Back", place - 1), ("Next", place + 1)):
         st.button(
@@ -53,7 +53,7 @@ def back_and_next(place: int, where: str) -> None:
             f"{label}_{where}",
             type="primary" if label == "Next" else "secondary",
             disabled=not 0 <= target < len(NAMES),
-            on_click=turn_to,
+            on_click=_turn_to,
             args=(target,),
         )
 
@@ -68,15 +68,15 @@ with st.container(horizontal=True, vertical_alignment="center", key="lesson_head
         TITLES,
         place,
         key=chooser,
-        on_change=lambda: turn_to(TITLES.index(st.session_state[chooser])),
+        on_change=lambda: _turn_to(TITLES.index(st.session_state[chooser])),
         label_visibility="collapsed",
         width=260,
     )
-    back_and_next(place, "top")
+    _back_and_next(place, "top")
 st.progress((place + 1) / len(NAMES))
 
 st.session_state["lesson_step"] = NAMES[place]
 with st.container(key="lesson"), attempt():
     STEPS[NAMES[place]][1]()
 with st.container(horizontal=True):
-    back_and_next(place, "foot")
+    _back_and_next(place, "foot")

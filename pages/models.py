@@ -7,7 +7,6 @@ import streamlit as st
 
 from dqi_core import jobs
 from dqi_core.drawing.html import render
-from dqi_core.drawing.html import render as html
 from dqi_core.jobs import Job
 from dqi_core.pipeline.metrics import wilson
 from dqi_core.pipeline.pipeline import Pipeline
@@ -61,7 +60,7 @@ _CHOICES: dict[str, list[object]] = {
 _OURS = "As measured for the manual"
 
 
-def model_cards() -> None:
+def _model_cards() -> None:
     """A table of the models, and the card of the one that was clicked."""
     cards, faults = catalogue.model_cards()
     rows = [
@@ -174,7 +173,7 @@ def _trainings() -> None:
         job_card(job, title, when_done="Done. The model is under Cards, and in the sidebar.")
 
 
-def reproductions() -> None:
+def _reproductions() -> None:
     """Show the tables and charts of a chosen paper, from our run or one of the user's."""
     with st.container(horizontal=True):
         titles = {study.title: name for name, study in STUDIES.items()}
@@ -198,7 +197,7 @@ def _table(table: Table, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         plain_text(table.title, "heading")
         export(cells, name)
-    st.html(html("table", table=cells))
+    st.html(render("table", table=cells))
     if any(row.interval for row in table.rows):
         with st.expander("As a chart, and each row's command"):
             st.altair_chart(model_charts.ours_and_the_papers(table), width="stretch")
@@ -210,11 +209,11 @@ page_title("Models", "Any of them fits either slot in the sidebar.")
 view = view_switch(["Cards", "Train", "Add your own", "The papers' tables"])
 
 if view == "Cards":
-    model_cards()
+    _model_cards()
 elif view == "Train":
     _training_form(current_selection())
     _trainings()
 elif view == "Add your own":
     predictions.predictions_form(current_selection())
 else:
-    reproductions()
+    _reproductions()

@@ -22,14 +22,9 @@ from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, ready_scores, show_cautions
 from pages.parts.widgets.text import advise, plain_text
 
-selection = page_heading(
-    "Overlap",
-    "WOR, the word overlap rate, is the shared words over the mean length (the paper's Figure 3).",
-)
-
 
 @dataclass(frozen=True)
-class Side:
+class _Side:
     """One of the data sets that are shown side by side, with its scores."""
 
     selection: Selection
@@ -40,7 +35,7 @@ class Side:
         return overlap.accuracy_by_bin(self.scored)
 
 
-def finding(side: Side) -> None:
+def _finding(side: _Side) -> None:
     """Say at which word overlap accuracy is lowest, and how well overlap alone would do."""
     judged = side.scored.judged
     if judged["label"].nunique() < 2:
@@ -57,7 +52,7 @@ def finding(side: Side) -> None:
     )
 
 
-def _second_data_set(selection: Selection) -> list[Side]:
+def _second_data_set(selection: Selection) -> list[_Side]:
     """Offer a second data set to compare. Return it in a list, which is empty without one."""
     others = [name for name in dataset_names() if name != selection.data]
     if not others:
@@ -79,10 +74,10 @@ def _second_data_set(selection: Selection) -> list[Side]:
     if scored.ready.empty:
         plain_text(f"There is no pair to show in {scope(other)}.", "note")
         return []
-    return [Side(other, scored)]
+    return [_Side(other, scored)]
 
 
-def _side_by_side(sides: Sequence[Side]) -> None:
+def _side_by_side(sides: Sequence[_Side]) -> None:
     """Show each data set's histogram of word overlap, and its accuracy in each bin."""
     histograms = [overlap.histogram(side.scored.ready) for side in sides]
     top = max(counts.to_numpy().max() / counts.to_numpy().sum() for counts in histograms)
@@ -94,7 +89,7 @@ def _side_by_side(sides: Sequence[Side]) -> None:
             _accuracy(side, key=f"accuracy_{number}")
 
 
-def _pairs_in_clicked_bin(sides: Sequence[Side]) -> None:
+def _pairs_in_clicked_bin(sides: Sequence[_Side]) -> None:
     """List the pairs in the bin of word overlap that was last clicked."""
     data, number = st.session_state.get("clicked_bin", (None, 0))
     for side in sides:
@@ -108,7 +103,7 @@ def _pairs_in_clicked_bin(sides: Sequence[Side]) -> None:
     st.caption("Click a bar or a point to list the pairs in its bin.")
 
 
-def _histogram(side: Side, counts: pd.DataFrame, top: float, *, key: str) -> None:
+def _histogram(side: _Side, counts: pd.DataFrame, top: float, *, key: str) -> None:
     pairs = side.scored.ready
     plain_text(f"{count(len(pairs), 'pair')} in {scope(side.selection)}", "heading")
     medians = pairs.groupby(label_names(pairs["label"]))["wor"].median()
@@ -117,7 +112,7 @@ def _histogram(side: Side, counts: pd.DataFrame, top: float, *, key: str) -> Non
     _clickable(wor_histogram(counts, top=top), side, key)
 
 
-def _accuracy(side: Side, *, key: str) -> None:
+def _accuracy(side: _Side, *, key: str) -> None:
     plain_text("Accuracy in each bin", "heading")
     if side.scored.judged.empty:
         plain_text("These pairs have no labels to measure against.", "faint")
@@ -129,7 +124,7 @@ def _accuracy(side: Side, *, key: str) -> None:
     show_cautions(side.selection)
 
 
-def _clickable(figure: Figure, side: Side, key: str) -> None:
+def _clickable(figure: Figure, side: _Side, key: str) -> None:
     def remember() -> None:
         points = st.session_state[key]["selection"]["points"]
         clicked = (side.selection.data, int(points[0]["x"] * overlap.BINS)) if points else (None, 0)
@@ -146,8 +141,12 @@ def _clickable(figure: Figure, side: Side, key: str) -> None:
     )
 
 
-first = Side(selection, current_scores(selection))
-finding(first)
+selection = page_heading(
+    "Overlap",
+    "WOR, the word overlap rate, is the shared words over the mean length (the paper's Figure 3).",
+)
+first = _Side(selection, current_scores(selection))
+_finding(first)
 sides = [first, *_second_data_set(selection)]
 
 _side_by_side(sides)
