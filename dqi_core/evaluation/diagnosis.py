@@ -1,4 +1,4 @@
-"""The diagnosis: the models' figures beside the baselines that they must beat, and what is wrong."""
+"""The diagnosis: a model's figures beside the baselines that it must beat, and what is wrong."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
