@@ -1,22 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint setup
+.PHONY: run test lint setup environment
 
 run: setup
 	$(BIN)/dqi app
 
-test: setup
+test: environment
 	$(BIN)/python -m pytest
 
-lint: setup
+lint: environment
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The app works without FrameNet's definitions, and the tests do not read them.
+setup: environment
+	@$(BIN)/dqi download framenet || echo "Set-up goes on without the definitions of frames."
+
 # An interpreter that the user names replaces the one that made .venv.
-setup:
+environment:
 	@$(PYTHON) install.py $(if $(filter file,$(origin PYTHON)),,--this-python)
 	@$(BIN)/dqi download spacy
 	@$(BIN)/dqi download encoder

@@ -1,12 +1,14 @@
 """The few things that are fetched, once, into the user's cache folder."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -28,9 +30,12 @@ ENCODER_REVISIONS = {
     "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
 }
+_ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _SPACY_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
 _NLTK_CORPORA = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
 _FRAMENET = "framenet_v17"
+_FRAMENET_SOURCES = (f"{_NLTK_CORPORA}/{_FRAMENET}.zip", "nltk_data")
+_DEFINITIONS = "framenet_v17-definitions"
 _QUORA = ("sentence-transformers/quora-duplicates", "41f699770310302022a4dd75d4cf903bfef9ea46")
 _QUORA_FILE = "pair-class/train-00000-of-00001.parquet"
 _SHA256 = {
@@ -45,37 +50,58 @@ def spacy_model(name: str) -> Path:
     release, package = f"{name}-{SPACY_MODEL_VERSION}", find_spec(name)
     if package and package.origin and Path(package.origin).with_name(release).is_dir():
         return Path(package.origin).with_name(release)
-    return _folder(
-        release,
-        url=f"{_SPACY_RELEASES}/{release}/{release}-py3-none-any.whl",
-        conda_package=f"spacy-model-{name}={SPACY_MODEL_VERSION}",
-    )
+    url = f"{_SPACY_RELEASES}/{release}/{release}-py3-none-any.whl"
+    conda_package = f"spacy-model-{name}={SPACY_MODEL_VERSION}"
+    return _fetched_once(release, lambda draft: _unpack(release, draft, url, conda_package))
 
 
 def sentence_encoder() -> Path:
     """The folder of the stock sentence encoder, at a pinned revision."""
-    name, revision = SENTENCE_ENCODER
+    name, _ = SENTENCE_ENCODER
 
     def fetch(draft: Path) -> None:
-        files = ["config.json", "tokenizer.json", "model.safetensors"]
         cure = (
             "Check the network and run `dqi download encoder`, or put the model's "
-            f"{', '.join(files)} in {downloads() / draft.name}."
+            f"{', '.join(_ENCODER_FILES)} in {downloads() / draft.name}."
         )
-        hub_files(name, files, cure, revision=revision, local_dir=draft)
+        cached = encoder_files(name, cure)
+        draft.mkdir()
+        for file in _ENCODER_FILES:
+            shutil.copyfile(cached / file, draft / file)
 
     return _fetched_once(name.partition("/")[2], fetch)
 
 
+def encoder_files(name: str, cure: str) -> Path:
+    """The folder in the Hub's cache with an encoder's configuration, tokenizer and weights.
+
+    Files that the cache has are used without the network. `cure` ends the error for a failure.
+    """
+    from huggingface_hub import hf_hub_download
+
+    with _hub_errors(name, cure):
+        revision = ENCODER_REVISIONS.get(name)
+        files = [hf_hub_download(name, file, revision=revision) for file in _ENCODER_FILES]
+    return Path(files[0]).parent
+
+
 def framenet() -> Path:
-    """The folder of FrameNet 1.7's XML."""
-    return _folder(_FRAMENET, url=f"{_NLTK_CORPORA}/{_FRAMENET}.zip", conda_package="nltk_data")
+    """The folder of all of FrameNet 1.7's XML, which is 850 MB. Only the parser's training and
+    evaluation need it."""
+    return _fetched_once(_FRAMENET, lambda draft: _unpack(_FRAMENET, draft, *_FRAMENET_SOURCES))
 
 
-def framenet_if_present() -> Path | None:
-    """FrameNet's folder if it has been fetched. This never fetches it."""
-    folder = downloads() / _FRAMENET
-    return folder if folder.is_dir() else None
+def framenet_definitions() -> Path:
+    """A folder with the part of FrameNet that defines its frames and roles, which is 15 MB."""
+    return definitions_if_present() or _fetched_once(
+        _DEFINITIONS, lambda draft: _unpack(_FRAMENET, draft, *_FRAMENET_SOURCES, part="frame")
+    )
+
+
+def definitions_if_present() -> Path | None:
+    """The folder of the definitions, or else of the whole release. This never fetches either."""
+    folders = (downloads() / name for name in (_DEFINITIONS, _FRAMENET))
+    return next((folder for folder in folders if folder.is_dir()), None)
 
 
 def quora(path: Path) -> None:
@@ -94,39 +120,46 @@ def hub_files(name: str, patterns: list[str], cure: str, **options: Any) -> Path
     """The folder of a Hub repository's files that match `patterns`, from the Hub's own client."""
     from huggingface_hub import snapshot_download
 
-    try:
+    with _hub_errors(name, cure):
         return Path(snapshot_download(name, allow_patterns=patterns, **options))
+
+
+@contextmanager
+def _hub_errors(name: str, cure: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # the client, its HTTP library and its transfers each have their own
-        cause = str(error).strip().partition("\n")[0]
+        cause = f"{type(error).__name__}: {error}".strip().partition("\n")[0]
         raise DqiError(
             f"Could not fetch {name} from the Hugging Face Hub ({cause}). {cure}"
         ) from error
 
 
-def _folder(name: str, *, url: str, conda_package: str) -> Path:
-    """The named folder out of its maker's zip file or, failing that, conda-forge's package."""
+def _unpack(name: str, draft: Path, url: str, conda_package: str, *, part: str = "") -> None:
+    """Fill `draft` with the named folder, or only with its subfolder `part`.
 
-    def fetch(draft: Path) -> None:
-        archive, unpacked = draft.with_name("archive.zip"), draft.with_name("unpacked")
-        try:
-            _retrieve(url, archive)
-            _check_hash(archive, name)
-            with zipfile.ZipFile(archive) as zipped:
-                zipped.extractall(unpacked)
-        except (OSError, zipfile.BadZipFile) as error:
-            if not _install_from_conda(conda_package, unpacked):
-                raise DqiError(
-                    f"Could not fetch {name} ({error}). Check the network and try again, "
-                    f"or unzip {url} and put its {name} folder at {downloads() / name}."
-                ) from error
-        if not (found := next((path for path in unpacked.rglob(name) if path.is_dir()), None)):
+    It comes from its maker's zip file or, failing that, from conda-forge's package.
+    """
+    archive, unpacked = draft.with_name("archive.zip"), draft.with_name("unpacked")
+    try:
+        _retrieve(url, archive)
+        _check_hash(archive, name)
+        with zipfile.ZipFile(archive) as zipped:
+            wanted = f"{name}/{part}/" if part else ""
+            zipped.extractall(unpacked, [file for file in zipped.namelist() if wanted in file])
+    except (OSError, zipfile.BadZipFile) as error:
+        if not _install_from_conda(conda_package, unpacked):
             raise DqiError(
-                f"The download has no folder named {name}. Try again, or get that folder by other "
-                f"means and put it at {downloads() / name}."
-            )
-        found.rename(draft)
-
-    return _fetched_once(name, fetch)
+                f"Could not fetch {name} ({error}). Check the network and try again, "
+                f"or unzip {url} and put its {name} folder at {downloads() / name}."
+            ) from error
+    if not (found := next((path for path in unpacked.rglob(name) if path.is_dir()), None)):
+        raise DqiError(
+            f"The download has no folder named {name}. Try again, or get that folder by other "
+            f"means and put it at {downloads() / name}."
+        )
+    (draft / part).parent.mkdir(exist_ok=True)
+    (found / part).rename(draft / part)
 
 
 def _fetched_once(name: str, fetch: Callable[[Path], None]) -> Path:
@@ -161,6 +194,10 @@ def _install_from_conda(package: str, target: Path) -> bool:
     micromamba = shutil.which("micromamba")
     if not micromamba:
         return False
-    options = ["-y", "-q", "--no-deps", "--always-copy", "-c", "conda-forge", "-p", str(target)]
+    print(f"Trying conda-forge's {package} instead, which may take minutes.", file=sys.stderr)
+    options = ["-y", "-q", "--no-deps", "-c", "conda-forge", "-p", str(target)]
+    # NLTK's data would leave 4 GB in micromamba's own cache. This one goes with the draft.
+    environment = os.environ | {"CONDA_PKGS_DIRS": str(target.with_name("packages"))}
     command = [micromamba, "create", *options, package]
-    return subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode == 0
+    ended = subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=False)
+    return ended.returncode == 0

@@ -1,7 +1,6 @@
 """BERT, which MiniLM is a small case of. Ours spares every command the import of transformers."""
 
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,11 +11,12 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-from dqi_core.base.downloads import ENCODER_REVISIONS
+from dqi_core.base.downloads import encoder_files
 from dqi_core.base.errors import DqiError
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
+_SPECIAL_PIECES = ("[CLS]", "[SEP]", "[UNK]")
 _LAYER_PARTS = {
     "self_attn.out_proj": "attention.output.dense",
     "norm1": "attention.output.LayerNorm",
@@ -164,26 +164,30 @@ def _rename_version_1_weights(_: nn.Module, state: dict[str, Tensor], *__: Any) 
 def pretrained(name: str) -> tuple[EncoderShape, Tokenizer, dict[str, Tensor]]:
     """A BERT model from a folder or the Hugging Face Hub."""
     shape, tokenizer, weights = checkpoint(name, EncoderShape, "BERT")
-    return shape, tokenizer, {key.removeprefix("bert."): value for key, value in weights.items()}
+    weights = {key.removeprefix("bert."): value for key, value in weights.items()}
+    if "encoder.layer.0.attention.self.query.weight" not in weights:
+        raise DqiError(f"The weights of the encoder {name} are not BERT's. Choose a BERT model.")
+    return shape, tokenizer, weights
 
 
 def checkpoint(
     name: str, shape_class: type[Shape], architecture: str
 ) -> tuple[Shape, Tokenizer, dict[str, Tensor]]:
     """The configuration, tokenizer and weights of a model in a folder or on the Hub."""
-    from huggingface_hub import hf_hub_download
-
-    fetch = partial(hf_hub_download, name, revision=ENCODER_REVISIONS.get(name))
+    cure = "Check the folder's or the model's name, the network and any proxy."
+    folder = Path(name) if Path(name).is_dir() else encoder_files(name, cure)
     try:
-        config, tokenizer, weights = (
-            Path(name, file) if Path(name).is_dir() else Path(fetch(file))
-            for file in ("config.json", "tokenizer.json", "model.safetensors")
-        )
-        shape = shape_class.model_validate_json(config.read_bytes())
-        return shape, Tokenizer.from_str(tokenizer.read_text(encoding="utf-8")), load_file(weights)
-    except (OSError, ValueError) as error:
+        shape = shape_class.model_validate_json((folder / "config.json").read_bytes())
+        tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
+        weights = load_file(folder / "model.safetensors")
+    except Exception as error:  # tokenizers and safetensors each have their own
         raise DqiError(
-            f"Could not get the encoder {name} ({str(error).splitlines()[0]}). It must be a "
-            f"{architecture} model, in a folder or on the Hugging Face Hub. Check its name and "
-            "the network."
+            f"Could not read the encoder {name} ({str(error).splitlines()[0]}). It must be a "
+            f"{architecture} model, with config.json, tokenizer.json and model.safetensors."
         ) from error
+    if missing := [piece for piece in _SPECIAL_PIECES if tokenizer.token_to_id(piece) is None]:
+        raise DqiError(
+            f"The encoder {name} has no {missing[0]} in its vocabulary, so it is not a "
+            f"{architecture} model that the workbench can train. Choose another encoder."
+        )
+    return shape, tokenizer, weights

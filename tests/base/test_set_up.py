@@ -3,14 +3,19 @@
 import hashlib
 import os
 import shutil
+import socket
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 
 import install
+from builders import AIRPORT, tiny_bert
 from dqi_core.base import downloads, openmp
 from dqi_core.base.errors import DqiError
+from dqi_core.nn.encoder import pretrained
 
 
 @pytest.mark.parametrize(
@@ -104,9 +109,10 @@ def publish(tmp_path, monkeypatch):
     )
     monkeypatch.setattr(downloads, "_install_from_conda", lambda *_: False)
 
-    def run(member, *, published=True):
+    def run(*members, published=True):
         with zipfile.ZipFile(tmp_path / "a.zip", "w") as zipped:
-            zipped.writestr(member, "")
+            for member in members:
+                zipped.writestr(member, "")
         if published:
             digest = hashlib.sha256((tmp_path / "a.zip").read_bytes()).hexdigest()
             monkeypatch.setitem(downloads._SHA256, "framenet_v17", digest)
@@ -121,9 +127,91 @@ def test_a_download_is_kept_only_if_it_is_the_published_one(publish):
     publish("another/frame.xml")
     with pytest.raises(DqiError, match="no folder named framenet_v17"):
         downloads.framenet()
-    assert downloads.framenet_if_present() is None
+    assert downloads.definitions_if_present() is None
     publish("framenet_v17/frame.xml")
     assert (downloads.framenet() / "frame.xml").is_file()
+
+
+def test_only_the_definitions_are_kept_until_all_of_framenet_is_needed(publish, tmp_path):
+    publish("framenet_v17/frame/Giving.xml", "framenet_v17/lu/lu1.xml")
+    definitions = downloads.framenet_definitions()
+    assert list((tmp_path / "downloads").rglob("*.xml")) == [definitions / "frame/Giving.xml"]
+    assert (downloads.framenet() / "lu/lu1.xml").is_file()
+
+
+def test_a_whole_release_gives_the_definitions_without_a_download(publish, tmp_path):
+    (release := tmp_path / "downloads/framenet_v17").mkdir(parents=True)
+    assert downloads.framenet_definitions() == release
+
+
+@pytest.mark.skipif(not shutil.which("make") or os.name == "nt", reason="needs make and a shell")
+def test_set_up_goes_on_without_the_definitions(tmp_path):
+    (dqi := tmp_path / "dqi").write_text('#!/bin/sh\necho "$2"; [ "$2" != framenet ]')
+    dqi.chmod(0o755)
+    command = ["make", "-s", "setup", "PYTHON=true", f"BIN={tmp_path}"]
+    said = subprocess.check_output(command, cwd=install.ROOT, text=True).splitlines()
+    assert said[-2:] == ["framenet", "Set-up goes on without the definitions of frames."]
+
+
+def python(code, **environment):
+    """What the code prints in a new process, since the Hub's client reads its variables once."""
+    inherited = {key: value for key, value in os.environ.items() if "proxy" not in key.lower()}
+    command = [sys.executable, "-c", code]
+    return subprocess.check_output(command, env=inherited | environment, text=True).strip()
+
+
+def test_offline_the_encoder_comes_from_the_hubs_cache(tmp_path):
+    name, revision = downloads.SENTENCE_ENCODER
+    snapshot = tmp_path / f"models--{name.replace('/', '--')}" / "snapshots" / revision
+    snapshot.mkdir(parents=True)
+    for file in ("config.json", "tokenizer.json", "model.safetensors"):
+        (snapshot / file).write_text(file)
+    code = f"""
+from pathlib import Path
+from dqi_core.base import downloads
+downloads.downloads = lambda: Path({str(tmp_path)!r})
+print((downloads.sentence_encoder() / "model.safetensors").read_text())
+"""
+    assert python(code, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path)) == "model.safetensors"
+
+
+@pytest.mark.slow
+def test_a_proxy_that_is_down_is_a_clear_error(tmp_path):
+    code = """
+import time
+from dqi_core.base.errors import DqiError
+from dqi_core.nn.encoder import pretrained
+time.sleep = lambda seconds: None  # between the client's tries
+try:
+    pretrained("lab/model")
+except DqiError as error:
+    print(error)
+"""
+    with socket.socket() as closed:  # bound, so that nothing else can listen on its port
+        closed.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        said = python(code, HTTPS_PROXY=proxy, HF_HUB_OFFLINE="0", HF_HUB_CACHE=str(tmp_path))
+    assert said.startswith("Could not fetch lab/model") and said.endswith("any proxy.")
+
+
+def test_a_proxy_that_refuses_is_a_clear_error(monkeypatch):
+    class ProxyError(Exception):
+        """The HTTP library's is no OSError, and the Hub's client lets it through."""
+
+    def refuse(*_, **__):
+        raise ProxyError("407 Proxy Authentication Required")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    with pytest.raises(DqiError, match="407 Proxy"):
+        pretrained("lab/model")
+
+
+def test_an_encoder_without_cls_is_refused(tmp_path):
+    tiny_bert(tmp_path, [AIRPORT])
+    tokenizer = tmp_path / "tokenizer.json"
+    tokenizer.write_text(tokenizer.read_text().replace("[CLS]", "<s>"))
+    with pytest.raises(DqiError, match=r"has no \[CLS\]"):
+        pretrained(str(tmp_path))
 
 
 def test_quora_comes_through_the_hubs_client_at_a_fixed_revision(tmp_path, monkeypatch):

@@ -24,7 +24,7 @@ def fetch(tmp_path, monkeypatch):
         (release / "frame" / "Commerce_sell.xml").write_text(FRAME)
 
     monkeypatch.setattr(jobs, "framenet", download)
-    present = "dqi_core.frames.definitions.framenet_if_present"
+    present = "dqi_core.frames.definitions.definitions_if_present"
     monkeypatch.setattr(present, lambda: release if release.is_dir() else None)
     job = jobs.Job(task="download", kind="framenet", selection=Selection())
     return lambda: jobs._work(job, silent)

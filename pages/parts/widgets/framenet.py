@@ -54,11 +54,11 @@ def frame_card(frame: str, filled: Collection[str] = ()) -> None:
 
 
 def offer_definitions(key: str) -> None:
-    """Unless FrameNet is here already, a button that fetches it in the background."""
+    """Unless the definitions are here already, a button that fetches them in the background."""
     if has_definitions():
         return
-    lacking = "The definitions of frames and roles are in FrameNet, which is not downloaded yet."
+    lacking = "FrameNet's definitions of frames and roles are not downloaded yet."
     if is_read_only():
         plain_text(lacking, "faint")
     else:
-        offer(_FETCHING, lacking, "Fetch FrameNet", key=f"framenet_{key}")
+        offer(_FETCHING, lacking, "Fetch the definitions", key=f"framenet_{key}")
