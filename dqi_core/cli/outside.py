@@ -70,7 +70,7 @@ def register(
         Option(help="Of a model with one output: logit, probability, similarity or 0-5."),
     ] = None,
     threshold: Annotated[
-        float | None, Option(help="From 0 to 1. By default 0.5, or 0.7 for a cosine.")
+        float | None, Option(help="From 0 to 1. By default it is chosen on pairs.")
     ] = None,
     revision: Annotated[str | None, Option(help="A commit, tag or branch on the Hub.")] = None,
     replace: options.Replace = False,

@@ -35,6 +35,7 @@ class ModelCard(BaseModel, frozen=True):
     settings: dict[str, Any]
     data: TrainingData | None = None  # None for a model from outside
     threshold: float = 0.5
+    threshold_checked: bool = False  # of a registered model: tried on pairs, or the user's own
     parser_digest: str | None = None  # None for a model that reads no frames
     scores: dict[str, dict[str, float]] = {}  # split → measure → value
     dev_curve: list[dict[str, float]] = []

@@ -1,7 +1,10 @@
 """What can fill a pipeline's slot: a stored model, a user's function, or their column of scores."""
 
+import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from typing import ClassVar, Self
 
 import numpy as np
@@ -9,6 +12,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.threads import one_at_a_time
+from dqi_core.models.external.threshold import TrialScores
 from dqi_core.models.interfaces import Pairs, Probabilities, Scorer
 from dqi_core.pipeline.metrics import THRESHOLD
 from dqi_core.workspace import models
@@ -16,6 +21,7 @@ from dqi_core.workspace import models
 ModelFunction = Callable[[list[tuple[str, str]]], ArrayLike]
 
 _ROUNDING = 1e-6  # float32 can overshoot 1 by this much
+_FIRST_COSINE_THRESHOLD = 0.7  # which workbench 0.1 gave every bi-encoder
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,11 @@ class StoredModel:
     def named(cls, name: str) -> Self:
         """The model that has this name now. Its weights are not loaded until they are needed."""
         digest, card = models.digest(name), models.card(name)
-        return cls(name, digest, card.threshold, bool(card.parser_digest))
+        threshold = card.threshold
+        unchecked = card.kind == "bi-encoder" and not card.threshold_checked
+        if unchecked and threshold == _FIRST_COSINE_THRESHOLD:
+            threshold = _check_first_threshold(name, digest)
+        return cls(name, digest, threshold, bool(card.parser_digest))
 
     def load(self) -> Scorer:
         """Refuses a replacement, whose results would be cached under the old model's digest."""
@@ -46,6 +56,30 @@ class StoredModel:
     def predict(self, pairs: Pairs) -> Probabilities:
         """Not a number for a pair that a table of predictions does not cover."""
         return self.load().predict_proba(pairs)
+
+
+@one_at_a_time
+@cache
+def _check_first_threshold(name: str, digest: str) -> float:
+    """Try the threshold that workbench 0.1 gave a bi-encoder, and note the result on its card.
+
+    Its owner may have chosen it, or reported figures with it, so it stays unless it is unusable.
+    """
+    threshold = _FIRST_COSINE_THRESHOLD
+    trial = TrialScores.of(models.load(name))
+    if not trial.is_usable(threshold):
+        threshold = trial.balanced_threshold()
+        logging.getLogger(__name__).warning(
+            "At %s, model %r gave nearly every pair the same verdict, so its threshold is now %s.",
+            _FIRST_COSINE_THRESHOLD,
+            name,
+            threshold,
+        )
+    if models.digest(name) == digest:
+        with suppress(DqiError, OSError):  # a read-only workspace checks it again next time
+            checked = {"threshold": threshold, "threshold_checked": True}
+            models.card(name).model_copy(update=checked).write(models.folder_for(name))
+    return threshold
 
 
 @dataclass(frozen=True)

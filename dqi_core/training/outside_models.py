@@ -8,9 +8,10 @@ from dqi_core.base.errors import DqiError, unknown
 from dqi_core.base.front_end import option
 from dqi_core.base.limits import MAX_QUESTION_CHARACTERS
 from dqi_core.models.card import ModelCard
-from dqi_core.models.external.bi_encoder import BiEncoder, is_bi_encoder
-from dqi_core.models.external.pretrained import model_folder
+from dqi_core.models.external.bi_encoder import BiEncoder
+from dqi_core.models.external.pretrained import is_bi_encoder, model_folder
 from dqi_core.models.external.sequence_classifier import SequenceClassifier
+from dqi_core.models.external.threshold import TrialScores
 from dqi_core.models.interfaces import Pairs, Scorer
 from dqi_core.pairs.numbers import CONFIDENCE, SCALES
 from dqi_core.pipeline.metrics import THRESHOLD
@@ -18,7 +19,6 @@ from dqi_core.pipeline.presets import check_threshold
 from dqi_core.training.train import check_model_name
 from dqi_core.workspace import models
 
-_COSINE_THRESHOLD = 0.7  # unrelated questions on one topic often pass 0.5
 _TRIAL = [
     ("Why?", "How do I bake bread?"),
     ("How do I bake rye bread at home?", "What is the way to bake bread without an oven?"),
@@ -38,7 +38,9 @@ def register(
 ) -> str:
     """Try the model, and copy it into the workspace, so that it needs no network afterwards.
 
-    Returns a sentence or two on how it will be scored."""
+    `source` is a folder or a name on the Hub. Unless a `threshold` is given, one is chosen on
+    pairs. Returns a few sentences on how the model will be scored.
+    """
     check_model_name(name, replace=replace)
     if threshold is not None:
         check_threshold(threshold)
@@ -51,8 +53,9 @@ def register(
         else {"source": Path(source).resolve().name}
     )
     try:
-        model = _loaded(folder, origin, positive, scale, threshold)
+        model = _loaded(folder, origin, positive, scale)
         _check_scores(model)
+        threshold, reason = _threshold(model) if threshold is None else (threshold, "as given")
     except DqiError as error:
         raise DqiError(f"{source}: {error}") from None
     except Exception as error:  # the tokenizers, safetensors and torch each have their own
@@ -61,17 +64,14 @@ def register(
             f"Could not score a pair with {source} ({cause}). It must be a sequence-classification "
             "or sentence-transformers model, with safetensors weights and no code of its own."
         ) from error
+    model.card = model.card.model_copy(update={"threshold": threshold, "threshold_checked": True})
     models.write(model, name)
     pinned = f" It is revision {commit} on the Hub." if commit else ""
-    return f"{model.description} Its threshold is {model.card.threshold:g}.{pinned}"
+    return f"{model.description} Its threshold is {threshold:.7g}, {reason}.{pinned}"
 
 
 def _loaded(
-    folder: Path,
-    origin: dict[str, str],
-    positive: str | None,
-    scale: str | None,
-    threshold: float | None,
+    folder: Path, origin: dict[str, str], positive: str | None, scale: str | None
 ) -> BiEncoder | SequenceClassifier:
     if is_bi_encoder(folder):
         if positive or scale:
@@ -79,14 +79,26 @@ def _loaded(
                 f"The model is scored by cosine, so leave out {option('positive')} and "
                 f"{option('scale')}."
             )
-        threshold = _COSINE_THRESHOLD if threshold is None else threshold
-        return BiEncoder(ModelCard(kind="bi-encoder", settings=origin, threshold=threshold), folder)
+        encoder = BiEncoder(ModelCard(kind="bi-encoder", settings=origin), folder)
+        encoder.check_weights()
+        encoder.choose_prompt()
+        return encoder
     settings = origin | {"positive": positive, "scale": scale}
-    threshold = THRESHOLD if threshold is None else threshold
-    card = ModelCard(kind="sequence-classifier", settings=settings, threshold=threshold)
+    card = ModelCard(kind="sequence-classifier", settings=settings)
     classifier = SequenceClassifier(card, folder)
+    classifier.check_weights()
     classifier.check_scale()
     return classifier
+
+
+def _threshold(model: BiEncoder | SequenceClassifier) -> tuple[float, str]:
+    """A threshold, and how it was chosen. A classifier keeps the one that it was trained to have,
+    if that is usable. A cosine has none of its own."""
+    trial = TrialScores.of(model)
+    pairs = f"{trial.pairs} pairs that come with the workbench"
+    if isinstance(model, SequenceClassifier) and trial.is_usable(THRESHOLD):
+        return THRESHOLD, f"a classifier's usual one, which was checked on {pairs}"
+    return trial.balanced_threshold(), f"chosen to balance its two kinds of error on {pairs}"
 
 
 def _check_scores(model: Scorer) -> None:

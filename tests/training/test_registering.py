@@ -2,24 +2,35 @@
 
 import json
 import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
+from sentence_transformers import CrossEncoder, SentenceTransformer
+from sentence_transformers.sentence_transformer import modules
 
 from builders import AIRPORT, PARK, tiny_bert
+from dqi_core.models.external.threshold import TrialScores
 from dqi_core.models.interfaces import Pairs
 from dqi_core.nn.encoder import Encoder, pretrained
+from dqi_core.pipeline.scorers import StoredModel
 from dqi_core.workspace import models
 
 PAIRS = [(AIRPORT, PARK), ("Go", PARK)]
+# Two tiny models as workbench 0.1 stored them, and its scores for PAIRS.
+RELEASED = Path(__file__).parent / "registered-by-0.1"
+RELEASED_SCORES = {"classifier": [0.589023, 0.583097], "cosine": [0.929823, 0.386059]}
 
 
 @pytest.fixture
 def folder(tmp_path):
     (folder := tmp_path / "model").mkdir()
-    tiny_bert(folder, [AIRPORT, PARK])
+    tiny_bert(folder, [AIRPORT, PARK, "what is the a to my in of why query"])
     return folder
 
 
@@ -86,38 +97,195 @@ def test_a_hub_model_is_fetched_whole_first_and_its_revision_recorded(dqi, folde
     assert os.environ["DISABLE_SAFETENSORS_CONVERSION"]
 
 
+def bi_encoder(folder, *layers, name="made", **settings):
+    """A model that the library made and saved, and its folder."""
+    save(folder, transformers.AutoModel)
+    parts = [modules.Transformer(str(folder)), modules.Pooling(16), *layers]
+    model = SentenceTransformer(modules=parts, device="cpu", **settings)
+    model.save(str(made := folder.with_name(name)), create_model_card=False)
+    return model, made
+
+
+def cosines(model, prompt=None):
+    vectors = (model.encode(list(pair), prompt=prompt, normalize_embeddings=True) for pair in PAIRS)
+    return pytest.approx([max(0, first @ second) for first, second in vectors], abs=1e-5)
+
+
+def edit(file, **changes):
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | changes))
+
+
 @pytest.mark.parametrize(
-    ("pooling", "dense"),
+    ("dense", "settings"),
+    [({}, {}), ({"use_residual": True}, {}), ({}, {"truncate_dim": 4})],
+)
+def test_a_bi_encoder_has_the_librarys_cosines(dqi, folder, dense, settings):
+    model, made = bi_encoder(folder, modules.Dense(16, 16, **dense), **settings)
+    assert "cosine" in dqi("register", made, "--name", "mine").out
+    assert scores() == cosines(model)
+
+
+def test_static_embeddings_are_a_bi_encoder_too(dqi, folder):
+    tokenizer = transformers.BertTokenizer.from_pretrained(folder)
+    static = modules.StaticEmbedding(tokenizer, embedding_dim=8)
+    model = SentenceTransformer(modules=[static], device="cpu")
+    model.save(str(made := folder.with_name("made")), create_model_card=False)
+    assert not dqi("register", made, "--name", "mine").failure
+    assert scores() == cosines(model)
+    assert [models.load("mine").reads_all_of(PARK * n) for n in (1, 200)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "prompt"),
     [
-        ({"pooling_mode_mean_tokens": True, "pooling_mode_cls_token": False}, False),
-        ({"pooling_mode": "cls"}, True),
+        ("made", {"prompts": {"query": "why ", "document": "what "}}, "why "),
+        ("made", {"prompts": {"query": "why ", "STS": "what "}}, "what "),
+        ("made", {"prompts": {"query": "why ", "a": "my "}, "default_prompt_name": "a"}, "my "),
+        ("multilingual-e5-base", {}, "query: "),
+        ("multilingual-e5-large-instruct", {}, ""),
     ],
 )
-def test_a_bi_encoder_is_scored_by_cosine(dqi, folder, pooling, dense):
-    network, layer = save(folder, transformers.AutoModel), torch.nn.Linear(16, 8)
-    kinds = ["Transformer", "Pooling", *["Dense"] * dense, "Normalize"]
-    modules = [
-        {"type": f"sentence_transformers.models.{k}", "path": k * (k != kinds[0])} for k in kinds
-    ]
-    (folder / "modules.json").write_text(json.dumps(modules))
-    shape = {"in_features": 16, "out_features": 8, "activation_function": "torch.nn.Tanh"}
-    for name, config in (("Pooling", pooling), ("Dense", shape)):
-        (folder / name).mkdir()
-        (folder / name / "config.json").write_text(json.dumps(config))
-    save_file(
-        {f"linear.{k}": v for k, v in layer.state_dict().items()},
-        folder / "Dense/model.safetensors",
-    )
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+def test_both_questions_follow_the_models_prompt(dqi, folder, name, settings, prompt):
+    model, made = bi_encoder(folder, name=name, **settings)
+    said = dqi("register", made, "--name", "mine").out
+    assert (repr(prompt) in " ".join(said.split())) == bool(prompt)
+    assert scores() == cosines(model, prompt)
 
-    def vector(text):
-        states = network(**tokenizer(text, return_tensors="pt")).last_hidden_state[0]
-        return layer(states[0]).tanh() if dense else states.mean(dim=0)
 
-    assert "cosine" in dqi("register", folder, "--name", "mine").out
-    cosines = [torch.cosine_similarity(vector(a), vector(b), dim=0).item() for a, b in PAIRS]
-    assert scores() == pytest.approx(cosines, abs=1e-5)
-    assert models.card("mine").threshold == 0.7
+def test_a_cross_encoder_that_pools_reads_the_pair_together(dqi, folder):
+    save(folder, transformers.AutoModel)
+    head = modules.Dense(16, 1, activation_function=None, module_output_name="scores")
+    parts = [modules.Transformer(str(folder)), modules.Pooling(16, "cls"), head]
+    model = CrossEncoder(modules=parts, device="cpu")
+    model.save(str(made := folder.with_name("made")), create_model_card=False)
+    assert not dqi("register", made, "--name", "mine", "--scale", "logit").failure
+    both_orders = [model.predict([pair, pair[::-1]]).mean() for pair in PAIRS]
+    assert scores() == pytest.approx(both_orders, abs=1e-5)
+
+
+def test_a_threshold_is_chosen_on_pairs_unless_it_is_given(dqi, folder):
+    _, made = bi_encoder(folder)
+    said = " ".join(dqi("register", made, "--name", "mine").out.split())
+    threshold, trial = models.card("mine").threshold, TrialScores.of(models.load("mine"))
+    assert not trial.is_usable(0.7)  # as with E5, all of its cosines are high
+    missed, accepted = trial.error_rates(threshold)
+    assert missed == pytest.approx(accepted, abs=0.05)
+    assert f"Its threshold is {threshold}, chosen" in said
+    dqi("register", made, "--name", "given", "--threshold", "0.7")
+    assert StoredModel.named("given").threshold == 0.7
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("bias", "keeps_a_half"), [(0, True), (5, False)])
+def test_a_classifier_keeps_its_threshold_if_that_is_usable(dqi, folder, bias, keeps_a_half):
+    network = classifier(folder)
+    dqi("register", folder, "--name", "first")
+    middle = torch.tensor(TrialScores.of(models.load("first")).others).median().logit()
+    network.classifier.bias.data[1] += bias - middle
+    network.save_pretrained(folder)
+    dqi("register", folder, "--name", "mine")
+    threshold = models.card("mine").threshold
+    assert (threshold == 0.5) == keeps_a_half
+    assert TrialScores.of(models.load("mine")).is_usable(threshold)
+
+
+@pytest.mark.parametrize("kind", ["classifier", "bi-encoder"])
+def test_a_folder_without_a_tokenizer_is_refused(dqi, folder, kind):
+    if kind == "classifier":
+        classifier(folder)
+    else:
+        _, folder = bi_encoder(folder)
+    for file in folder.glob("tokenizer*"):
+        file.unlink()
+    assert "no tokenizer files" in dqi("register", folder, "--name", "mine").failure
+
+
+@pytest.mark.parametrize("auto_class", [transformers.AutoModel, transformers.AutoModelForCausalLM])
+def test_a_model_without_a_classifier_is_refused(dqi, folder, auto_class):
+    save(folder, auto_class, transformers.GPT2Config)
+    assert "no trained classifier" in dqi("register", folder, "--name", "mine").failure
+
+
+def test_a_bi_encoder_that_lacks_a_weight_is_refused(dqi, folder):
+    _, made = bi_encoder(folder)
+    weights = load_file(made / "model.safetensors")
+    del weights["embeddings.LayerNorm.bias"]
+    save_file(weights, made / "model.safetensors")
+    assert "lacks embeddings.LayerNorm.bias" in dqi("register", made, "--name", "mine").failure
+
+
+def test_a_kind_that_the_library_would_convert_is_refused(dqi, folder):
+    _, made = bi_encoder(folder)
+    edit(made / "config_sentence_transformers.json", model_type="SparseEncoder")
+    assert "cannot run a SparseEncoder" in dqi("register", made, "--name", "mine").failure
+
+
+def test_no_pickle_is_opened(dqi, folder, monkeypatch):
+    monkeypatch.setattr(torch, "load", lambda *_, **__: pytest.fail("A pickle was opened"))
+    _, made = bi_encoder(folder, modules.Dense(16, 8))
+    for name in ("pytorch_model.bin", "adapter_model.bin", "2_Dense/pytorch_model.bin"):
+        torch.save({}, made / name)
+    edit(made / "sentence_bert_config.json", model_kwargs={"use_safetensors": False})
+    edit(made / "config.json", transformers_weights="adapter_model.bin")
+    assert not dqi("register", made, "--name", "mine").failure
+    assert scores()[0] > 0
+    assert not list(models.folder_for("mine").rglob("*.bin"))
+    (made / "2_Dense/model.safetensors").unlink()
+    assert "Dense module has no safetensors" in dqi("register", made, "--name", "other").failure
+
+
+@pytest.mark.parametrize("place", ["module", "activation", "network"])
+def test_a_models_own_code_is_not_run(dqi, folder, place):
+    _, made = bi_encoder(folder, modules.Dense(16, 8))
+    (made / "own.py").write_text(f"open({str(folder / 'ran')!r}, 'w')")
+    if place == "module":
+        listed = json.loads((made / "modules.json").read_bytes())
+        listed[1]["type"] = "own.Pooling"
+        (made / "modules.json").write_text(json.dumps(listed))
+    elif place == "activation":
+        edit(made / "2_Dense/config.json", activation_function="own.Activation")
+    else:
+        edit(made / "config.json", model_type="own", auto_map={"AutoConfig": "own.Config"})
+        edit(made / "sentence_bert_config.json", config_kwargs={"trust_remote_code": True})
+    assert "code of its own" in dqi("register", made, "--name", "mine").failure
+    assert not (folder / "ran").exists()
+
+
+def test_a_function_that_a_folder_names_is_not_called(dqi, folder, monkeypatch):
+    monkeypatch.setattr(torch, "seed", lambda: pytest.fail("The function was called"))
+    classifier(folder, sentence_transformers={"activation_fn": "torch.seed"})
+    assert not dqi("register", folder, "--name", "mine").failure
+
+
+@pytest.mark.parametrize("name", RELEASED_SCORES)
+def test_a_model_that_the_first_release_stored_keeps_its_scores(name):
+    shutil.copytree(RELEASED / name, models.folder_for("mine"))
+    assert scores() == pytest.approx(RELEASED_SCORES[name], abs=1e-5)
+
+
+def test_the_first_releases_threshold_is_replaced_only_if_it_is_unusable(monkeypatch):
+    for name in ("mine", "usable"):
+        shutil.copytree(RELEASED / "cosine", models.folder_for(name))
+    digest = models.digest("mine")
+    expected = TrialScores.of(models.load("mine")).balanced_threshold()
+    assert StoredModel.named("mine").threshold == models.card("mine").threshold == expected != 0.7
+    assert models.digest("mine") == digest  # or its cached scores and adapted models would be lost
+    monkeypatch.setattr(TrialScores, "is_usable", lambda *_: True)
+    assert StoredModel.named("usable").threshold == 0.7
+    assert models.card("usable").threshold_checked
+
+
+@pytest.mark.slow
+def test_only_a_command_that_uses_a_registered_model_imports_the_library():
+    shutil.copytree(RELEASED / "cosine", models.folder_for("mine"))
+    script = """
+import atexit, sys
+from dqi_core.cli import main
+atexit.register(lambda: print({"sentence_transformers", "transformers"} & set(sys.modules)))
+main()
+"""
+    command = [sys.executable, "-c", script, "compare", AIRPORT, PARK]
+    assert subprocess.check_output(command, text=True).splitlines()[-1] == "set()"
 
 
 def test_a_bert_whose_norms_say_gamma_and_beta_loads(folder):

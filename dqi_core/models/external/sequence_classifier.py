@@ -4,17 +4,14 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import transformers
 from numpy.typing import NDArray
 from scipy.special import softmax
-from torch import Tensor, nn
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.front_end import option
 from dqi_core.models.card import ModelCard
 from dqi_core.models.external.pretrained import Pretrained
 from dqi_core.models.interfaces import Pairs, Probabilities
-from dqi_core.nn.runtime import Runner
 from dqi_core.pairs.labels import positive_class
 from dqi_core.pairs.numbers import as_probabilities
 
@@ -30,18 +27,13 @@ class SequenceClassifier:
 
     def __init__(self, card: ModelCard, source: str | Path) -> None:
         self.card = card
-        self._model = Pretrained(Path(source), transformers.AutoModelForSequenceClassification)
-        if self._model.untrained:
-            raise DqiError(
-                f"The model has no trained classifier (it lacks {self._model.untrained[0]}), so "
-                "its scores would be random. Fine-tune it for sequence classification first, or "
-                "save it with sentence-transformers to have it scored by cosine."
-            )
+        self._pretrained = Pretrained(Path(source))
+        self._model = self._pretrained.model
         self._classes = [name for _, name in sorted(self._model.config.id2label.items())]
+        if len(self._classes) != self._model.num_labels:  # a later layer gives the scores
+            self._classes = [f"LABEL_{number}" for number in range(self._model.num_labels)]
         self._positive = positive_class(self._classes, card.settings["positive"])
         self._scale = card.settings.get("scale") or "logit"
-        # Its owner wants to study the model's own scores, so they are never rounded.
-        self._run = Runner(_Logits(self._model), float32=True)
 
     def predict_proba(self, pairs: Pairs) -> Probabilities:
         ordered = [sorted(pair) for pair in pairs.texts]
@@ -53,7 +45,19 @@ class SequenceClassifier:
         return np.asarray(found.reshape(2, -1).mean(axis=0))
 
     def reads_all_of(self, text: str) -> bool:
-        return 2 * self._model.length_of(text) <= self._model.longest
+        return 2 * self._pretrained.length_of(text) <= self._pretrained.longest
+
+    def check_weights(self) -> None:
+        """Refuse a model that lacks some weights, as a plain encoder lacks a classifier's."""
+        lacking = self._pretrained.untrained_weights()
+        if len(self._model) > 1:  # it pools for itself, so BERT's own pooler is never used
+            lacking = [key for key in lacking if "pooler" not in key]
+        if lacking:
+            raise DqiError(
+                f"The model has no trained classifier (it lacks {lacking[0]}), so its scores "
+                "would be random. Fine-tune it for sequence classification first, or save it "
+                "with sentence-transformers to have it scored by cosine."
+            )
 
     def check_scale(self) -> None:
         """Refuse a regression head unless its scale was given: a sigmoid would make a duplicate
@@ -87,10 +91,10 @@ class SequenceClassifier:
             read = f"Its one output is read on the scale {self._scale!r}"
         else:
             read = f"Its class {self._classes[self._positive]!r} means duplicate"
-        return f"{read}, and it reads up to {self._model.longest} word pieces of a pair."
+        return f"{read}, and it reads up to {self._pretrained.longest} word pieces of a pair."
 
     def save(self, folder: Path) -> None:
-        self._model.save(folder)
+        self._pretrained.save(folder)
 
     @classmethod
     def load(cls, card: ModelCard, folder: Path) -> Self:
@@ -98,17 +102,5 @@ class SequenceClassifier:
 
     def _outputs(self, pairs: list[list[str]]) -> NDArray[np.float64]:
         """→ (pairs, classes)"""
-        rows = self._run([self._model.encoded(*pair) for pair in pairs])
-        return np.array([row.tolist() for row in rows]).reshape(-1, len(self._classes))
-
-
-class _Logits(nn.Module):
-    """A pretrained classifier, wrapped so that it returns only its logits."""
-
-    def __init__(self, model: Pretrained) -> None:
-        super().__init__()
-        self._model = model
-
-    def forward(self, batch: Tensor) -> Tensor:
-        logits: Tensor = self._model(batch)[0].logits
-        return logits
+        starts = [tuple(map(self._pretrained.start_of, pair)) for pair in pairs]
+        return self._pretrained.run(self._model.predict, starts).reshape(-1, len(self._classes))
