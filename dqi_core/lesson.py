@@ -75,7 +75,7 @@ def nearest_words(word: str, most: int = 6) -> list[tuple[str, float]]:
 
 
 def closeness(first: str, second: str) -> tuple[float, float] | None:
-    """Their cosine, and the share of all words that lie further from the first than the second."""
+    """Return two words' cosine, and the share of all words that are further from the first."""
     rows, cosines = _cosines(first)
     if not len(cosines) or second not in rows:
         return None
@@ -87,20 +87,6 @@ def unshared_words(parses: Sequence[Parse]) -> tuple[list[str], list[str]]:
     """The words of each question that the other lacks."""
     first, second = (dict.fromkeys(word.text for word in matching_words(p)) for p in parses)
     return [w for w in first if w not in second], [w for w in second if w not in first]
-
-
-def _cosines(word: str) -> tuple[dict[str, int], NDArray[np.float32]]:
-    rows, vectors = _unit_vectors()
-    return rows, vectors @ vectors[rows[word]] if word in rows else vectors[:0, 0]
-
-
-@one_at_a_time
-@cache
-def _unit_vectors() -> tuple[dict[str, int], NDArray[np.float32]]:
-    network = models.load(preset_named("paper").neural)
-    assert isinstance(network, Embedding)
-    rows, vectors = network.word_vectors()
-    return rows, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def who_is_right(comparison: Comparison, *, duplicate: bool) -> str:
@@ -192,6 +178,20 @@ def what_the_vectors_see(comparison: Comparison) -> str:
             roles = listed([role.name for role in pair.crossed])
             return f"In {frame}, {roles} have changed places, yet Mᴿ gives it a perfect match."
     return "To see this, write two questions in which the same words change places."
+
+
+def _cosines(word: str) -> tuple[dict[str, int], NDArray[np.float32]]:
+    rows, vectors = _unit_vectors()
+    return rows, vectors @ vectors[rows[word]] if word in rows else vectors[:0, 0]
+
+
+@one_at_a_time
+@cache
+def _unit_vectors() -> tuple[dict[str, int], NDArray[np.float32]]:
+    network = models.load(preset_named("paper").neural)
+    assert isinstance(network, Embedding)
+    rows, vectors = network.word_vectors()
+    return rows, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def _set(members: Iterable[str]) -> str:

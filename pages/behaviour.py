@@ -173,10 +173,8 @@ def _failing_pairs(check: Check, test: str, model: str, suite: Suite) -> None:
     rows = st.container(gap="xsmall")
     page = page_of(len(failed), f"failures_{test}_{model}", _LISTED)
     for position, pair in list(enumerate(failed.to_dict("records")))[page]:
-        key, texts = (
-            f"{failed.index[position]}_{pair['pair_id']}",
-            (pair["question1"], pair["question2"]),
-        )
+        key = f"{failed.index[position]}_{pair['pair_id']}"
+        texts = pair["question1"], pair["question2"]
         with rows.container(border=True):
             questions, score, opening, striking = st.columns(
                 [12, 2, 2, 2], vertical_alignment="center"

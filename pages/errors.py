@@ -30,7 +30,7 @@ from pages.parts.widgets.tables import data_table
 from pages.parts.widgets.text import figures, plain_text
 
 _KINDS = {"False positives": 0, "False negatives": 1}  # and their label
-_CULPRITS = {"gbdt": "frame model", "neural": "neural model", "both": "both models"}
+_WRONG_MODELS = {"gbdt": "frame model", "neural": "neural model", "both": "both models"}
 
 _FIRST = 50  # pairs explained unasked
 _FEATURE_KINDS = {
@@ -52,7 +52,7 @@ _COLUMNS = {
 def _who_was_wrong(errors: pd.DataFrame) -> None:
     """Count the errors by whether one model or both were wrong."""
     items = []
-    for key, name in _CULPRITS.items():
+    for key, name in _WRONG_MODELS.items():
         labels = errors.loc[errors["wrong"] == key, "label"]
         detail = f"{(labels == 0).sum():,} false positive, {(labels == 1).sum():,} false negative"
         title = "Both models are wrong" if key == "both" else f"Only the {name} is wrong"
@@ -75,11 +75,11 @@ def _error_list(errors: pd.DataFrame, selection: Selection) -> None:
             bind="query-params",
             help="A false positive is called a duplicate but labelled otherwise.",
         )
-        culprit = st.selectbox(
+        wrong_model = st.selectbox(
             "Which model was wrong",
-            list(_CULPRITS),
+            list(_WRONG_MODELS),
             None,
-            format_func=_CULPRITS.__getitem__,
+            format_func=_WRONG_MODELS.__getitem__,
             key="culprit",
             bind="query-params",
             placeholder="Any",
@@ -87,9 +87,9 @@ def _error_list(errors: pd.DataFrame, selection: Selection) -> None:
             disabled=current_pipeline().alone,
         )
     listed = errors[errors["label"] == _KINDS[kind]]
-    if culprit and not current_pipeline().alone:
-        listed = listed[listed["wrong"] == culprit]
-    listed = listed.assign(wrong=listed["wrong"].map(_CULPRITS))
+    if wrong_model and not current_pipeline().alone:
+        listed = listed[listed["wrong"] == wrong_model]
+    listed = listed.assign(wrong=listed["wrong"].map(_WRONG_MODELS))
     pair_list(
         listed, kind.lower().replace(" ", "-"), extra=[] if current_pipeline().alone else ["wrong"]
     )

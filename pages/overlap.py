@@ -35,7 +35,7 @@ class _Side:
         return overlap.accuracy_by_bin(self.scored)
 
 
-def _finding(side: _Side) -> None:
+def _weakest_bin(side: _Side) -> None:
     """Say at which word overlap accuracy is lowest, and how well overlap alone would do."""
     judged = side.scored.judged
     if judged["label"].nunique() < 2:
@@ -146,7 +146,7 @@ selection = page_heading(
     "WOR, the word overlap rate, is the shared words over the mean length (the paper's Figure 3).",
 )
 first = _Side(selection, current_scores(selection))
-_finding(first)
+_weakest_bin(first)
 sides = [first, *_second_data_set(selection)]
 
 _side_by_side(sides)

@@ -31,6 +31,38 @@ _TIME = r"\b(before|after|morning|night|today|summer|winter|daily)\b|^(when |how
 ORDER = "question order"
 
 
+class Kind(NamedTuple):
+    """A test whose pairs are a question and a changed copy of it."""
+
+    duplicate: bool  # whether the two should be called duplicates
+    changes: tuple[Change, ...]  # of their edits, only those that agree with `duplicate` are used
+    seek: str = ""  # a pattern for questions that the change may apply to, if those are rare
+
+
+KINDS = {
+    "passive": Kind(True, (clauses.voice,), r"ed by\b|^(\w+ )?(does|did|can|will) (?!I |you |it )"),
+    "converse": Kind(True, (clauses.converse, clauses.named_transfer, order.comparison), _TRANSFER),
+    "moved phrase": Kind(True, (order.crossed_roles,), r"\bfrom (\w+ ){1,3}to\b|\bin \w+\?$"),
+    "synonym": Kind(True, (words.antonyms_and_synonyms,)),
+    "contraction": Kind(True, (surface.contraction,)),
+    "typo": Kind(True, (surface.typo,)),
+    "letter case": Kind(True, (surface.letter_case,)),
+    "crossed roles": Kind(
+        False, (order.crossed_roles, order.comparison, clauses.voice, clauses.converse), r"\bthan\b"
+    ),
+    "negation": Kind(False, (words.negation, surface.negated_verb), r"^why\b|^wh\w+ .*\bshould\b"),
+    "antonym": Kind(False, (words.antonyms_and_synonyms,)),
+    "another name": Kind(False, (words.names,), r"(?-i:[a-z] [A-Z][a-z])"),
+    "another number": Kind(False, (words.numbers,), r"\b\d+\b"),
+    "another time": Kind(False, (words.times,), _TIME),
+}
+TESTS = [
+    *(name for name, kind in KINDS.items() if kind.duplicate),
+    ORDER,
+    *(name for name, kind in KINDS.items() if not kind.duplicate),
+]
+
+
 def suite_from_data(
     data: str, source: ParseSource, progress: Progress, *, per_test: int = PER_TEST
 ) -> Suite:
@@ -91,14 +123,6 @@ def _worth_parsing(texts: Iterable[str], per_test: int) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-class Kind(NamedTuple):
-    """A test whose pairs are a question and a changed copy of it."""
-
-    duplicate: bool  # whether the two should be called duplicates
-    changes: tuple[Change, ...]  # of their edits, only those that agree with `duplicate` are used
-    seek: str = ""  # a pattern for questions that the change may apply to, if those are rare
-
-
 def _rows(name: str, kind: Kind, questions: Sequence[Question]) -> Iterator[_Row]:
     """At most one pair from each question, so that a test's pairs are independent."""
     replacements, seen = Replacements.of(questions, seed=0), set()
@@ -113,27 +137,3 @@ def _rows(name: str, kind: Kind, questions: Sequence[Question]) -> Iterator[_Row
             first, second = replacements.rng.choice(new)
             seen.add(frozenset((first, second)))
             yield name, first, second, int(kind.duplicate)
-
-
-KINDS = {
-    "passive": Kind(True, (clauses.voice,), r"ed by\b|^(\w+ )?(does|did|can|will) (?!I |you |it )"),
-    "converse": Kind(True, (clauses.converse, clauses.named_transfer, order.comparison), _TRANSFER),
-    "moved phrase": Kind(True, (order.crossed_roles,), r"\bfrom (\w+ ){1,3}to\b|\bin \w+\?$"),
-    "synonym": Kind(True, (words.antonyms_and_synonyms,)),
-    "contraction": Kind(True, (surface.contraction,)),
-    "typo": Kind(True, (surface.typo,)),
-    "letter case": Kind(True, (surface.letter_case,)),
-    "crossed roles": Kind(
-        False, (order.crossed_roles, order.comparison, clauses.voice, clauses.converse), r"\bthan\b"
-    ),
-    "negation": Kind(False, (words.negation, surface.negated_verb), r"^why\b|^wh\w+ .*\bshould\b"),
-    "antonym": Kind(False, (words.antonyms_and_synonyms,)),
-    "another name": Kind(False, (words.names,), r"(?-i:[a-z] [A-Z][a-z])"),
-    "another number": Kind(False, (words.numbers,), r"\b\d+\b"),
-    "another time": Kind(False, (words.times,), _TIME),
-}
-TESTS = [
-    *(name for name, kind in KINDS.items() if kind.duplicate),
-    ORDER,
-    *(name for name, kind in KINDS.items() if not kind.duplicate),
-]

@@ -35,9 +35,10 @@ class NoPrediction(DqiError):
 
 @dataclass(frozen=True)
 class Comparison:
-    """All that `compare` finds. `dataclasses.replace` changes `alpha` or `bias` and runs no model.
+    """The verdict on two questions, with their parses, matching vectors and explanation.
 
-    `bias` shapes the vectors here and no probability: a model keeps the b that it was trained with.
+    `dataclasses.replace` can change `alpha` or `bias` without running a model. `bias` shapes the
+    vectors here and no probability, since a model keeps the b that it was trained with.
     """
 
     parses: tuple[Parse, Parse]
@@ -166,6 +167,19 @@ def compare(
     )
 
 
+def check_questions(*questions: str) -> None:
+    """Refuse a question that is empty, too long, or not text."""
+    for number, question in enumerate(questions, start=1):
+        if not isinstance(question, str):
+            raise DqiError(f"Question {number} is {question!r}, but it must be a string.")
+        if not question.strip():
+            raise DqiError(f"Question {number} is empty. Type a question to compare.")
+        if fault := too_long(question, f"Question {number}"):
+            raise DqiError(f"{fault} Shorten it.")
+        if any("\ud800" <= character <= "\udfff" for character in question):
+            raise DqiError(f"Question {number} is not valid Unicode. Give it as UTF-8.")
+
+
 def scores_of(comparison: Comparison) -> Scores:
     """Return the comparison's probabilities and threshold, as the explanation takes them."""
     c = comparison
@@ -231,16 +245,3 @@ def _has_letters(text: str) -> bool:
 
 def _loaded(model: AnyModel) -> Scorer | None:
     return model.load() if isinstance(model, StoredModel) else None
-
-
-def check_questions(*questions: str) -> None:
-    """Refuse a question that is empty, too long, or not text."""
-    for number, question in enumerate(questions, start=1):
-        if not isinstance(question, str):
-            raise DqiError(f"Question {number} is {question!r}, but it must be a string.")
-        if not question.strip():
-            raise DqiError(f"Question {number} is empty. Type a question to compare.")
-        if fault := too_long(question, f"Question {number}"):
-            raise DqiError(f"{fault} Shorten it.")
-        if any("\ud800" <= character <= "\udfff" for character in question):
-            raise DqiError(f"Question {number} is not valid Unicode. Give it as UTF-8.")

@@ -45,7 +45,7 @@ def exported(comparison: Comparison, stem: str, suffix: str) -> str | bytes:
 
 
 @dataclass(frozen=True)
-class _Laid:
+class _PlacedSide:
     """One question's words and frames, with their positions in the drawing."""
 
     words: list[str]
@@ -56,14 +56,14 @@ class _Laid:
 
 def frames_svg(first: Parse, second: Parse) -> str:
     """Draw the two questions' frame tables as SVG, one above the other."""
-    laid, top = [], 0.0
+    placed, top = [], 0.0
     for side in sides(first, second):
         words, columns = side.words, side.columns
         texts = [words, *map(_column_texts, columns)]
-        laid.append(_Laid(words, columns, [0, *accumulate(map(_width, texts))], top))
+        placed.append(_PlacedSide(words, columns, [0, *accumulate(map(_width, texts))], top))
         top += _ROW * (len(words) + 2)
-    width = max(side.edges[-1] for side in laid)
-    return _svg("frames_svg", sides=laid, width=width, height=top - _ROW, cell_text=_cell_text)
+    width = max(side.edges[-1] for side in placed)
+    return _svg("frames_svg", sides=placed, width=width, height=top - _ROW, cell_text=_cell_text)
 
 
 def vector_svg(table: pd.DataFrame, bias: float) -> str:

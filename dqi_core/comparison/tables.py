@@ -71,6 +71,11 @@ ROLE_VECTOR = Vector("E", "role matching", "element", "words", role_words)
 VECTORS = (FRAME_VECTOR, WORD_VECTOR, ROLE_VECTOR)
 
 
+def verdict(comparison: Comparison) -> str:
+    """Return the verdict as a heading, which also says if it is a close call."""
+    return scores_of(comparison).heading
+
+
 def frames(parse: Parse) -> pd.DataFrame:
     """A table of a parse's frames, with their targets, elements, confidence and runners-up."""
     rows = [
@@ -116,6 +121,15 @@ def before_and_after(before: Comparison, after: Comparison) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["of", "name", "before", "after"])
 
 
+def feature_in_words(feature: str) -> str:
+    """A frame model's feature, such as "count:stem.shared", as a reader is shown it."""
+    kind, _, name = feature.partition(":")
+    if kind == "count":
+        item, _, outcome = name.partition(".")
+        return _COUNTS[outcome].format(_ITEMS.get(item, f"{item}s"))
+    return "The words outside every frame" if name == NO_FRAME else frame_title(name)
+
+
 def _reason(entry: Entry, kind: str, comparison: Comparison) -> str:
     side = 1 if entry.first else 2
     if kind != "word":
@@ -152,19 +166,5 @@ def _other_reason(feature: str, comparison: Comparison) -> str:
     return f"“{name}” is " + ("in both" if all(has) else f"only in question {2 - has[0]}")
 
 
-def feature_in_words(feature: str) -> str:
-    """A frame model's feature, such as "count:stem.shared", as a reader is shown it."""
-    kind, _, name = feature.partition(":")
-    if kind == "count":
-        item, _, outcome = name.partition(".")
-        return _COUNTS[outcome].format(_ITEMS.get(item, f"{item}s"))
-    return "The words outside every frame" if name == NO_FRAME else frame_title(name)
-
-
 def _as_set(members: tuple[str, ...]) -> str:
     return "{" + ", ".join(members) + "}" if members else "∅"
-
-
-def verdict(comparison: Comparison) -> str:
-    """Return the verdict as a heading, which also says if it is a close call."""
-    return scores_of(comparison).heading

@@ -132,35 +132,8 @@ def group(
     return Groups(candidates, members.join(_matches(members, links, labels)))
 
 
-def _most_central(vectors: Vectors, group_of: Numbers, repeats: Numbers) -> Numbers:
-    """In each group, the question that is closest to all its rows. A tie goes to the earliest."""
-    numbers = np.arange(len(group_of))
-    shape = (group_of.max(initial=-1) + 1, len(numbers))
-    sums = coo_array((repeats.astype(np.float32), (group_of, numbers)), shape).tocsr() @ vectors
-    closeness = cosines(vectors, numbers, sums, group_of)
-    closeness -= cosines(vectors, numbers, vectors, numbers) - 1  # a stored length is not quite 1
-    return pd.Series(closeness.round(4)).groupby(group_of).idxmax().to_numpy(np.intp)
-
-
-def _matches(members: pd.DataFrame, links: pd.DataFrame, labels: Sequence[Label]) -> pd.DataFrame:
-    said = [(first, second, 1.0, False, True) for first, second, same in labels if same]
-    types = {"first": int, "second": int, "p": float, "estimated": bool, "labelled": bool}
-    joined = pd.DataFrame(said, columns=list(types)).astype(types)
-    pairs = pd.concat([joined, links.assign(labelled=False)[list(types)]])
-    group_of, central = members["group"].to_numpy(), members["central"].to_numpy()
-    pairs = pairs[group_of[pairs["first"]] == group_of[pairs["second"]]]
-    pairs = pd.concat([pairs, pairs.rename(columns={"first": "second", "second": "first"})])
-    pairs = pairs[pairs["first"] != central[pairs["first"]]]
-    pairs["to_central"] = pairs["second"] == central[pairs["first"]]
-    best = pairs.sort_values(["to_central", "labelled", "p"], ascending=False)
-    best = best.drop_duplicates("first").set_index("first").rename(columns={"second": "match"})
-    flags: pd.DataFrame = best[["estimated", "labelled"]].reindex(members.index, fill_value=False)
-    match = best["match"].reindex(members.index, fill_value=NONE)
-    return flags.assign(match=match, p=best["p"])
-
-
 def known_column(columns: list[str], chosen: str | None = None) -> str | None:
-    """Of a list's other columns, the chosen one, or else one with a usual name for known groups."""
+    """Return the column that holds known groups: the `chosen` one, or one with a usual name."""
     if chosen is None:
         return next((name for name in columns if name_key(name) in _USUAL_NAMES), None)
     if not columns:
@@ -189,3 +162,30 @@ def pairwise_scores(found: "pd.Series[Any]", known: "pd.Series[Any]") -> Pairwis
         recall=right / true if true else 1.0,
         f1=2 * right / (claimed + true) if claimed + true else 1.0,
     )
+
+
+def _most_central(vectors: Vectors, group_of: Numbers, repeats: Numbers) -> Numbers:
+    """In each group, the question that is closest to all its rows. A tie goes to the earliest."""
+    numbers = np.arange(len(group_of))
+    shape = (group_of.max(initial=-1) + 1, len(numbers))
+    sums = coo_array((repeats.astype(np.float32), (group_of, numbers)), shape).tocsr() @ vectors
+    closeness = cosines(vectors, numbers, sums, group_of)
+    closeness -= cosines(vectors, numbers, vectors, numbers) - 1  # a stored length is not quite 1
+    return pd.Series(closeness.round(4)).groupby(group_of).idxmax().to_numpy(np.intp)
+
+
+def _matches(members: pd.DataFrame, links: pd.DataFrame, labels: Sequence[Label]) -> pd.DataFrame:
+    said = [(first, second, 1.0, False, True) for first, second, same in labels if same]
+    types = {"first": int, "second": int, "p": float, "estimated": bool, "labelled": bool}
+    joined = pd.DataFrame(said, columns=list(types)).astype(types)
+    pairs = pd.concat([joined, links.assign(labelled=False)[list(types)]])
+    group_of, central = members["group"].to_numpy(), members["central"].to_numpy()
+    pairs = pairs[group_of[pairs["first"]] == group_of[pairs["second"]]]
+    pairs = pd.concat([pairs, pairs.rename(columns={"first": "second", "second": "first"})])
+    pairs = pairs[pairs["first"] != central[pairs["first"]]]
+    pairs["to_central"] = pairs["second"] == central[pairs["first"]]
+    best = pairs.sort_values(["to_central", "labelled", "p"], ascending=False)
+    best = best.drop_duplicates("first").set_index("first").rename(columns={"second": "match"})
+    flags: pd.DataFrame = best[["estimated", "labelled"]].reindex(members.index, fill_value=False)
+    match = best["match"].reindex(members.index, fill_value=NONE)
+    return flags.assign(match=match, p=best["p"])

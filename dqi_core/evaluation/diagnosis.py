@@ -295,14 +295,14 @@ def _about_the_baselines(
             "threshold",
         )
     # Near the ceiling a tie is no fault, since there is nothing left to gain.
-    rivals = [
+    as_good = [
         key
         for key, lead in leads.items()
         if baselines[key]["auc"].low > 0.5
         and (lead.high < 0 if auc.value >= _NEAR_THE_CEILING else lead.low <= 0)
     ]
-    if rivals:
-        key = min(rivals, key=lambda rival: leads[rival].value)
+    if as_good:
+        key = min(as_good, key=lambda rival: leads[rival].value)
         theirs, lead = baselines[key]["auc"].value, leads[key]
         how = "worse than" if lead.high < 0 else "no better than"
         chance = ", a lead that could be chance" if lead.value >= 0.005 else ""

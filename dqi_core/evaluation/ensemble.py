@@ -22,9 +22,9 @@ def alpha_sweep(scored: ScoredPairs) -> "pd.Series[float]":
     # Only a pair with a threshold between its two scores can change its verdict with α.
     cuts = [scored.thresholds.at(alpha) for alpha in ALPHAS]
     above = np.minimum(gbdt, neural) > max(cuts)
-    open_ = ~above & (np.maximum(gbdt, neural) > min(cuts))
-    settled = np.count_nonzero(~open_ & (above == labels))
-    gbdt, neural, wanted = gbdt[open_], neural[open_], labels[open_] == 1
+    undecided = ~above & (np.maximum(gbdt, neural) > min(cuts))
+    settled = np.count_nonzero(~undecided & (above == labels))
+    gbdt, neural, wanted = gbdt[undecided], neural[undecided], labels[undecided] == 1
     right = [
         settled + np.count_nonzero((blend(gbdt, neural, alpha) > cut) == wanted)
         for alpha, cut in zip(ALPHAS, cuts, strict=True)

@@ -12,6 +12,8 @@ from dqi_core.pipeline.metrics import wilson
 
 Scores = NDArray[np.float64]
 Labels = NDArray[np.bool_]
+Numbers = NDArray[np.intp]
+Samples = NDArray[np.float64]  # a figure on the pairs as they are, then on each resample
 
 TITLES = {
     "accuracy": "accuracy",
@@ -20,12 +22,9 @@ TITLES = {
     "calibration_error": "calibration error",
 }
 
-Samples = NDArray[np.float64]  # a figure on the pairs as they are, then on each resample
 
 _RESAMPLES = 1_000
 _MOST_BLOCKS = 500
-
-Numbers = NDArray[np.intp]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import pandas as pd
 from dqi_core.models.augmentation import known_duplicates
 from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.scored import ScoredPairs
-from dqi_core.pipeline.selection import Selection
+from dqi_core.pipeline.selection import Selection, labelled
 from dqi_core.workspace.datasets import dataset_info
 
 _CONFIDENT = 0.8  # of the way from a model's threshold to certainty
@@ -60,8 +60,7 @@ def confidently_contradicted(scored: ScoredPairs) -> pd.DataFrame:
 
 def broken_triangles(pairs: pd.DataFrame) -> "pd.Series[str]":
     """Return the question B, by row, for each pair labelled A ≠ C although A = B and B = C."""
-    labelled = pairs[pairs["label"].notna() & (pairs["problem"] == "")]
-    rows = list(labelled[["question1", "question2", "label"]].itertuples())
+    rows = list(labelled(pairs)[["question1", "question2", "label"]].itertuples())
     duplicates = known_duplicates(((a, b), label) for _, a, b, label in rows)
     middles = {
         index: min(common)

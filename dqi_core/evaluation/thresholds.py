@@ -86,7 +86,7 @@ def calibration_bins(p: ArrayLike) -> NDArray[np.intp]:
 
 
 def calibration(labels: "pd.Series[int]", p: "pd.Series[float]") -> pd.DataFrame:
-    """For each bin with pairs: their mean probability, and the share that are duplicates."""
+    """Return each bin's mean probability, and its share of duplicates with a 95% interval."""
     bins = calibration_bins(p)
     sums = {"pairs": None, "p": p.to_numpy(), "duplicates": labels.to_numpy(float)}
     found = pd.DataFrame({name: np.bincount(bins, values) for name, values in sums.items()})

@@ -53,7 +53,7 @@ class Regression(BaseModel, frozen=True):
 
     @classmethod
     def fit(cls, signals: pd.DataFrame, labels: ArrayLike) -> Self:
-        """The labels must be of both kinds."""
+        """Fit the regression to a table of signals. The labels must be of both kinds."""
         from sklearn.linear_model import LogisticRegression
         from sklearn.preprocessing import StandardScaler
 
@@ -78,12 +78,12 @@ class Regression(BaseModel, frozen=True):
         )
 
     def probabilities(self, signals: pd.DataFrame) -> Probabilities:
-        """Not a number for a pair that lacks a signal."""
+        """Return each pair's probability, or NaN for a pair that lacks a signal."""
         return np.asarray(expit(self.intercept + self.contributions(signals).to_numpy().sum(1)))
 
 
 class Adapted:
-    """A logistic regression, fitted to your labels, over other models' scores and a few likenesses.
+    """A logistic regression, fitted to your labels, over models' scores and text similarities.
 
     Make one with `dqi adapt --data mine --name mine`. Its folder holds only the regression, and
     its card names the base models, which it runs for each new pair.
@@ -142,11 +142,11 @@ def signals(texts: Sequence[tuple[str, str]], scores: Sequence[ArrayLike]) -> pd
 def _of_texts(
     first: NDArray[np.float32], second: NDArray[np.float32], overlap: float
 ) -> list[float]:
-    """Each word piece is matched with the likest in the other question, as in BERTScore."""
+    """Each word piece is matched with the closest in the other question, as in BERTScore."""
     cosine = float(_unit(first.mean(axis=0)) @ _unit(second.mean(axis=0)))
     words = [pieces[1:-1] if len(pieces) > 2 else pieces for pieces in (first, second)]
-    likeness = _unit(words[0]) @ _unit(words[1]).T
-    best = likeness.max(axis=1), likeness.max(axis=0)
+    similarity = _unit(words[0]) @ _unit(words[1]).T
+    best = similarity.max(axis=1), similarity.max(axis=0)
     return [
         cosine,
         max(0.0, cosine - _SAME_TOPIC),

@@ -20,6 +20,13 @@ from dqi_core.pipeline.workers import chunks_of
 from dqi_core.workspace import imported_parses
 from dqi_core.workspace.datasets import pairs_of, questions_in
 
+# By the file's suffix. Each gives the file's text in pieces.
+PARSE_WRITERS: dict[str, Callable[[Iterable[Parse]], Iterable[str]]] = {
+    ".conll": lambda parses: write_conll(map(_with_syntax, parses)),
+    ".xml": lambda parses: write_full_text(map(_with_syntax, parses)),
+    ".jsonl": lambda parses: (f"{to_json(parse)}\n" for parse in parses),
+}
+
 
 def parse_file(path: Path, progress: Progress, warn: Callable[[str], None]) -> Iterator[Parse]:
     """Yield a parse for each line of a file. An overlong line gets a warning and no frames."""
@@ -67,19 +74,6 @@ def import_parses(path: Path, data: str, *, made_by: str | None, replace: bool) 
     return len(found), len(questions)
 
 
-def _with_syntax(parse: Parse) -> Parse:
-    """Both formats have tags, and a corrected or imported parse comes without any."""
-    return parse if parse.reading else replace(parse, reading=read_text(parse.text))
-
-
-# By the file's suffix. Each gives the file's text in pieces.
-PARSE_WRITERS: dict[str, Callable[[Iterable[Parse]], Iterable[str]]] = {
-    ".conll": lambda parses: write_conll(map(_with_syntax, parses)),
-    ".xml": lambda parses: write_full_text(map(_with_syntax, parses)),
-    ".jsonl": lambda parses: (f"{to_json(parse)}\n" for parse in parses),
-}
-
-
 def parses_of(
     texts: Sequence[str], source: ParseSource, progress: Progress = silent
 ) -> Iterator[Parse]:
@@ -87,3 +81,8 @@ def parses_of(
     for rows in chunks_of(len(texts)):
         yield from source.parses(texts[rows.start : rows.stop]).values()
         progress("Writing parses", rows.stop, len(texts))
+
+
+def _with_syntax(parse: Parse) -> Parse:
+    """Both formats have tags, and a corrected or imported parse comes without any."""
+    return parse if parse.reading else replace(parse, reading=read_text(parse.text))

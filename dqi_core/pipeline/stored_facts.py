@@ -22,7 +22,7 @@ def has_facts(pairs: pd.DataFrame, source: ParseSource) -> NDArray[np.bool_]:
 
 
 def read_facts(pairs: pd.DataFrame, source: ParseSource, column: str) -> pa.Array:
-    """One column of `matching.facts.SCHEMA` for each pair, with a null where none is stored."""
+    """Read one column of `matching.facts.SCHEMA` for the pairs, with nulls for those without."""
     return _cache(source).read(source.pair_keys(pairs), column)
 
 

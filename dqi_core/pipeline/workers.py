@@ -40,9 +40,10 @@ def parallel_map(
     task: str,
     progress: Progress,
 ) -> Iterator[Result]:
-    """`map(work, chunks)`, in worker processes if there is enough to do.
+    """Yield `work(chunk)` for each chunk in order, from worker processes if there are enough.
 
-    `work` must be picklable. `sizes` has the number of items in each chunk.
+    `work` must be picklable. `sizes` has the number of items in each chunk, and `task` names the
+    work for `progress`.
     """
     done, total = 0, sum(sizes)
     if not total:
@@ -71,7 +72,7 @@ def worker_count(items: int) -> int:
 def _in_workers(
     work: Callable[[Chunk], Result], chunks: Iterable[Chunk], workers: int
 ) -> Iterator[Result]:
-    """Unlike the standard pool, loky's does not run the user's script again in each worker.
+    """Run the work in loky's pool, which does not run the user's script again in each worker.
 
     It is used without `joblib.Parallel`, whose workers would stay on with their models loaded.
     """

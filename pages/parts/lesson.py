@@ -171,41 +171,6 @@ def the_trees() -> None:
     influences(_scored(_pair_in_the_boxes(ONE_PART_CHANGED)))
 
 
-def _each_table(*parses: Parse) -> None:
-    for column, parse in zip(st.columns(2, gap="large"), parses, strict=True):
-        column.html(html.frame_tables(parse))
-
-
-def _work_through(vector: tables.Vector) -> Comparison:
-    comparison = _scored(_pair_in_the_boxes(ONE_PART_CHANGED))
-    found = {entry.name: entry for entry in entries(vector.members_of, *comparison.parses)}
-    if not found:
-        plain_text("Neither question has a frame, so every number is 0. Try another pair.", "note")
-        return comparison
-    # After the main verb's frame come the partial matches, which show the most of the rule.
-    interest = [Match.PARTIAL, Match.ONE_SIDED, Match.FULL]
-    main = comparison.alignment.main
-    first_choice = main and main.targets[0] and main.targets[0].frame
-    order = sorted(found, key=lambda n: (n != first_choice, interest.index(found[n].match)))
-    left, right = st.columns(2, gap="large")
-    with left:
-        first, second = st.columns(2)
-        name = first.selectbox(f"Work through this {vector.row}", order)
-        bias = second.slider("The constant $b$", 0.0, 2.0, 1.0, 0.1)
-        for line in worked(found[name], vector.members, bias):
-            plain_text(line, "lead")
-        st.latex(
-            r"m = \begin{cases} \dfrac{|r_1 \cap r_2|}{|r_1 \cup r_2|} + b & \text{in both}"
-            r"\\ -1 & \text{in one} \end{cases}"
-        )
-        st.caption(
-            f"This is the paper's equation 12, where $r_1$ and $r_2$ are the {vector.members} in "
-            "each question. The table writes ∅ for none."
-        )
-    right.html(vector_bars(vector.table(replace(comparison, bias=bias)), bias))
-    return comparison
-
-
 def what_the_network_sees() -> None:
     """Embeddings, and the pair that only they get right."""
     st.markdown(
@@ -353,6 +318,41 @@ def challenge() -> None:
     for count, goal in ((1, "Fool one model"), (2, "Fool both")):
         icon = "check_circle" if count in results.values() else "radio_button_unchecked"
         st.markdown(f":material/{icon}: {goal}")
+
+
+def _each_table(*parses: Parse) -> None:
+    for column, parse in zip(st.columns(2, gap="large"), parses, strict=True):
+        column.html(html.frame_tables(parse))
+
+
+def _work_through(vector: tables.Vector) -> Comparison:
+    comparison = _scored(_pair_in_the_boxes(ONE_PART_CHANGED))
+    found = {entry.name: entry for entry in entries(vector.members_of, *comparison.parses)}
+    if not found:
+        plain_text("Neither question has a frame, so every number is 0. Try another pair.", "note")
+        return comparison
+    # After the main verb's frame come the partial matches, which show the most of the rule.
+    interest = [Match.PARTIAL, Match.ONE_SIDED, Match.FULL]
+    main = comparison.alignment.main
+    first_choice = main and main.targets[0] and main.targets[0].frame
+    order = sorted(found, key=lambda n: (n != first_choice, interest.index(found[n].match)))
+    left, right = st.columns(2, gap="large")
+    with left:
+        first, second = st.columns(2)
+        name = first.selectbox(f"Work through this {vector.row}", order)
+        bias = second.slider("The constant $b$", 0.0, 2.0, 1.0, 0.1)
+        for line in worked(found[name], vector.members, bias):
+            plain_text(line, "lead")
+        st.latex(
+            r"m = \begin{cases} \dfrac{|r_1 \cap r_2|}{|r_1 \cup r_2|} + b & \text{in both}"
+            r"\\ -1 & \text{in one} \end{cases}"
+        )
+        st.caption(
+            f"This is the paper's equation 12, where $r_1$ and $r_2$ are the {vector.members} in "
+            "each question. The table writes ∅ for none."
+        )
+    right.html(vector_bars(vector.table(replace(comparison, bias=bias)), bias))
+    return comparison
 
 
 def _pair_in_the_boxes(example: Pair) -> Pair:

@@ -56,7 +56,7 @@ def unit_form(
 def unit_form_for_words(
     parse: Parse, words: Sequence[int], frame: Frame | None, who: str, key: str
 ) -> None:
-    """`unit_form` in the editor, for some of a question's words and the frame that they have."""
+    """Draw `unit_form` in the parse editor, for some of a question's words and their frame."""
 
     def change_this_too(unit: LexicalUnit) -> None:
         # Units leave a corrected parse alone, but this is the question that the user meant.

@@ -4,6 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+_SCOPES = {"either": "in one question", "both": "in both questions", "target": "on the same target"}
+_PROPERTIES = {
+    "voice": "a verb in the {} voice",
+    "pos": "a target whose part of speech is “{}”",
+    "roles": "aligned frames with a role that is “{}”",
+    "link": "a target whose link to the other question is “{}”",
+    "alternation": "an alternation of the kind “{}”",
+    "differs": "a difference in {}",
+}
+
 
 @dataclass(frozen=True)
 class Words:
@@ -100,16 +110,6 @@ class Against:
 
 Term = Words | Lemma | Evokes | Property
 Query = Term | Not | Joined | Within | Against
-
-_SCOPES = {"either": "in one question", "both": "in both questions", "target": "on the same target"}
-_PROPERTIES = {
-    "voice": "a verb in the {} voice",
-    "pos": "a target whose part of speech is “{}”",
-    "roles": "aligned frames with a role that is “{}”",
-    "link": "a target whose link to the other question is “{}”",
-    "alternation": "an alternation of the kind “{}”",
-    "differs": "a difference in {}",
-}
 
 
 def terms_of(query: Query) -> Iterator[Term]:

@@ -42,9 +42,10 @@ class SearchResult:
         shown: pd.DataFrame | None = None,
         notes: Sequence[str] = (),
     ) -> None:
-        """`among` narrows the search to the pairs with those labels in the index, in that order.
+        """Run the query on the index.
 
-        `shown` has a row for each of the index's pairs, to be given in their place.
+        among: Search only the pairs with these labels in the index, and list them in this order.
+        shown: A row for each of the index's pairs, which the result gives in their place.
         """
         self.query, self.notes, self._index = query, list(notes), index
         self._shown = index.pairs if shown is None else shown
@@ -235,7 +236,7 @@ def parsed_index(
 
 
 def label_counts(counts: pd.DataFrame) -> str:
-    """`SearchResult.counts` in a sentence or two."""
+    """Put `SearchResult.counts` into a sentence or two."""
     same, different = counts.iloc[0], counts.iloc[1]
     labelled, unlabelled = same["pairs"] + different["pairs"], counts["pairs"].iloc[2:].sum()
     if not labelled:

@@ -62,7 +62,7 @@ class AttentiveNetwork(PairNetwork):
 
     @abstractmethod
     def add_layers(self, settings: ZhangSettings) -> int:
-        """Returns the number of features that `attend` gives."""
+        """Add the attention's layers, and return the number of features that `attend` gives."""
 
     @abstractmethod
     def attend(self, first: Side, second: Side) -> Attended: ...

@@ -38,7 +38,7 @@ class NeuralSettings(trainer.TrainerSettings, frozen=True):
 
 
 class NeuralModel(ABC):
-    """A kind of network supplies its `Settings` and `build`; the rest is here."""
+    """The base of the networks over word embeddings. A subclass has `Settings` and `build`."""
 
     Settings: ClassVar[type[BaseModel]]
 

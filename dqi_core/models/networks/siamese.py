@@ -19,6 +19,7 @@ class ZhangSettings(NeuralSettings, frozen=True):
 
 
 def classifier(input_size: int, settings: ZhangSettings) -> nn.Module:
+    """Build the last layers, which turn a pair's features into two logits."""
     return nn.Sequential(
         nn.Linear(input_size, settings.hidden_size),
         nn.ReLU(),
@@ -28,7 +29,7 @@ def classifier(input_size: int, settings: ZhangSettings) -> nn.Module:
 
 
 def matching(h1: Tensor, h2: Tensor) -> Tensor:
-    """Equation 9."""
+    """Return the matching features of two question vectors, by equation 9."""
     return torch.cat([(h1 - h2).abs(), h1 * h2], dim=1)
 
 
@@ -61,7 +62,7 @@ class Blstm(NeuralModel):
 
 
 class Cnn(NeuralModel):
-    """The same, with a convolution and max-pooling in the LSTM's place."""
+    """Reads each question with a convolution and max-pooling, and compares the two vectors."""
 
     Settings = ZhangSettings
 

@@ -31,6 +31,7 @@ class MatchingSettings(BaseModel, frozen=True, extra="forbid"):
 
 
 def named(prefix: str, members: Members) -> Sets:
+    """Return the members as sets, with the prefix before each name."""
     return {f"{prefix}:{name}": frozenset(found) for name, found in members.items()}
 
 
@@ -40,6 +41,7 @@ def papers_sets(parse: Parse) -> Sets:
 
 
 def both_sides(pairs: Pairs, sets_of: Callable[[Parse], Sets]) -> Iterable[tuple[Sets, Sets]]:
+    """Yield the sets of each pair's two questions. A repeated question is read only once."""
     sets = lru_cache(maxsize=50_000)(lambda text: sets_of(pairs.parses[text]))
     return ((sets(first), sets(second)) for first, second in pairs.texts)
 
@@ -54,7 +56,7 @@ def matching_row(first: Sets, second: Sets, *, bias: float) -> Row:
 
 
 def papers_rows(pairs: Pairs, *, bias: float) -> list[Row]:
-    """M = [M^R; M^L]"""
+    """Return each pair's row of the paper's features, M = [M^R; M^L]."""
     return [matching_row(*sides, bias=bias) for sides in both_sides(pairs, papers_sets)]
 
 

@@ -19,6 +19,7 @@ _LONGEST_SHOWN = 60  # words
 
 
 def split_sizes(splits: dict[str, pd.DataFrame]) -> Table:
+    """Count each split's duplicates and non-duplicates, beside the paper's Table 4."""
     rows = [
         row
         for split, paper in _TABLE_4.items()
@@ -28,6 +29,7 @@ def split_sizes(splits: dict[str, pd.DataFrame]) -> Table:
 
 
 def augmentation_sizes(train: pd.DataFrame) -> Table:
+    """Count the training pairs before and after augmentation, beside the paper's Table 1."""
     before = list(zip(texts_in(train), train["label"].tolist(), strict=True))
     ours = {"before": before, "after": augmented(before, seed=0)}
     rows = [
@@ -39,6 +41,7 @@ def augmentation_sizes(train: pd.DataFrame) -> Table:
 
 
 def overlap_chart(data_sets: dict[str, pd.DataFrame]) -> Chart:
+    """Chart the word overlap rate of each data set's pairs, as the paper's Figure 3 does."""
     series = {}
     for name, pairs in data_sets.items():
         overlaps = [word_overlap(*pair) for pair in texts_in(pairs)]
@@ -54,6 +57,7 @@ def overlap_chart(data_sets: dict[str, pd.DataFrame]) -> Chart:
 
 
 def alpha_chart(splits: dict[str, ScoredPairs]) -> Chart:
+    """Chart the blend's accuracy against α, as the paper's Figure 4 does."""
     sweeps = {split: alpha_sweep(scored)[::5] for split, scored in splits.items()}
     return Chart(
         title="Figure 4: BLSTM + Frame-GBDT, by the weight α",
@@ -65,6 +69,7 @@ def alpha_chart(splits: dict[str, ScoredPairs]) -> Chart:
 
 
 def length_chart(train: pd.DataFrame) -> Chart:
+    """Chart the lengths of the training questions."""
     lengths = pd.Series([len(folded_words(question)) for question in questions_in(train)])
     shares = (
         (-(-lengths // 5) * 5).clip(upper=_LONGEST_SHOWN).value_counts(normalize=True).sort_index()

@@ -21,13 +21,6 @@ def chosen_words(words: Sequence[str], key: str) -> list[int]:
     return sorted(number for number in range(len(words)) if number in (state.chosen or ()))
 
 
-@cache
-def _sources(name: str) -> dict[str, Any]:
-    paths = {"js": f"{name}.js", "html": f"{name}.html", "css": "components.css"}
-    files = {part: assets() / "components" / path for part, path in paths.items()}
-    return {part: file.read_text("utf-8") for part, file in files.items() if file.exists()}
-
-
 def ask_to_reveal() -> None:
     """Make the next `revealed_heading` scroll into view. Call it from a click's callback."""
     st.session_state["reveal"] = uuid4().hex
@@ -38,3 +31,10 @@ def revealed_heading(title: str) -> None:
     with st.container(key="revealed", gap=None):
         st.subheader(title, anchor=False)
         component("reveal", data={"click": st.session_state.pop("reveal", None)}, key="revealer")
+
+
+@cache
+def _sources(name: str) -> dict[str, Any]:
+    paths = {"js": f"{name}.js", "html": f"{name}.html", "css": "components.css"}
+    files = {part: assets() / "components" / path for part, path in paths.items()}
+    return {part: file.read_text("utf-8") for part, file in files.items() if file.exists()}

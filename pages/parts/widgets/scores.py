@@ -91,7 +91,7 @@ def error_study(selection: Selection, scored: ScoredPairs) -> ErrorStudy:
 
 @st.fragment(run_every=1)
 def _search_again(selection: Selection) -> None:
-    """It first runs as part of the page, and searches only when its timer runs it again."""
+    """Search for slices once the page is drawn, which is when the timer runs this again."""
     plain_text("These are the last slices found, counted again. A new search is running.", "faint")
     if st.session_state["page_is_drawn"]:
         _results(selection).errors(current_pipeline(), search=True)

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
+from math import ceil
 from typing import Any
 
 import pandas as pd
@@ -36,11 +37,8 @@ def page_of(rows: int, name: str, size: int = _PAGE, *, listing: object = None) 
     The URL keeps the page. It returns to the first when `listing` changes, which stands for the
     choice and order of the rows.
     """
-    pages, key, listings = (
-        -(-rows // size),
-        f"{name}_page",
-        st.session_state.setdefault("lists", {}),
-    )
+    pages, key = ceil(rows / size), f"{name}_page"
+    listings = st.session_state.setdefault("lists", {})
     if listings.get(name, listing) != listing:
         st.session_state[key] = 1
     elif st.session_state.get(key, 1) > pages:
@@ -111,6 +109,11 @@ def chosen_row(key: str, names: Sequence[str], clicked: int | None) -> str:
     return st.query_params[key] if st.query_params.get(key) in names else names[0]
 
 
+def percent(label: str, about: str | None = None) -> Any:
+    """The configuration of a table column that shows shares as percentages."""
+    return st.column_config.NumberColumn(label, format="percent", step=0.001, help=about)
+
+
 def _in_whole_lines(rows: pd.DataFrame, columns: Mapping[str, Any]) -> tuple[pd.DataFrame, int]:
     """How many lines nearly all the rows need, and the rows with any longer text ending in "…".
 
@@ -152,8 +155,3 @@ def _titled(column: str, config: Any) -> Any:
 
 def _is_percent(config: Any) -> bool:
     return isinstance(config, dict) and config.get("type_config", {}).get("format") == "percent"
-
-
-def percent(label: str, about: str | None = None) -> Any:
-    """The configuration of a table column that shows shares as percentages."""
-    return st.column_config.NumberColumn(label, format="percent", step=0.001, help=about)
