@@ -175,15 +175,14 @@ print((downloads.sentence_encoder() / "model.safetensors").read_text())
     assert python(code, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path)) == "model.safetensors"
 
 
-@pytest.mark.slow
 def test_a_proxy_that_is_down_is_a_clear_error(tmp_path):
     code = """
 import time
+from dqi_core.base.downloads import encoder_files
 from dqi_core.base.errors import DqiError
-from dqi_core.nn.encoder import pretrained
 time.sleep = lambda seconds: None  # between the client's tries
 try:
-    pretrained("lab/model")
+    encoder_files("lab/model", "Check any proxy.")
 except DqiError as error:
     print(error)
 """
