@@ -9,9 +9,9 @@ from itertools import chain, islice
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
-import yaml  # type: ignore[import-untyped, unused-ignore]
-from defusedxml import DefusedXmlException  # type: ignore[import-untyped, unused-ignore]
-from defusedxml.ElementTree import iterparse  # type: ignore[import-untyped, unused-ignore]
+import yaml
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
 
 from dqi_core.base import limits
 from dqi_core.base.errors import DqiError
