@@ -126,7 +126,8 @@ def _read_document(line: int, document: Any, kind: str, *, as_list: bool) -> Gri
         check_rows(len(records) - 1)
         return _grid(enumerate(records, 1), "Record")
     keys = list(document) if isinstance(document, dict) else []
-    if as_list and not (names_both_questions(keys) or "question" in map(name_key, keys)):
+    has_question = not {"question", "text", "query"}.isdisjoint(map(name_key, keys))
+    if as_list and not (has_question or names_both_questions(keys)):
         has = f": its keys are {', '.join(repr(key[:30]) for key in keys[:8])}" if keys else ""
         raise DqiError(
             f"The {kind} holds no list of questions{has}. Save the questions as a table, or as "
@@ -185,7 +186,7 @@ def _joined_splits(tables: dict[str, list[Any]], kind: str) -> list[Any]:
 
 def _keyed_questions(document: dict[str, Any]) -> list[dict[str, str]]:
     """The records of {question: answer}, {id: question} or {intent: [questions]}, if it is one."""
-    if _are_texts(list(document.values())):
+    if _are_texts(list(document.values())) and not names_a_question(document):
         if mostly_ask(list(document)):
             return [{"question": key, "answer": text} for key, text in document.items()]
         if mostly_ask(list(document.values())):

@@ -68,6 +68,7 @@ _OTHER_OPENINGS = {
     "a calendar or an address book": re.compile("BEGIN:V"),
 }
 _OTHER_LINES = {
+    "a log": re.compile(r"\[?\d.{8,30}\b(DEBUG|INFO|WARN|WARNING|ERROR)\b"),
     "a settings file": re.compile(r"\[+[\w.\" -]+\]+$|[\w.-]+ ?= ?\S|[\w.-]+: (\S+|\".*\")$"),
     "source code": re.compile(
         r"(import [\w.]+( as \w+)?;?|from [\w.]+ import .*|#include.*|[\w.]+\(.*\);?|[\])}]+[;,]?"

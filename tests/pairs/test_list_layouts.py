@@ -128,6 +128,10 @@ def test_other_layouts_give_the_same_questions(read, name, content):
     assert set(table["problem"]) == {""}
 
 
+def test_one_record_is_a_list_of_one(read):
+    assert read("a.jsonl", {"text": A}).to_dict("list") == {"question": [A], "problem": [""]}
+
+
 def test_yaml_keeps_a_questions_colon(read):
     assert (
         read("a.yml", f"- {A}\n- Excel: how do I sort?")["question"][1] == "Excel: how do I sort?"
@@ -201,10 +205,11 @@ LAUGHS = '<!DOCTYPE a [<!ENTITY b "ha ha">]><posts><row PostTypeId="1" Title="&b
             "Why tea?\tTea is why\nWho is he?\tWho is it?\nHow so?\tIn what way",
             "not clear",
         ),
+        ("a.txt", "2026-03-04 10:00:00 INFO The server has started\n" * 3, "a log"),
         ("a", "%PDF-1.4\n1 0 obj\n", "a document"),
         ("a.csv", f'question\n"{A}\n{B}\n{C}\nIs it 5"\n', "Line 2 opens .* only on line 5"),
     ],
-    ids=range(27),
+    ids=range(28),
 )
 def test_any_other_structured_file_is_refused_with_its_cause(read, name, content, cause):
     with pytest.raises(DqiError, match=cause):
