@@ -1,1 +1,1 @@
-"""Speed and memory, as docs/speed.md gives them. Run `python -m benchmarks --help`."""
+"""Speed and memory, as docs/results.md gives them. Run `python -m benchmarks --help`."""

@@ -1,1 +1,1 @@
-"""The scripts that make the bundled models and tables. docs/models.md says how to run them."""
+"""The scripts that make the bundled models and tables. docs/method.md describes the models."""

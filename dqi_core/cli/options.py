@@ -14,19 +14,23 @@ Preset = Annotated[
         f"By default the data set's own, or else {DEFAULT_PRESET}."
     ),
 ]
-Gbdt = Annotated[str | None, Option(help="The model for P^G, in place of the preset's.")]
-Neural = Annotated[str | None, Option(help="The model for P^N, in place of the preset's.")]
+Gbdt = Annotated[str | None, Option(help="The frame model, in place of the preset's.")]
+Neural = Annotated[str | None, Option(help="The neural model, in place of the preset's.")]
 Model = Annotated[str | None, Option(help="Use this one model alone.")]
-Alpha = Annotated[float | None, Option(help="The weight of P^N, from 0 to 1.")]
+Alpha = Annotated[float | None, Option(help="The neural model's weight, from 0 to 1.")]
 Threshold = Annotated[
-    float | None, Option(help="A duplicate is above this. By default the preset's or the model's.")
+    float | None, Option(help="The probability above which a pair is a duplicate.")
 ]
 Split = Annotated[str, Option(help="train, dev, test or all.")]
 MeasuredSplit = Annotated[
     str | None, Option(help="train, dev, test or all. By default test, or all of a small data set.")
 ]
 Labels = Annotated[
-    str, Option(help="original (the file's), settled (the annotators'), or merged (theirs first).")
+    str,
+    Option(
+        help="Whose labels: original (the file's), settled (the annotators'), or merged (both, "
+        "theirs first)."
+    ),
 ]
 Corrections = Annotated[bool | None, Option("--corrections", help="Use people's corrected parses.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -22,7 +22,9 @@ def compare(
     q2: str,
     alpha: options.Alpha = None,
     threshold: options.Threshold = None,
-    bias: Annotated[float, Option(help="b of equation 12. It changes no probability.")] = 1.0,
+    bias: Annotated[
+        float, Option(help="The matching vectors' b. It changes no probability.")
+    ] = 1.0,
     preset: options.Preset = None,
     gbdt: options.Gbdt = None,
     neural: options.Neural = None,
@@ -66,7 +68,7 @@ def parse(
     file: Annotated[Path, Argument(help="One question a line, or another parser's output.")],
     made_by: options.MadeBy = None,
 ) -> None:
-    """Print one parse a line, as JSON."""
+    """Parse each line of a file, and print the parses as JSON Lines."""
     from dqi_core.frames.formats import to_json
     from dqi_core.pipeline.parse_files import parse_file, read_parses
 

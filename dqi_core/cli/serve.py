@@ -15,7 +15,8 @@ _LOOPBACK = ["localhost", "127.0.0.1", "::1"]
 @app.command("app")
 def serve(
     port: Annotated[
-        int | None, Option(min=1, max=65535, help="By default 8501, or the next free one.")
+        int | None,
+        Option(min=1, max=65535, help="The port. By default 8501, or the next free one."),
     ] = None,
     host: Annotated[
         str, Option(help="The address to listen on. The app has no log-in.")

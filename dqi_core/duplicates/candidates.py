@@ -23,7 +23,9 @@ _COSINES = np.linspace(0, 1, 21)
 _USUAL = expit((_COSINES - 0.8) / 0.06)
 _USUAL_WEIGHT = 2  # judged pairs
 
-# docs/find.md has the measurements behind these.
+# Chosen on the tuning lists of benchmarks/find. Judging all five neighbours there cost two points
+# of F1 on medical questions, and gained five on banking intents. The five held a true duplicate for
+# 99% of the medical questions with a lowest cosine of 0.4, 97% with 0.5 and 89% with 0.6.
 JUDGED_NEIGHBOURS = 5  # at most
 _ALWAYS_JUDGED = 2
 _LOWEST_COSINE = 0.45

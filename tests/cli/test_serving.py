@@ -12,7 +12,7 @@ from pathlib import Path
 
 from builders import program
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "app.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 
 
 def free_port():

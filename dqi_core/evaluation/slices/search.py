@@ -1,6 +1,6 @@
 """The kinds of pair that a model gets wrong more often than their mix of labels explains.
 
-Every trait, and every two that occur together, is a candidate. docs/error-analysis.md gives the
+Every trait, and every two that occur together, is a candidate. docs/developers.md gives the
 tests that a candidate must pass, and why.
 """
 
