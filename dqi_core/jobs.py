@@ -28,6 +28,7 @@ from dqi_core.training import train
 from dqi_core.workspace import job_queue
 from dqi_core.workspace.corrections import has_corrections
 from dqi_core.workspace.datasets import download_quora
+from dqi_core.workspace.held_names import holding
 from dqi_core.workspace.job_queue import Status
 
 _REPORT_EVERY = 1.0  # seconds
@@ -129,7 +130,7 @@ def run(job_id: str) -> None:
         return
     try:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))  # the app first
-        with front_end.using("page"):
+        with front_end.using("page"), holding():
             _work(Job.model_validate_json(job_queue.request(job_id)), _Reporter(job_id))
     except DqiError as error:
         job_queue.update(job_id, state="failed", message=str(error))

@@ -5,16 +5,18 @@ from pathlib import Path
 
 import streamlit as st
 
+from dqi_core.annotation.dataset_import import import_dataset
 from dqi_core.base.ids import digest
 from dqi_core.base.read_only import check_writable
 from dqi_core.jobs import Job
 from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.reading import PairFile, Preview, naming, pairs_in, preview_of
-from dqi_core.workspace.datasets import dataset_info, dataset_names, import_pairs, usual_split
+from dqi_core.workspace.datasets import dataset_info, dataset_names, usual_split
 from dqi_core.workspace.housekeeping import DATA_SET, own_datasets
 from pages.parts.shell.selection import go_to, page_title, view_switch
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.jobs import offer, running_jobs
+from pages.parts.widgets.notices import tell
 from pages.parts.widgets.table_import import (
     DECODE,
     LABEL,
@@ -75,6 +77,7 @@ def _actions(name: str) -> None:
 class _Pairs:
     """A pair file that has been read, with its preview."""
 
+    grid: Grid
     file: PairFile
     preview: Preview
 
@@ -89,16 +92,16 @@ def import_panel(*, pasted: bool) -> None:
         upload = file_upload("CSV, TSV, Excel, JSON, JSON Lines, Parquet or XML, zipped or not")
     if upload and (pairs := table_import(upload, _read, _CONTROLS)):
         with attempt():
-            _name_and_import(pairs.file, upload)
+            _name_and_import(pairs, upload)
 
 
 def _read(grid: Grid, chosen: Chosen) -> _Pairs:
     with naming(grid.source):
         file = pairs_in(grid, column_choice(chosen))
-    return _Pairs(file, preview_of(file))
+    return _Pairs(grid, file, preview_of(file))
 
 
-def _name_and_import(file: PairFile, upload: Upload) -> None:
+def _name_and_import(pairs: _Pairs, upload: Upload) -> None:
     stem = Path(upload.name).name.partition(".")[0]
     suggestion = "".join(c if c.isalnum() else "-" for c in stem)[:60].strip("-")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -107,7 +110,11 @@ def _name_and_import(file: PairFile, upload: Upload) -> None:
         replacing = name in dataset_names() and st.checkbox("Replace the data set of that name")
     if pressed:
         with st.spinner("Importing"):
-            import_pairs(file, name, source=upload.name, replace=replacing)
+            _, said = import_dataset(
+                pairs.grid, pairs.file, name, source=upload.name, replace=replacing
+            )
+        if said:
+            tell(" ".join(said))
         go_to("browse", data=name, split=usual_split(name))
 
 

@@ -11,9 +11,9 @@ from dqi_core.base.wording import probability
 from dqi_core.drawing.html import render
 from dqi_core.duplicates.candidates import check_can_judge
 from dqi_core.duplicates.groups import Groups
-from dqi_core.duplicates.lists import BUILT_IN, list_names
+from dqi_core.duplicates.lists import BUILT_IN, data_set_of, list_names
 from dqi_core.duplicates.matches import best_matches
-from dqi_core.duplicates.review import data_set_of, keep_pairs
+from dqi_core.duplicates.review import keep_pairs
 from dqi_core.pairs.split import ALL
 from dqi_core.pairs.writing import WRITERS
 from dqi_core.pipeline.pipeline import Pipeline

@@ -12,8 +12,8 @@ from dqi_core.adapting.result import Adaptation, base_scores
 from dqi_core.base.errors import DqiError
 from dqi_core.base.front_end import advice, option
 from dqi_core.base.ids import digest
+from dqi_core.base.paths import check_workspace_writable
 from dqi_core.base.progress import Progress
-from dqi_core.base.read_only import check_writable
 from dqi_core.evaluation.figures import (
     TITLES,
     Resampler,
@@ -34,6 +34,7 @@ from dqi_core.pipeline.workers import chunks_of
 from dqi_core.training.train import check_model_name
 from dqi_core.workspace import models
 from dqi_core.workspace.datasets import dataset_info, texts_in
+from dqi_core.workspace.held_names import holding
 from dqi_core.workspace.housekeeping import own_datasets, remember_model
 
 _FEWEST_BESIDE_TEST = 35  # so that 50 labels are enough, although about five will be in test
@@ -50,6 +51,7 @@ _TANGLED = (
 )
 
 
+@holding()
 def adapt(
     pipeline: Pipeline,
     pairs: PairInput,
@@ -79,7 +81,7 @@ def adapt(
     found = changed(found, name=name, notes=notes)
     if name is None:
         return found
-    _store(found, name, _training_data(pairs, found))
+    _store(found, name, _training_data(pairs, found), replace=replace)
     if not isinstance(pairs, Selection):
         return found
     if remembered := found.scored_higher and pairs.data in own_datasets():
@@ -137,7 +139,7 @@ def _without_test(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _check_storable(base: Pipeline, name: str, *, replace: bool) -> None:
-    check_writable()
+    check_workspace_writable()
     check_model_name(name, replace=replace)
     if not all(isinstance(model, StoredModel) for model in base.models()):
         raise DqiError(
@@ -148,7 +150,7 @@ def _check_storable(base: Pipeline, name: str, *, replace: bool) -> None:
         raise DqiError(f"The adapted model will need {name!r} to run. Give it another name.")
 
 
-def _store(found: Adaptation, name: str, data: TrainingData) -> None:
+def _store(found: Adaptation, name: str, data: TrainingData, *, replace: bool) -> None:
     bases = [model for model in found._base.models() if isinstance(model, StoredModel)]
     report = found.to_dict()
     card = ModelCard(
@@ -163,7 +165,7 @@ def _store(found: Adaptation, name: str, data: TrainingData) -> None:
         },
         licences=list(dict.fromkeys(line for m in bases for line in models.card(m.name).licences)),
     )
-    models.write(Adapted(card, found._regression, found.fitted_on), name)
+    models.write(Adapted(card, found._regression, found.fitted_on), name, replace=replace)
 
 
 def _fit(base: Pipeline, pairs: pd.DataFrame, progress: Progress) -> Adaptation:

@@ -1,6 +1,6 @@
 """Fine-tuning a whole network on the labels, to see whether it beats the adapted model."""
 
-from dataclasses import replace
+import dataclasses
 
 import pandas as pd
 
@@ -21,7 +21,12 @@ _HELD_OUT, _FOR_STOPPING = 0, 1  # folds; it trains on the others
 
 
 def with_fine_tuning(
-    found: Adaptation, card: ModelCard, selection: Selection, progress: Progress
+    found: Adaptation,
+    card: ModelCard,
+    selection: Selection,
+    progress: Progress,
+    *,
+    replace: bool = False,
 ) -> Adaptation:
     """Train and store the model that `card` plans, and compare the two on a fold that neither saw.
 
@@ -30,7 +35,8 @@ def with_fine_tuning(
     name, pairs = tuned_name(str(found.name)), found._pairs
     source = found._base.source
     held_out = pairs[pairs["fold"] == _HELD_OUT]
-    _train(card.model_copy(update={"threshold": found.threshold}), name, pairs, source, progress)
+    card = card.model_copy(update={"threshold": found.threshold})
+    _train(card, name, pairs, source, progress, replace=replace)
     pipeline = Pipeline(model=name).with_source(source)
     p = pipeline.score_table(held_out, progress=progress).judged["p"].to_numpy()
     labels, resampler = held_out["label"].to_numpy(bool), Resampler(held_out)
@@ -52,7 +58,9 @@ def with_fine_tuning(
         f"On {len(p):,} held-out pairs, the fine-tuned {name} has a balanced accuracy of "
         f"{tuned:.1%}, against {adapted:.1%} for {found.name} and {base:.1%} before. {outcome}."
     )
-    return replace(found, fine_tuning=sentence, remembered=found.remembered and not wins)
+    return dataclasses.replace(
+        found, fine_tuning=sentence, remembered=found.remembered and not wins
+    )
 
 
 def tuned_name(name: str) -> str:
@@ -61,7 +69,13 @@ def tuned_name(name: str) -> str:
 
 
 def _train(
-    card: ModelCard, name: str, pairs: pd.DataFrame, source: ParseSource, progress: Progress
+    card: ModelCard,
+    name: str,
+    pairs: pd.DataFrame,
+    source: ParseSource,
+    progress: Progress,
+    *,
+    replace: bool,
 ) -> None:
     # Only the train split, so that figures on dev and test mean what they do for any other model.
     train = pairs[(pairs["fold"] > _FOR_STOPPING) & (pairs["split"] == "train")]
@@ -71,4 +85,4 @@ def _train(
     assert card.data
     sizes = {"train_pairs": len(train), "dev_pairs": len(dev)}
     card = card.model_copy(update={"data": card.data.model_copy(update=sizes)})
-    fit_on(card, name, train, dev, source, progress)
+    fit_on(card, name, train, dev, source, progress, replace=replace)

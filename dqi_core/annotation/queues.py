@@ -19,7 +19,7 @@ from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import judgements
 from dqi_core.workspace.collections import collection, collection_names
-from dqi_core.workspace.datasets import dataset_info, pairs_of
+from dqi_core.workspace.datasets import collection_as_data, dataset_info, pairs_of
 from dqi_core.workspace.judgements import CAUSES, Judgement, Verdict, record_seen
 
 _COLLECTION = "Collection: "
@@ -43,6 +43,12 @@ def draws_from_a_split(name: str) -> bool:
 def collection_as_queue(name: str) -> str:
     """The name of the queue that holds a collection's pairs."""
     return _COLLECTION + name
+
+
+def filed_under(name: str, data: str) -> str:
+    """The data set that gets the labels given in a queue of `data`. A collection gets its own."""
+    is_collection = name.startswith(_COLLECTION)
+    return collection_as_data(name.removeprefix(_COLLECTION)) if is_collection else data
 
 
 def queue_names(data: str) -> list[str]:
@@ -103,8 +109,9 @@ class LabellingSession:
     """`pairs` come from `queues.queue`. In a second look, only its own labels count as done."""
 
     def __init__(self, data: str, who: str, queue: str, pairs: pd.DataFrame) -> None:
+        data = filed_under(queue, data)
         self.who, self._data, self._pairs = who, data, pairs
-        self._version = dataset_info(data).digest
+        self._version = dataset_info(data).version
         mine = judgements.judgements(data, who=who).query("verdict != ''")
         self._queue = queue
         counted = mine[mine["queue"] == queue] if queue in SECOND_LOOKS else mine

@@ -22,6 +22,7 @@ from dqi_core.cli import (
     searching,
     serve,
 )
+from dqi_core.workspace.held_names import holding
 
 app = typer.Typer(
     help="See why two questions are, or are not, duplicates.",
@@ -54,7 +55,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # also when Windows redirects it to a file
     try:
-        with front_end.using("command"):
+        with front_end.using("command"), holding():
             app(prog_name="dqi")
     except DqiError as error:
         sys.exit(f"dqi: {error}")

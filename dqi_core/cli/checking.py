@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option, Typer
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.paths import check_output, write_file
 from dqi_core.cli import gate, options
 from dqi_core.cli.output import TerminalProgress, print_frame, print_json, print_line, print_notes
 
@@ -58,12 +59,15 @@ def check(
     from dqi_core.behaviour.generating import suite_from_data
     from dqi_core.evaluation.gates import read_saved_run
     from dqi_core.pairs.columns import ColumnChoice
+    from dqi_core.pairs.writing import WRITERS
 
     with gate.bad_input_exits_2():
         if suite and collection:
             raise DqiError("Give either --suite or --collection, not both.")
         if export and (against or max_failure_rate is not None):
             raise DqiError("--export tests nothing, so it takes no limit. Run the two apart.")
+        if export:
+            check_output(export, tuple(WRITERS), [suite])
         if scores and (not suite or any((preset, gbdt, neural, model))):
             raise DqiError("--scores names a column of --suite, and takes the place of a model.")
         saved = read_saved_run(against, SavedCheck, "dqi check") if against else None
@@ -99,11 +103,8 @@ def check(
 
 
 def _export(suite: "Suite", path: Path) -> None:
-    from dqi_core.base.paths import write_file
     from dqi_core.pairs.writing import WRITERS
 
-    if path.suffix.lower() not in WRITERS:
-        raise DqiError(f"Give --export a file's name that ends in {' or '.join(WRITERS)}.")
     write_file(path, WRITERS[path.suffix.lower()](suite.for_export()))
     print_notes(suite.notes)
     print_line(

@@ -17,7 +17,7 @@ from dqi_core.cli.output import (
 from dqi_core.pipeline.presets import DEFAULT_PRESET, preset_named
 
 if TYPE_CHECKING:
-    from dqi_core.workspace.dataset_files import DatasetInfo
+    from dqi_core.workspace.datasets import DatasetInfo
 
 app = Typer()
 
@@ -39,8 +39,9 @@ def import_file(
     dry_run: options.DryRun = False,
 ) -> None:
     """Add a file of question pairs to the workspace as a data set."""
+    from dqi_core.annotation.dataset_import import import_dataset
     from dqi_core.pairs.columns import ColumnChoice
-    from dqi_core.pairs.reading import preview_of, read_pairs
+    from dqi_core.pairs.reading import naming, pairs_in, preview_of, table_in
     from dqi_core.workspace import datasets
 
     preset_named(preset)  # refuses an unknown one
@@ -54,10 +55,15 @@ def import_file(
         header=header,
         decode=decode,
     )
-    pairs = read_pairs(file, columns=columns)
+    grid = table_in(file, columns)
+    with naming(file):
+        pairs = pairs_in(grid, columns)
     print_preview(preview_of(pairs), dry_run=dry_run)
     if not dry_run:
-        info = datasets.import_pairs(pairs, name, source=file.name, replace=replace, preset=preset)
+        info, notes = import_dataset(
+            grid, pairs, name, source=file.name, replace=replace, preset=preset
+        )
+        print_notes(notes)
         _print_dataset(info)
 
 
@@ -134,7 +140,7 @@ def score(
 ) -> None:
     """Score every pair in a file."""
     from dqi_core import Pipeline
-    from dqi_core.base.paths import write_file
+    from dqi_core.base.paths import check_output, write_file
     from dqi_core.pairs.columns import ColumnChoice
     from dqi_core.pairs.reading import read_pairs
     from dqi_core.pairs.writing import csv_bytes
@@ -142,8 +148,9 @@ def score(
     from dqi_core.pipeline.selection import PairTable
     from dqi_core.workspace.datasets import with_ids
 
-    if output.is_dir() or output.resolve() == file.resolve():
-        raise DqiError(f"{output} is a folder, or the input itself. Give -o a new file's name.")
+    check_output(output, None, [file])
+    if output.is_dir():
+        raise DqiError(f"{output} is a folder. Give -o a file's name.")
     if output.suffix.lower() in (".xlsx", ".xls", ".parquet", ".json", ".jsonl", ".tsv", ".gz"):
         raise DqiError(f"The scores are written as CSV, so {output.name} would mislead. Use .csv.")
     pipeline = Pipeline(

@@ -67,9 +67,7 @@ def find(
     check_can_judge(pipeline)  # these two before the file is added to a list
     strictness = strictness_for(pipeline, strictness)
     if output:
-        check_output(output, tuple(WRITERS))
-        if output.resolve() in [path.resolve() for path in (file, against) if path]:
-            raise DqiError(f"{output} is the input itself. Give -o a new file's name.")
+        check_output(output, tuple(WRITERS), [file, against])
     if against and (keep_one or keep_pairs or known_groups):
         raise DqiError("--against makes no groups. Drop it, or the options that are about groups.")
     if keep_pairs and not name:
@@ -134,7 +132,7 @@ def ask(
 
 @app.command()
 def lists(
-    remove: Annotated[str | None, Option(help="Remove this list. Its labels are kept.")] = None,
+    remove: Annotated[str | None, Option(help="Remove this list. It can be restored.")] = None,
 ) -> None:
     """Show the lists of questions in the workspace."""
     from dqi_core.duplicates.lists import list_names, open_list, remove_list
@@ -156,8 +154,10 @@ def _questions(
             raise DqiError("Give a file of questions, or --list NAME for a list in the workspace.")
         return read_list(file, column, sheet)
     if file:
-        added = add_to_list(name, new := read_list(file, column, sheet))
-        print_notes([*new.notes, f"New rows in the list {name!r}: {added:,}."])
+        new = read_list(file, column, sheet)
+        notes = list(new.notes)
+        added = add_to_list(name, new, note=notes.append)
+        print_notes([*notes, f"New rows in the list {name!r}: {added:,}."])
     return open_list(name)
 
 

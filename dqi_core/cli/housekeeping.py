@@ -9,12 +9,14 @@ from dqi_core.cli.output import print_line
 
 app = Typer()
 
-Kind = Annotated[Literal["data", "model", "collection"], Option(help="What the name is of.")]
+Kind = Annotated[
+    Literal["data", "list", "model", "collection"], Option(help="What the name is of.")
+]
 
 
 @app.command()
 def rename(old: str, new: str, kind: Kind = "data", replace: options.Replace = False) -> None:
-    """Rename a data set, a model or a collection. Its annotations and predictions follow."""
+    """Rename a data set, a list, a model or a collection. Its annotations follow."""
     from dqi_core.workspace import housekeeping
 
     housekeeping.rename(_in_words(kind), old, new, replace=replace)
@@ -25,9 +27,12 @@ def rename(old: str, new: str, kind: Kind = "data", replace: options.Replace = F
 def remove(
     name: str,
     kind: Kind = "data",
-    for_good: Annotated[bool, Option("--for-good", help="Delete its files at once.")] = False,
+    for_good: Annotated[
+        bool,
+        Option("--for-good", help="Delete its files at once, and its questions in the caches."),
+    ] = False,
 ) -> None:
-    """Remove a data set, a model or a collection. Its annotations stay."""
+    """Remove a data set, a list, a model or a collection. Its annotations stay."""
     from dqi_core.workspace import housekeeping
 
     what = _in_words(kind)
@@ -37,7 +42,7 @@ def remove(
         housekeeping.remove(what, name)
     if erase:
         housekeeping.erase(what, name)
-    undo = "dqi restore" + f" --kind {kind}" * (kind != "data")
+    undo = "dqi restore" if kind == "data" else f"dqi restore --kind {kind}"
     print_line(
         f"Removed the {what} {name}" + (" for good." if erase else f". `{undo}` undoes that.")
     )
@@ -48,7 +53,7 @@ def restore(
     name: Annotated[str | None, Argument(help="Without it, the removed ones are listed.")] = None,
     kind: Kind = "data",
 ) -> None:
-    """Bring back a data set, a model or a collection that was removed."""
+    """Bring back a data set, a list, a model or a collection that was removed."""
     from dqi_core.workspace import housekeeping
 
     what = _in_words(kind)

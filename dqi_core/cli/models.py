@@ -107,7 +107,7 @@ def adapt(
         pipeline, selection, progress, name=name, include_test=include_test, replace=replace
     )
     if rival:
-        found = with_fine_tuning(found, rival, selection, progress)
+        found = with_fine_tuning(found, rival, selection, progress, replace=replace)
     print_notes(found.notes)
     if as_json:
         print_json(found.to_dict())

@@ -1,24 +1,27 @@
-"""Lists that are kept in the workspace: lists/NAME/ holds questions.parquet."""
+"""Lists that are kept in the workspace: lists/ID/ holds questions.parquet."""
 
-import shutil
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from itertools import chain, compress, count
 from pathlib import Path
-from uuid import uuid4
 
 import pandas as pd
 
 from dqi_core.base import paths
 from dqi_core.base.errors import DqiError, unknown
-from dqi_core.base.read_only import check_writable
-from dqi_core.duplicates.questions import QuestionList, check_length
+from dqi_core.duplicates.questions import NONE, QuestionList, check_length
 from dqi_core.duplicates.reading import read_list
-from dqi_core.workspace import locks
-from dqi_core.workspace.names import check_new_name, folders_with
+from dqi_core.pairs.columns import QUESTIONS
+from dqi_core.workspace import folders, housekeeping, ids, inheritance, journal, locks
+from dqi_core.workspace.datasets import INHERITED, readable_datasets, update_info
+from dqi_core.workspace.held_names import held_id, let_go
+from dqi_core.workspace.ids import LIST
+from dqi_core.workspace.journal import ABOUT_A_PAIR, Entry
+from dqi_core.workspace.names import BUILT_IN_LIST, check_new_name
 
-BUILT_IN = "help-desk"
+BUILT_IN = BUILT_IN_LIST
 FORMAT_VERSION = 1
 _FILE = "questions.parquet"
-_LONGEST_NAME = 54  # so that the name of its data set fits too
 
 
 def list_names() -> list[str]:
@@ -30,42 +33,94 @@ def open_list(name: str) -> QuestionList:
     """The list as it is now. It is the same object for as long as the list is unchanged."""
     if name == BUILT_IN:
         return _built_in()
-    path = _folder(name) / _FILE
-    return _stored(path, path.stat().st_mtime_ns)
+    path = folders.folder_for(LIST, list_id(name)) / _FILE
+    if not path.exists():
+        raise DqiError(f"The list {name!r} has just been removed.")
+    return _stored(name, path, path.stat().st_mtime_ns)
 
 
-def add_to_list(name: str, questions: QuestionList) -> int:
+def list_id(name: str) -> str:
+    """The id of the list of that name, which a rename does not change."""
+    if name == BUILT_IN:
+        return BUILT_IN
+    folder = _folders().get(name)
+    if not (found := held_id(LIST, name, folder.name if folder else None)):
+        raise unknown(LIST, name, list_names())
+    return found
+
+
+def data_set_of(name: str) -> str:
+    """The data set that holds a list's labelled pairs, and its candidates once they are kept.
+
+    It is made as NAME-pairs, with a number if another list has that, and may then be renamed.
+    """
+    id_, usual = list_id(name), f"{name}-pairs"
+    lists_of = {info.name: info.lists for info in readable_datasets() if info.lists}
+    if own := [data for data, lists in lists_of.items() if id_ in lists]:
+        return usual if usual in own else own[0]
+    numbered = (f"{usual[:56]}-{number}" for number in count(2))
+    return next(data for data in chain([usual], numbered) if data not in lists_of)
+
+
+def labels_within(questions: QuestionList, entries: Iterable[Entry]) -> list[Entry]:
+    """Those of the journal's entries that are about a pair of the list's questions."""
+    labels = [entry for entry in entries if entry.key.kind in ABOUT_A_PAIR]
+    first, second = (
+        questions.numbers_of([entry.body[side] for entry in labels]) != NONE for side in QUESTIONS
+    )
+    return list(compress(labels, first & second))
+
+
+def add_to_list(
+    name: str, questions: QuestionList, *, note: Callable[[str], object] = lambda text: None
+) -> int:
     """Add rows at the end of a list, which is made if need be, and count the new ones.
 
     A row that is there already, with all its columns, is not added again. So a later export of
-    the same forum adds only what has been asked since.
+    the same forum adds only what has been asked since. A new list gets the labels that a removed
+    one of its name had for its questions, and `note` is told so.
     """
     with locks.exclusively():
-        if name not in _folders():
+        let_go(LIST, name)
+        if is_new := name not in _folders():
             _check_new_name(name)
-        old = open_list(name).table if name in _folders() else questions.table[:0]
+        old = questions.table[:0] if is_new else open_list(name).table
         new = _not_among(questions.table, old)
         check_length(len(old) + len(new))
         if len(new) or old.empty:
             table = pd.concat([old, new], ignore_index=True).fillna("")
             table.attrs["format_version"] = FORMAT_VERSION
-            with paths.atomic(paths.workspace() / "lists" / name / _FILE) as draft:
+            id_ = ids.new_id(LIST, name) if is_new else list_id(name)
+            with paths.atomic(folders.folder_for(LIST, id_) / _FILE) as draft:
                 table.to_parquet(draft, compression="zstd", index=False)
+        if is_new and (labels := _inherit_labels(name, questions)):
+            note(f"{INHERITED} that the removed {name!r} had for these questions: {labels:,}.")
     return len(new)
 
 
 def remove_list(name: str) -> None:
-    """Its labels stay in the journal, and return if a list takes the name again."""
-    check_writable()
+    """Take a list out of use. `housekeeping.restore` brings it back."""
     if name == BUILT_IN:
         raise DqiError(f"{name!r} is the built-in list, which cannot be removed.")
-    folder = _folder(name)
-    shutil.rmtree(folder.rename(folder.with_name(f".draft-{uuid4().hex}")))  # gone at once, whole
+    housekeeping.remove(LIST, name)
+
+
+def _inherit_labels(name: str, questions: QuestionList) -> int:
+    """Returns their number. A list that has all of them shares the removed list's data set."""
+    earlier = ids.ids_named(LIST, name)[1:]
+    data = next((d for id_ in earlier for d in readable_datasets() if id_ in d.lists), None)
+    if data is None:
+        return 0
+    entries = journal.history(ABOUT_A_PAIR, data.id)
+    own = labels_within(questions, entries)
+    if len(own) == len(entries):
+        update_info(data.name, lists=[*data.lists, list_id(name)])
+    elif own:
+        inheritance.keep_waiting(data_set_of(name), own)
+    return inheritance.count_labels(own)
 
 
 def _check_new_name(name: str) -> None:
-    if len(name) > _LONGEST_NAME:
-        raise DqiError(f"A list's name may have up to {_LONGEST_NAME} characters. Shorten it.")
     same = next((own for own in _folders() if own.lower() == name.lower()), None)
     if same:
         raise DqiError(f"There is already a list named {same!r}. Give that name to add to it.")
@@ -83,14 +138,8 @@ def _not_among(rows: pd.DataFrame, old: pd.DataFrame) -> pd.DataFrame:
     return rows[~numbered(rows).isin(numbered(old))] if len(old) else rows
 
 
-def _folder(name: str) -> Path:
-    if name not in (folders := _folders()):
-        raise unknown("list", name, list_names())
-    return folders[name]
-
-
 def _folders() -> dict[str, Path]:
-    return folders_with(_FILE, paths.workspace() / "lists")
+    return folders.in_use(LIST)
 
 
 @cache
@@ -99,8 +148,7 @@ def _built_in() -> QuestionList:
 
 
 @lru_cache(maxsize=3)
-def _stored(path: Path, modified: int) -> QuestionList:
-    name = path.parent.name
+def _stored(name: str, path: Path, modified: int) -> QuestionList:
     try:
         table = pd.read_parquet(path)
     except (OSError, ValueError) as error:

@@ -9,13 +9,15 @@ from dqi_core.base.front_end import advice, option
 from dqi_core.duplicates.candidates import Candidates
 from dqi_core.duplicates.groups import Groups
 from dqi_core.duplicates.linkage import Label
+from dqi_core.duplicates.lists import data_set_of, list_id, open_list
 from dqi_core.duplicates.questions import NONE, QuestionList
 from dqi_core.pairs.columns import QUESTIONS
 from dqi_core.pairs.labels import LABEL_OF
 from dqi_core.pairs.reading import PairFile
 from dqi_core.workspace import judgements, locks
-from dqi_core.workspace.dataset_files import DatasetInfo
 from dqi_core.workspace.datasets import (
+    FROM_LIST,
+    DatasetInfo,
     dataset_info,
     dataset_names,
     import_pairs,
@@ -23,11 +25,6 @@ from dqi_core.workspace.datasets import (
     with_ids,
 )
 from dqi_core.workspace.judgements import Judgement
-
-
-def data_set_of(name: str) -> str:
-    """The data set that holds a list's labelled pairs, and its candidates once they are kept."""
-    return f"{name}-pairs"
 
 
 def labels_of(name: str, questions: QuestionList) -> list[Label]:
@@ -96,8 +93,13 @@ def _store(
     name: str, pairs: pd.DataFrame, *, replace: bool, preset: str | None = None
 ) -> DatasetInfo:
     """Make the list's data set of these pairs, and of every pair that has a label."""
-    data, source = data_set_of(name), f"pairs from the list {name}"
-    if not replace and data in dataset_names() and dataset_info(data).source != source:
+    data, id_ = data_set_of(name), list_id(name)
+    labelled, exists = judgements.judgements(data), data in dataset_names()
+    lists = dataset_info(data).lists if exists else []
+    if not exists:  # these are a removed data set's labels, which may be another list's
+        first, second = (open_list(name).numbers_of(labelled[side].tolist()) for side in QUESTIONS)
+        labelled = labelled[(first != NONE) & (second != NONE)]
+    elif not replace and id_ not in lists:
         raise DqiError(
             f"There is already a data set named {data!r}, which did not come from this list.",
             advice(
@@ -105,13 +107,14 @@ def _store(
                 page="Rename it on the Data page.",
             ),
         )
-    table = pd.concat([pairs, judgements.judgements(data)])[list(QUESTIONS)].astype("str")
+    table = pd.concat([pairs, labelled])[list(QUESTIONS)].astype("str")
     table = table[~with_ids(table)["pair_id"].duplicated().to_numpy()].reset_index(drop=True)
     if table.empty:
         raise DqiError("No two questions are close enough to be candidates, so nothing is kept.")
     table = table.assign(label=pd.Series(dtype="Int8"), problem="")
     file = PairFile(table, dict.fromkeys(QUESTIONS, "question"), [])
-    return import_pairs(file, data, source=source, replace=True, preset=preset)
+    source, lists = FROM_LIST + name, lists or [id_]
+    return import_pairs(file, data, source=source, replace=True, preset=preset, lists=lists)
 
 
 def _judgement(questions: QuestionList, label: Label) -> Judgement:

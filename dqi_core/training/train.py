@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from dqi_core.base.errors import DqiError
 from dqi_core.base.front_end import advice
 from dqi_core.base.ids import digest
+from dqi_core.base.paths import check_workspace_writable
 from dqi_core.base.progress import Progress
 from dqi_core.base.settings import settings_from
 from dqi_core.models.card import ModelCard, TrainingData
@@ -46,6 +47,7 @@ def train(
 
     The same call after an interruption resumes from the last checkpoint.
     """
+    check_workspace_writable()
     check_model_name(name, replace=replace)
     lock = FileLock(checkpoints(f"{digest(name.lower())}.lock"), timeout=0)
     try:
@@ -53,7 +55,7 @@ def train(
     except Timeout:
         raise DqiError(f"A model named {name!r} is being trained already.") from None
     try:
-        fit(card, name, selection, source, progress, watch)
+        fit(card, name, selection, source, progress, watch, replace=replace)
         return with_scores(name, selection, source, ("dev", "test"), progress)
     finally:
         lock.release()
@@ -99,9 +101,11 @@ def fit(
     source: ParseSource,
     progress: Progress,
     watch: Callable[[Curve], None] = _unwatched,
+    *,
+    replace: bool,
 ) -> None:
     """Train the model that `card` describes on the selection's data, and store it as `name`."""
-    fit_on(card, name, *_usable_splits(selection), source, progress, watch)
+    fit_on(card, name, *_usable_splits(selection), source, progress, watch, replace=replace)
 
 
 def fit_on(
@@ -112,6 +116,8 @@ def fit_on(
     source: ParseSource,
     progress: Progress,
     watch: Callable[[Curve], None] = _unwatched,
+    *,
+    replace: bool,
 ) -> None:
     """`fit`, for a caller who has chosen the labelled pairs."""
     parse = partial(source.parses, progress=progress)
@@ -128,7 +134,7 @@ def fit_on(
         watch,
     )
     model = model_class(card.kind).fit(card, training)
-    models.write(model, name)
+    models.write(model, name, replace=replace)
     if not model.card.cut_short:  # or else more minutes can go on from here
         shutil.rmtree(training.checkpoints, ignore_errors=True)
 

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -30,7 +30,8 @@ _LARGE = "large-"  # begins the name of a shard with at least that many rows, wh
 Result = TypeVar("Result")
 
 _TABLE = "CREATE TABLE IF NOT EXISTS parses (id TEXT PRIMARY KEY, json BLOB NOT NULL)"
-_AMONG = "FROM parses WHERE id IN (SELECT value FROM json_each(?))"
+_GIVEN = "(SELECT value FROM json_each(?))"
+_AMONG = f"FROM parses WHERE id IN {_GIVEN}"
 
 
 class Cache:
@@ -58,7 +59,8 @@ class Cache:
 
     def add(self, ids: "pd.Series[str]", rows: Sequence[Mapping[str, object]]) -> None:
         """Store a row for each id. Small shards are merged once there are many."""
-        self._write(pa.Table.from_pylist(rows, self._schema).append_column("id", _as_arrow(ids)))
+        table = pa.Table.from_pylist(rows, self._schema).append_column("id", _as_arrow(ids))
+        _write_shard(self._folder, table)
         if len(self._small_shards()) > _MOST_SMALL_SHARDS:
             lock = FileLock(self._folder / "merging.lock", timeout=0)
             with suppress(Timeout, FileNotFoundError), lock:
@@ -84,18 +86,35 @@ class Cache:
                 if shards == self._shards():
                     raise
 
-    def _write(self, table: pa.Table) -> None:
-        name = f"{_LARGE if len(table) >= _LARGE_ROWS else ''}{uuid4().hex}.parquet"
-        with atomic(self._folder / name) as draft:
-            pq.write_table(table, draft, compression="zstd", write_page_checksum=True)
-
     def _merge(self, shards: list[str]) -> None:
         """The merged shard is written before its parts go, so no row is ever missing."""
         if tables := [_table(shard) for shard in shards if len(_ids_in(shard))]:
-            self._write(pa.concat_tables(tables).combine_chunks())
+            _write_shard(self._folder, pa.concat_tables(tables).combine_chunks())
         for shard in shards:
             with suppress(PermissionError):  # on Windows, while it is being read
                 Path(shard).unlink()
+
+
+def forget(ids: Collection[str], *, keep: Collection[str]) -> None:
+    """Clear the questions and pairs with those ids from every cache, except any in `keep`.
+
+    A row that was made with a correction has an id that cannot be traced. So where rows may hold
+    words, all go that are not in `keep`. A score is only a number, and dear to compute again.
+    """
+    kept, gone = pa.array(keep, pa.string()), pa.array(set(ids) - set(keep), pa.string())
+    for path in list(cache().glob("v*/*/*/*.parquet")):
+        if (kind := path.parts[-3]) == "checkpoints":
+            continue
+        with suppress(FileNotFoundError):  # it was merged meanwhile, or damaged and deleted
+            own = _ids_in(str(path))
+            stays = pc.invert(pc.is_in(own, gone)) if kind == "scores" else pc.is_in(own, kept)
+            if stays.false_count:
+                if stays.true_count:
+                    _write_shard(path.parent, _table(str(path)).filter(stays))
+                path.unlink()
+    for path in cache().glob("v*/parses/*.sqlite"):
+        _run(path, f"DELETE FROM parses WHERE id NOT IN {_GIVEN}", [json.dumps(list(keep))])
+        _run(path, "VACUUM", [])  # or the deleted rows would stay in the file
 
 
 def checkpoints(run: str) -> Path:
@@ -106,6 +125,12 @@ def checkpoints(run: str) -> Path:
 def cache_folder() -> Path:
     """The folder that holds the caches of this version of the code."""
     return cache() / f"v{VERSION}"
+
+
+def _write_shard(folder: Path, table: pa.Table) -> None:
+    name = f"{_LARGE if len(table) >= _LARGE_ROWS else ''}{uuid4().hex}.parquet"
+    with atomic(folder / name) as draft:
+        pq.write_table(table, draft, compression="zstd", write_page_checksum=True)
 
 
 def _places(ids: "pd.Series[str]", shards: Sequence[str]) -> pa.Array:
@@ -149,34 +174,35 @@ class ParseCache:
 
     def get(self, ids: Iterable[str]) -> Iterator[str]:
         """The JSON of those that it has, in no order."""
-        for key, packed in self._run(f"SELECT id, json {_AMONG}", [json.dumps(list(ids))]):
+        for key, packed in _run(self._path, f"SELECT id, json {_AMONG}", [json.dumps(list(ids))]):
             try:
                 yield zlib.decompress(packed).decode()
             except zlib.error:
-                self._run("DELETE FROM parses WHERE id = ?", [key])
+                _run(self._path, "DELETE FROM parses WHERE id = ?", [key])
 
     def has(self, ids: Iterable[str]) -> set[str]:
         """Those of the ids that it has."""
-        return {key for (key,) in self._run(f"SELECT id {_AMONG}", [json.dumps(list(ids))])}
+        return {key for (key,) in _run(self._path, f"SELECT id {_AMONG}", [json.dumps(list(ids))])}
 
     def add(self, parses: Mapping[str, str]) -> None:
         """Store each id's JSON."""
         rows = [(key, zlib.compress(line.encode())) for key, line in parses.items()]
-        self._run("INSERT OR IGNORE INTO parses VALUES (?, ?)", *rows)
+        _run(self._path, "INSERT OR IGNORE INTO parses VALUES (?, ?)", *rows)
 
-    def _run(self, sql: str, *rows: Sequence[object]) -> list[Any]:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with closing(sqlite3.connect(self._path, timeout=120)) as db, db:
-                db.execute(_TABLE)
-                return [found for row in rows for found in db.execute(sql, row)]
-        except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                self._path.unlink(missing_ok=True)
-            elif code != sqlite3.SQLITE_FULL:
-                raise DqiError(
-                    f"The cache of parses cannot be used ({error}). Check the free space on the "
-                    "disk, or delete the workspace's cache folder."
-                ) from error
-        return []
+
+def _run(path: Path, sql: str, *rows: Sequence[object]) -> list[Any]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(path, timeout=120)) as db, db:
+            db.execute(_TABLE)
+            return [found for row in rows for found in db.execute(sql, row)]
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            path.unlink(missing_ok=True)
+        elif code != sqlite3.SQLITE_FULL:
+            raise DqiError(
+                f"The cache of parses cannot be used ({error}). Check the free space on the "
+                "disk, or delete the workspace's cache folder."
+            ) from error
+    return []

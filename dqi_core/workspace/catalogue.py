@@ -3,11 +3,11 @@
 from typing import Any
 
 from dqi_core.base.errors import DqiError
-from dqi_core.models.card import CROSS_VALIDATED, PREDICTIONS, ModelCard
+from dqi_core.models.card import CROSS_VALIDATED, PREDICTIONS, ModelCard, TrainingData
 from dqi_core.models.interfaces import Explainer
 from dqi_core.models.registry import KINDS, model_class, stored_class
-from dqi_core.workspace import models
-from dqi_core.workspace.datasets import dataset_info
+from dqi_core.workspace import ids, models
+from dqi_core.workspace.datasets import dataset_ids, dataset_info, readable_datasets, was_named
 
 
 def model_kinds() -> list[str]:
@@ -45,7 +45,7 @@ def predictions_for(data: str) -> str | None:
 def prediction_tables() -> dict[str, str]:
     """The data set that each table of predictions is for."""
     cards = models.readable_cards().items()
-    return {name: card.settings["data"] for name, card in cards if card.kind == PREDICTIONS}
+    return {name: _predicted_data(card) for name, card in cards if card.kind == PREDICTIONS}
 
 
 def model_cards() -> tuple[dict[str, ModelCard], dict[str, str]]:
@@ -63,10 +63,10 @@ def model_origin(name: str) -> str:
     """Say where a model comes from: the pairs that it learned from, or its outside source."""
     card = models.card(name)
     if card.kind == PREDICTIONS:
-        return f"{card.settings['pairs']:,} predictions for {card.settings['data']}"
+        return f"{card.settings['pairs']:,} predictions for {_predicted_data(card)}"
     if card.data is None:
         return str(card.settings["source"])
-    pairs = f"{card.data.train_pairs:,} {card.data.name} pairs"
+    pairs = f"{card.data.train_pairs:,} {_training_data(card.data)} pairs"
     return f"{' and '.join(card.bases)}, adapted to {pairs}" if card.bases else pairs
 
 
@@ -108,3 +108,23 @@ def frame_weights(name: str) -> dict[str, float]:
     features = model.importance() if isinstance(model, Explainer) else {}
     heaviest = sorted(features.items(), key=lambda item: -item[1])
     return {key.removeprefix("frame:"): gain for key, gain in heaviest if key.startswith("frame:")}
+
+
+def _predicted_data(card: ModelCard) -> str:
+    """The present name of the data set that a table of predictions is for.
+
+    A table from another workspace has an id that is unknown here, and so goes by the name.
+    """
+    name: str = card.settings["data"]
+    id_ = card.settings.get("data_id", name)  # version 1's names are now ids
+    in_use = {its_id: its_name for its_name, its_id in dataset_ids().items()}
+    if id_ in in_use:
+        return in_use[id_]
+    was_here = len(ids.names_of(ids.DATA_SET, id_)) > 1
+    return f"{ids.name_of(ids.DATA_SET, id_)} (removed)" if was_here else name
+
+
+def _training_data(data: TrainingData) -> str:
+    """The present name of the data set that a model was trained on."""
+    same = (i for i in readable_datasets() if i.digest == data.digest and was_named(i, data.name))
+    return next((info.name for info in same), data.name)

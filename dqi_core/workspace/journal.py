@@ -1,14 +1,17 @@
-"""Every judgement, correction, collection and saved slice, in one append-only SQLite table.
+"""Every label, correction, collection, slice and name, in one append-only SQLite table.
 
 Nothing is changed or deleted. The latest entry under a key is its present state, and an empty
 body withdraws it. So two journals merge by their union, and an old copy can undo nothing new.
 """
 
 import json
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -16,20 +19,22 @@ from filelock import FileLock
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
-from dqi_core.base.paths import workspace
-from dqi_core.base.read_only import check_writable
+from dqi_core.base.paths import can_write, check_workspace_writable, scratch, workspace
 
 FILE = "annotations.sqlite"
-# The schema's version is the number of these that have run. Only ever add to the end.
-MIGRATIONS = [
-    """
+VERSION = 2  # of the workspace, kept as SQLite's user_version; migration.py raises it from 1
+NAME = "name"  # the kind of entry that names an id
+ABOUT_A_PAIR = ("judgement", "settlement")
+ABOUT_A_DATA_SET = (*ABOUT_A_PAIR, "guideline", "slice", "unit")
+LONG_AGO = "2000-01-01T00:00:00.000000Z"
+
+_SCHEMA = """
     CREATE TABLE entries (
         number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, at TEXT NOT NULL, kind TEXT NOT NULL,
         scope TEXT NOT NULL, subject TEXT NOT NULL, who TEXT NOT NULL, body TEXT NOT NULL
     );
     CREATE INDEX by_key ON entries (kind, scope, subject, who, at);
-    """,
-]
+"""
 _COLUMNS = "id, at, kind, scope, subject, who, body"
 
 Scopes = str | Sequence[str] | None  # None is all of them
@@ -41,7 +46,7 @@ class Key(NamedTuple):
     """What an entry is about."""
 
     kind: str
-    scope: str  # a data set or a collection
+    scope: str  # the id of a data set or a collection
     subject: str  # a pair's or question's id, or a name
     who: str = ""  # where each person has their own
 
@@ -53,6 +58,15 @@ class Entry(NamedTuple):
     at: str  # as `timestamp` writes it, so that text order is time order
     key: Key
     body: dict[str, Any]
+
+    @property
+    def action(self) -> tuple[str, ...]:
+        """The same for an entry and all its copies, under any id and on any laptop."""
+        return self.at, self.key.kind, self.key.subject, self.key.who
+
+    def copied_to(self, scope: str) -> "Entry":
+        """The same action for another data set. The id keeps its start, which tells its origin."""
+        return self._replace(id=f"{self.id}.{scope}", key=self.key._replace(scope=scope))
 
 
 def timestamp(moment: datetime) -> str:
@@ -77,7 +91,29 @@ def merge(entries: Iterable[Entry]) -> int:
         return sum(_insert(db, entry) for entry in entries)
 
 
-def history(kind: str | None = None, scope: Scopes = None, **more: str) -> list[Entry]:
+def rewrite(*, add: Iterable[Entry], delete: Iterable[str]) -> None:
+    """Add some entries and delete others by id, all at once. Only a migration may do this."""
+    with _transaction() as db:
+        for entry in add:
+            _insert(db, entry)
+        db.executemany("DELETE FROM entries WHERE id = ?", [(id_,) for id_ in delete])
+
+
+def version() -> int:
+    """The workspace's version, or 0 if there is no journal yet."""
+    rows = _rows("PRAGMA user_version", [])
+    return rows[0][0] if rows else 0
+
+
+def mark_upgraded() -> None:
+    """Record that the workspace has the present version, which an older workbench refuses."""
+    with _transaction() as db:
+        db.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def history(
+    kind: str | Sequence[str] | None = None, scope: Scopes = None, **more: str
+) -> list[Entry]:
     """Oldest first. `more` may name a `subject` or a `who`."""
     where, values = _where(kind=kind, scope=scope, **more)
     return _entries(f"WHERE {where} ORDER BY at, number", values)
@@ -176,7 +212,7 @@ def _rows(sql: str, values: Sequence[object]) -> list[Any]:
 
 @contextmanager
 def _transaction() -> Iterator[sqlite3.Connection]:
-    check_writable()
+    check_workspace_writable()
     with _connection(failure="Nothing was saved") as db, db:
         db.execute("BEGIN IMMEDIATE")
         yield db
@@ -192,8 +228,7 @@ def _connection(failure: str = "The annotations cannot be read") -> Iterator[sql
             # Sharing the file takes an index on disk, for which a full disk has no room.
             db = _opened("EXCLUSIVE")
         with closing(db):
-            if _version(db) != len(MIGRATIONS):
-                _migrate(db)
+            _check_version(db)
             yield db
     except (sqlite3.Error, OSError) as error:
         raise DqiError(
@@ -203,7 +238,7 @@ def _connection(failure: str = "The annotations cannot be read") -> Iterator[sql
 
 
 def _opened(locking: str) -> sqlite3.Connection:
-    db = sqlite3.connect(_path(), timeout=30, isolation_level=None)
+    db = sqlite3.connect(_openable_path(), timeout=30, isolation_level=None)
     try:
         db.execute(f"PRAGMA locking_mode = {locking}")
         db.execute("PRAGMA synchronous = FULL")
@@ -214,16 +249,34 @@ def _opened(locking: str) -> sqlite3.Connection:
     return db
 
 
-def _migrate(db: sqlite3.Connection) -> None:
-    with FileLock(_path().with_suffix(".lock")):
-        if (version := _version(db)) > len(MIGRATIONS):
-            raise DqiError(
-                f"This workspace's annotations come from a newer workbench (version {version}, "
-                f"and this one reads {len(MIGRATIONS)}). Upgrade it; nothing was changed."
-            )
-        db.execute("PRAGMA journal_mode = WAL")
-        for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
-            db.executescript(f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {number}; COMMIT;")
+def _check_version(db: sqlite3.Connection) -> None:
+    """Refuse a newer journal, and give a new one its table."""
+    if (found := _version(db)) > VERSION:
+        raise DqiError(
+            f"This workspace comes from a newer workbench (version {found}, and this one reads "
+            f"{VERSION}). Upgrade it; nothing was changed."
+        )
+    if found == 0:
+        with FileLock(_path().with_suffix(".lock")):
+            if _version(db) == 0:  # another process may have come first
+                db.execute("PRAGMA journal_mode = WAL")
+                db.executescript(f"BEGIN IMMEDIATE; {_SCHEMA} PRAGMA user_version = 1; COMMIT;")
+
+
+def _openable_path() -> Path:
+    """SQLite writes beside a file even to read it, so a read-only folder's is read from a copy."""
+    if can_write(workspace()):
+        return _path()
+    files = [file for file in (_path(), _path().with_name(f"{FILE}-wal")) if file.exists()]
+    return _copy_of(tuple((file, file.stat().st_mtime_ns) for file in files))
+
+
+@lru_cache(maxsize=1)
+def _copy_of(files: tuple[tuple[Path, int], ...]) -> Path:
+    folder = Path(tempfile.mkdtemp(dir=scratch()))
+    for file, _ in files:
+        shutil.copyfile(file, folder / file.name)
+    return folder / FILE
 
 
 def _version(db: sqlite3.Connection) -> int:

@@ -1,6 +1,6 @@
 """People's labels for a data set's pairs. The file's own labels are never touched.
 
-Every write is refused if its data set has gone. `version` is the digest of the data set that the
+Every write is refused if its data set has gone. `version` is the `DatasetInfo.version` that the
 person saw, and `seen` is what they saw of the thing that they are changing.
 
 What was said of a pair while labelling a collection also counts in each data set that has the pair.
@@ -19,11 +19,12 @@ from dqi_core.base.ids import pair_id
 from dqi_core.base.threads import one_at_a_time
 from dqi_core.pairs.agreement import unanimous
 from dqi_core.pairs.labels import LABEL_OF
-from dqi_core.workspace import collections, dataset_files, journal
+from dqi_core.workspace import collections, journal
 from dqi_core.workspace.datasets import (
-    EXAMPLES,
-    collection_as_data,
+    AS_DATA,
+    dataset_id,
     dataset_info,
+    dataset_names,
     pairs_of,
     unchanged,
 )
@@ -82,12 +83,12 @@ def known_spelling(who: str) -> str:
 def judge(data: str, who: str, judgement: Judgement, *, version: str = "") -> None:
     """Store a label, with all that the person has ever been shown of the pair."""
     who, pair = annotator_name(who), judgement.pair_id
-    with unchanged(data, version):
+    with unchanged(data, version) as id_:
         earlier = history(JUDGEMENT, data, who=who, subject=pair)
         seen = [judgement.saw, *seen_by(who, pair), *(e.body.get("saw", "") for e in earlier)]
         saw = ", ".join(sorted(set(filter(None, ", ".join(seen).split(", ")))))
         body = judgement.model_copy(update={"saw": saw}).body()
-        journal.write(Key(JUDGEMENT, data, pair, who), body)
+        journal.write(Key(JUDGEMENT, id_, pair, who), body)
 
 
 def keep_note(
@@ -98,12 +99,12 @@ def keep_note(
         annotator_name(who),
         Judgement(question1=texts[0], question2=texts[1], verdict=None),
     )
-    with unchanged(data, version):
+    with unchanged(data, version) as id_:
         mine = judgement_of(data, who, blank.pair_id) or blank
         if new := (mine.note, mine.cause) != (note, cause):
             changes = {"note": note, "cause": cause, "undoes": "", "note_only": True}
             body = mine.model_copy(update=changes).body()
-            journal.write(Key(JUDGEMENT, data, blank.pair_id, who), body)
+            journal.write(Key(JUDGEMENT, id_, blank.pair_id, who), body)
     return new
 
 
@@ -150,13 +151,13 @@ def settle(data: str, who: str, judgement: Judgement, *, seen: str | None = None
     person saw it settled with, or "" if they saw it open."""
     body = judgement.model_dump(include={"question1", "question2", "verdict"})
     body["by"] = annotator_name(who)
-    with unchanged(data):
+    with unchanged(data) as id_:
         earlier = history(SETTLEMENT, data, subject=judgement.pair_id)
         now = earlier[-1].body if earlier else {"verdict": None, "by": ""}
         if seen is not None and seen != (now["verdict"] or ""):
             did = f"settled this pair as {now['verdict']}" if now["verdict"] else "opened it again"
             raise DqiError(f"{now['by']} has just {did}, so your choice was not saved.")
-        journal.write(Key(SETTLEMENT, data, judgement.pair_id), body)
+        journal.write(Key(SETTLEMENT, id_, judgement.pair_id), body)
 
 
 def settlements(data: str) -> pd.DataFrame:
@@ -171,19 +172,19 @@ def settled_labels(data: str) -> "pd.Series[float]":
 
 def guideline(data: str) -> str:
     """The text that all who label the data set are shown."""
-    found = journal.current("guideline", data)
+    found = journal.current("guideline", dataset_id(data))
     return str(found[0].body["text"] or GUIDELINE) if found else GUIDELINE
 
 
 def set_guideline(data: str, text: str, *, seen: str | None = None) -> None:
     """Replace the guideline. An empty text returns to the usual one."""
-    with unchanged(data):
+    with unchanged(data) as id_:
         if seen not in (None, guideline(data)):
             raise DqiError(
                 "Someone else has just changed the guideline, so yours was not saved. Read theirs. "
                 "Your text is still under Edit, and saving it again replaces theirs."
             )
-        journal.write(Key("guideline", data, ""), {"text": text.strip()})
+        journal.write(Key("guideline", id_, ""), {"text": text.strip()})
 
 
 @dataclass(frozen=True, eq=False)
@@ -216,13 +217,15 @@ def snapshot(data: str) -> Snapshot:
 
 def history(kind: str, data: str, **only: str) -> list[Entry]:
     """Oldest first. `only` may name a `who`, or a pair's id as `subject`."""
-    return _counting(journal.history(kind, _scopes(data), **only), data)
+    scopes = _scopes(data)
+    return _counting(journal.history(kind, scopes, **only), data, scopes[0])
 
 
 def _newest_first(data: str, **only: str) -> Iterator[Entry]:
     """The judgements, read only as far back as the caller goes."""
-    for entries in journal.newest_first(JUDGEMENT, _scopes(data), **only):
-        yield from _counting(entries, data)
+    scopes = _scopes(data)
+    for entries in journal.newest_first(JUDGEMENT, scopes, **only):
+        yield from _counting(entries, data, scopes[0])
 
 
 def _latest_rows(entries: list[Entry]) -> pd.DataFrame:
@@ -255,7 +258,7 @@ def _caught_up(reader: _Reader) -> Snapshot:
     if not journal.has_reached(reader.mark):  # the file was replaced, as by a backup
         reader.mark, reader.snapshot = journal.START, _Reader(reader.data, reader.scopes).snapshot
     mark, entries = journal.since(reader.mark, (JUDGEMENT, SETTLEMENT), reader.scopes)
-    if entries := _counting(entries, reader.data):
+    if entries := _counting(entries, reader.data, reader.scopes[0]):
         judged, decided = ([e for e in entries if e.key.kind == k] for k in (JUDGEMENT, SETTLEMENT))
         reader.snapshot = Snapshot(
             _updated(reader.snapshot.judgements, _latest_rows(judged), ["pair_id", "who"]),
@@ -279,18 +282,21 @@ def _labels(table: pd.DataFrame) -> "pd.Series[float]":
 
 
 def _scopes(data: str) -> tuple[str, ...]:
-    if data != EXAMPLES and data not in dataset_files.names():
-        return (data,)
-    names = map(collection_as_data, collections.all_names())
-    return data, *(name for name in names if journal.has_any(JUDGEMENT, name))
+    """The data set's id, and then those of the collections whose labels may count in it."""
+    collected = (id_ + AS_DATA for id_ in collections.all_ids())
+    labelled = [scope for scope in collected if journal.has_any(JUDGEMENT, scope)]
+    if labelled and not data.endswith(AS_DATA) and data in dataset_names():
+        return dataset_id(data), *labelled
+    return (dataset_id(data),)
 
 
-def _counting(entries: list[Entry], data: str) -> list[Entry]:
-    if not (elsewhere := {entry.key.subject for entry in entries if entry.key.scope != data}):
+def _counting(entries: list[Entry], data: str, id_: str) -> list[Entry]:
+    """The data set's own entries, and those from collections that are about its pairs."""
+    if not (elsewhere := {entry.key.subject for entry in entries if entry.key.scope != id_}):
         return entries
-    ids = pairs_of(data)["pair_id"]
-    shared = set(ids[ids.isin(elsewhere)])
-    return [entry for entry in entries if entry.key.scope == data or entry.key.subject in shared]
+    pairs = pairs_of(data)["pair_id"]
+    shared = set(pairs[pairs.isin(elsewhere)])
+    return [entry for entry in entries if entry.key.scope == id_ or entry.key.subject in shared]
 
 
 def seen_by(who: str, pair: str) -> set[str]:

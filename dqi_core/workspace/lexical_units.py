@@ -5,7 +5,7 @@ from functools import lru_cache
 from dqi_core.base.errors import DqiError
 from dqi_core.frames.lexical_units import LexicalUnit
 from dqi_core.workspace import journal
-from dqi_core.workspace.datasets import unchanged
+from dqi_core.workspace.datasets import dataset_id, unchanged
 from dqi_core.workspace.journal import Key
 from dqi_core.workspace.judgements import annotator_name
 
@@ -19,31 +19,31 @@ def lexical_units(data: str) -> tuple[LexicalUnit, ...]:
 
 def unit_authors(data: str) -> dict[LexicalUnit, str]:
     """Each of the data set's units, and who made it."""
-    return _units(data, journal.state(KIND))
+    return _units(dataset_id(data), journal.state(KIND))
 
 
 def add_unit(data: str, unit: LexicalUnit, who: str) -> None:
     """Add a unit or a stop. The parser cannot choose among a user's senses, so a word gets one."""
-    with unchanged(data):
+    with unchanged(data) as id_:
         for other in lexical_units(data):
             rivals = other.name == unit.name and other.frame != unit.frame
             if rivals and not (other.stopped or unit.stopped):
                 raise DqiError(f"{unit.name} already evokes {other.frame} here. Undo that first.")
         body = {**unit.model_dump(mode="json"), "by": annotator_name(who)}
-        journal.write(_key(data, unit), body)
+        journal.write(_key(id_, unit), body)
 
 
 def remove_unit(data: str, unit: LexicalUnit) -> None:
     """Undo `add_unit`. The journal keeps both entries."""
-    with unchanged(data):
-        journal.write(_key(data, unit), {})
+    with unchanged(data) as id_:
+        journal.write(_key(id_, unit), {})
 
 
-def _key(data: str, unit: LexicalUnit) -> Key:
-    return Key(KIND, data, f"{unit.name} {unit.frame}")
+def _key(id_: str, unit: LexicalUnit) -> Key:
+    return Key(KIND, id_, f"{unit.name} {unit.frame}")
 
 
 @lru_cache(maxsize=8)
-def _units(data: str, state: object) -> dict[LexicalUnit, str]:
-    bodies = (entry.body for entry in journal.current(KIND, data) if entry.body)
+def _units(id_: str, state: object) -> dict[LexicalUnit, str]:
+    bodies = (entry.body for entry in journal.current(KIND, id_) if entry.body)
     return {LexicalUnit.model_validate(body): str(body.get("by", "")) for body in bodies}

@@ -13,7 +13,9 @@ from dqi_core.base.threads import one_at_a_time
 from dqi_core.models.card import CARD_FILE, ModelCard
 from dqi_core.models.interfaces import BuiltOnOthers, Scorer, Stored
 from dqi_core.models.registry import stored_class
-from dqi_core.workspace.names import folders_with
+from dqi_core.workspace.folders import MODEL, in_use
+from dqi_core.workspace.locks import exclusively
+from dqi_core.workspace.names import check_new_name, folders_with
 
 
 def bundled() -> dict[str, Path]:
@@ -23,7 +25,7 @@ def bundled() -> dict[str, Path]:
 
 def own() -> dict[str, Path]:
     """The folder of each model in the user's workspace, by name."""
-    return folders_with(CARD_FILE, workspace() / "models")
+    return in_use(MODEL)
 
 
 def names() -> list[str]:
@@ -60,12 +62,18 @@ def modified(name: str) -> int:
     return _version(name)[1]
 
 
-def write(model: Stored, name: str) -> None:
-    """Store a model and its card under that name. A failure leaves no half-written model."""
-    with atomic(folder_for(name)) as draft:
-        draft.mkdir()
-        model.save(draft)
-        model.card.write(draft)
+def write(model: Stored, name: str, *, replace: bool = True) -> None:
+    """Store a model and its card under that name. A failure leaves no half-written model.
+
+    Without `replace`, it is refused if another model has taken the name while it was being made.
+    """
+    with exclusively():
+        if not replace:
+            check_new_name(MODEL, name, built_in=bundled(), own=own(), replace=False)
+        with atomic(folder_for(name)) as draft:
+            draft.mkdir()
+            model.save(draft)
+            model.card.write(draft)
 
 
 def load(name: str) -> Scorer:
@@ -114,7 +122,7 @@ def bases_of(name: str) -> list[str]:
 
 
 def _present_name(name: str, expected: str) -> str:
-    candidates = [name] * (name in names()) + list(readable_cards())
+    candidates = sorted(readable_cards(), key=lambda other: other != name)
     return next((other for other in candidates if digest(other) == expected), name)
 
 

@@ -1,4 +1,4 @@
-"""The names that people give to data sets and models."""
+"""The names that people give to data sets, lists, models and collections."""
 
 import re
 import unicodedata
@@ -10,8 +10,10 @@ from dqi_core.base.errors import DqiError
 from dqi_core.base.front_end import advice, option
 from dqi_core.base.paths import workspace
 
+BUILT_IN_LIST = "help-desk"
 _NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
 _LONGEST_TITLE = 100
+_LONGEST_LIST_NAME = 54  # so that the name of its data set fits too
 
 
 def check_name(what: str, name: str) -> None:
@@ -21,6 +23,8 @@ def check_name(what: str, name: str) -> None:
             f"{name!r} cannot name a {what}. Use up to 60 letters, digits, spaces, dots, hyphens "
             "and underscores, with a letter or digit at each end."
         )
+    if what == "list" and len(name) > _LONGEST_LIST_NAME:
+        raise DqiError(f"A list's name may have up to {_LONGEST_LIST_NAME} characters. Shorten it.")
 
 
 def check_new_name(

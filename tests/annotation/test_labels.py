@@ -86,7 +86,7 @@ def test_an_export_is_never_credited_to_someone_else_nor_a_variant_to_its_origin
 
 @pytest.mark.usefixtures("labelled")
 def test_undo_works_on_a_judgement_that_came_back_by_another_route():
-    last = journal.history("judgement", "shopping", who="A")[-1]
+    last = journal.history("judgement", who="A")[-1]
     journal.merge([last._replace(id="a twin")])
     judgements.undo("shopping", "A")
     assert judgements.judgement_of("shopping", "A", last.key.subject).verdict is None

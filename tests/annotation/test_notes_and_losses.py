@@ -35,7 +35,7 @@ def test_a_label_for_a_data_set_that_has_changed_is_refused(dqi, shopping, chang
     for action in ("duplicate", "undo"):
         with pytest.raises(DqiError, match=f"Nothing was saved.*{change}d"):
             press(at, action)
-    assert len(journal.history("judgement", "shopping")) == 1
+    assert len(journal.history("judgement")) == 1
 
 
 def test_a_note_on_an_unlabelled_pair_is_kept_and_is_no_label():

@@ -45,28 +45,45 @@ def workspace(home, monkeypatch):
     return home
 
 
+class Server:
+    """The app in a process of its own, started outside the checkout."""
+
+    def __init__(self, home):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.home, self.port = home, probe.getsockname()[1]
+
+    def start(self):
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "dqi_core", "app", "--port", str(self.port)],
+            cwd=self.home,
+            env={**os.environ, "DQI_HOME": str(self.home), "STREAMLIT_SERVER_HEADLESS": "true"},
+        )
+        while not _is_listening(self.port):
+            assert self.process.poll() is None, "the server did not start"
+            time.sleep(0.2)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
 @pytest.fixture(scope="session")
-def address(browser, home):
-    """A fresh server, started outside the checkout."""
+def server(browser, home):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DQI_HOME", str(home))
         for name, rows in ODD_DATA.items():
             table = pd.DataFrame(rows, columns=["question1", "question2", "label"])
             table.to_csv(home / "pairs.csv", index=False)
             import_pairs(read_pairs(home / "pairs.csv"), name, source="pairs.csv", replace=False)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    server = subprocess.Popen(
-        [sys.executable, "-m", "dqi_core", "app", "--port", str(port)],
-        cwd=home,
-        env={**os.environ, "DQI_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"},
-    )
-    while not _is_listening(port):
-        assert server.poll() is None, "the server did not start"
-        time.sleep(0.2)
-    yield f"http://127.0.0.1:{port}"
+    server = Server(home)
+    server.start()
+    yield server
     server.kill()
-    server.wait()
+
+
+@pytest.fixture(scope="session")
+def address(server):
+    return f"http://127.0.0.1:{server.port}"
 
 
 @pytest.fixture

@@ -49,6 +49,20 @@ def test_a_label_that_never_reached_the_server_is_sent_again(page):
     assert judgements.judgement_of("shopping", "Offline", pair).verdict == "not duplicate"
 
 
+def test_a_label_that_waits_through_a_restart_arrives_without_a_reload(page, server):
+    card = card_of(page, "Patient")
+    pair = card.get_attribute("data-pair")
+    settle(page)
+    server.kill()
+    try:
+        page.keyboard.press("n")
+        expect(page.get_by_text("Not saved yet")).to_be_visible()
+    finally:
+        server.start()
+    expect(page.get_by_text("Saved: not duplicate.")).to_be_visible()
+    assert judgements.judgements("shopping", who="Patient")["pair_id"].tolist() == [pair]
+
+
 def test_a_second_click_removes_nothing_more(page, dqi, tmp_path):
     (tmp_path / "one.csv").write_text("question1,question2\nWhy?,How?\n")
     for name in ("0a", "0b"):

@@ -6,11 +6,12 @@ import pytest
 
 from dqi_core.base.ids import pair_id
 from dqi_core.corpus.filters import PairFilter
+from dqi_core.duplicates.lists import add_to_list, open_list
 from dqi_core.evaluation.slices.saved import save_slice, saved_slices
 from dqi_core.workspace import collections, housekeeping, judgements
 from dqi_core.workspace.corrections import checked_parses
-from dqi_core.workspace.datasets import dataset_names, pairs_of, texts_in
-from dqi_core.workspace.housekeeping import COLLECTION, DATA_SET, MODEL
+from dqi_core.workspace.datasets import dataset_id, dataset_names, pairs_of, texts_in
+from dqi_core.workspace.housekeeping import COLLECTION, DATA_SET, LIST, MODEL
 from dqi_core.workspace.judgements import Judgement, seen_by
 
 pytestmark = pytest.mark.usefixtures("shopping")
@@ -129,7 +130,7 @@ def test_a_model_is_renamed_and_removed_on_its_card(tab):
 def test_one_damaged_card_or_data_set_hides_no_other(tab, dqi, workspace, shopping):
     dqi("import", shopping, "--name", "spare")
     (workspace / "models" / "m" / "card.json").write_text("{")
-    (workspace / "datasets" / "spare" / "dataset.json").write_text("{")
+    (workspace / "datasets" / dataset_id("spare") / "dataset.json").write_text("{")
     visit = tab("models", data="shopping")
     assert "The card of model 'm' is damaged" in text_of(visit)
     assert "blstm" in visit.dataframe[0].value["Model"].tolist()
@@ -204,3 +205,42 @@ def test_an_export_of_a_missing_data_set_offers_to_create_it(tab, dqi, tmp_path,
     press(visit, "Create it and import the labels")
     assert judgements.judgements("shopping")["verdict"].tolist() == ["skip"]
     assert judgements.judgements("examples").empty
+
+
+def test_a_page_does_not_write_to_another_data_set_that_took_its_name(tab, dqi, shopping):
+    visit = tab("annotate", "A", data="shopping")
+    dqi("rename", "shopping", "old")
+    dqi("import", shopping, "--name", "shopping")
+    visit.text_area[0].set_value("For the old one.")
+    press(visit, "Save")
+    assert "Nothing was saved" in text_of(visit.run())
+    assert judgements.guideline("shopping") == judgements.GUIDELINE
+
+
+def test_a_list_is_renamed_removed_and_put_back(tab):
+    add_to_list("faq", open_list("help-desk"))
+    visit = tab("find", list="faq", view="Your lists")
+    visit.text_input(key="new_name_list_faq").set_value("help")
+    assert "Renamed the list faq" in press(visit, "Rename it")
+    assert "Removed the list help" in press(visit, "Remove it")
+    press(visit, "Put it back")
+    assert housekeeping.own_names(LIST) == ["help"]
+
+
+@pytest.mark.parametrize("on_the_page", [True, False])
+def test_importing_our_own_export_brings_its_labels(tab, dqi, tmp_path, on_the_page):
+    first, second = texts_in(pairs_of("shopping"))[0]
+    for who, verdict in (("A", "duplicate"), ("B", "unsure")):
+        label = Judgement(question1=first, question2=second, verdict=verdict, note=f"by {who}")
+        judgements.judge("shopping", who, label)
+    dqi("export", "--data", "shopping", "-o", path := tmp_path / "copy.csv", "--no-score")
+    if on_the_page:
+        visit = tab("data")
+        visit.file_uploader[0].set_value(("copy.csv", path.read_bytes(), "text/csv")).run()
+        press(visit, "Import")
+        said = visit.session_state["last_notice"].text
+    else:
+        said = dqi("import", path, "--name", "copy").err
+    assert "labels of A, B that the file had: 2." in said
+    columns = ["who", "verdict", "note", "time"]
+    assert judgements.judgements("copy")[columns].equals(judgements.judgements("shopping")[columns])

@@ -68,7 +68,7 @@ def test_a_data_set_remembers_its_preset(dqi, shopping, workspace, monkeypatch):
     monkeypatch.setattr(presets, "DEFAULT_PRESET", "paper")
     assert Pipeline(data="shopping").neural == "blstm"
 
-    file = workspace / "datasets" / "shopping" / "dataset.json"
+    [file] = workspace.glob("datasets/*/dataset.json")
     stored_before_presets = {k: v for k, v in json.loads(file.read_text()).items() if k != "preset"}
     file.write_text(json.dumps(stored_before_presets))
     assert Pipeline(data="shopping").neural == "cross-encoder"

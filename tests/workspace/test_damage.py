@@ -17,7 +17,7 @@ KILLED_BETWEEN_RENAMES = """
 import os, pathlib
 from dqi_core.base.paths import atomic, workspace
 pathlib.Path.replace = lambda *paths: os._exit(9)
-with atomic(workspace() / "datasets" / "shopping") as draft:
+with atomic(next((workspace() / "datasets").iterdir())) as draft:
     draft.mkdir()
 """
 ON_A_FULL_DISK = """
@@ -45,11 +45,12 @@ def spoil(path, start):
 
 @pytest.mark.usefixtures("shopping")
 def test_a_kill_while_replacing_leaves_the_old_data_set_and_no_draft(workspace):
+    [folder] = (workspace / "datasets").iterdir()
     assert run(KILLED_BETWEEN_RENAMES).returncode == 9
-    assert not (workspace / "datasets" / "shopping").exists()
+    assert not folder.exists()
     assert "shopping" in dataset_names()
     assert len(pairs_of("shopping")) == 120
-    assert os.listdir(workspace / "datasets") == ["shopping"]  # noqa: PTH208
+    assert list(folder.parent.iterdir()) == [folder]
 
 
 def test_a_draft_in_use_is_left_alone_and_is_synced_before_it_takes_its_place(

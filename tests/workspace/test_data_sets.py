@@ -120,7 +120,7 @@ def test_a_files_own_split_wins_and_an_empty_one_is_refused(dqi, tmp_path):
 
 @pytest.mark.usefixtures("shopping")
 def test_a_newer_data_set_is_refused(dqi, workspace):
-    path = workspace / "datasets" / "shopping" / "dataset.json"
+    [path] = workspace.glob("datasets/*/dataset.json")
     path.write_text(json.dumps({**json.loads(path.read_text()), "format_version": 99}))
     assert "newer workbench" in dqi("evaluate", "--data", "shopping").failure
 

@@ -1,14 +1,28 @@
 """Renaming strands nothing, and every removal can be undone."""
 
+import re
+
+import pandas as pd
 import pytest
+from platformdirs.windows import Windows
 
 from dqi_core import jobs
+from dqi_core.base import paths
 from dqi_core.base.errors import DqiError
+from dqi_core.base.ids import pair_id, question_id
+from dqi_core.frames.parse import Parse
 from dqi_core.jobs import Job
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.training.train import planned_card
-from dqi_core.workspace import catalogue, collections, housekeeping, job_queue, judgements, removed
+from dqi_core.workspace import (
+    catalogue,
+    collections,
+    housekeeping,
+    imported_parses,
+    job_queue,
+    judgements,
+)
 from dqi_core.workspace.datasets import dataset_names, pairs_of
 from dqi_core.workspace.housekeeping import COLLECTION, DATA_SET, MODEL
 from dqi_core.workspace.judgements import Judgement
@@ -50,7 +64,10 @@ def test_a_removed_data_set_comes_back_until_it_is_deleted_for_good(dqi, shoppin
     assert pairs_of("shopping")["label"].notna().all()
 
     assert not dqi("rename", "bare", "shopping", "--replace").failure
-    assert (dataset_names(), removed.names(DATA_SET)) == (["examples", "shopping"], ["shopping"])
+    assert (dataset_names(), housekeeping.removed_names(DATA_SET)) == (
+        ["examples", "shopping"],
+        ["shopping"],
+    )
     assert not dqi("remove", "shopping", "--for-good").failure
     assert "no removed data set" in dqi("restore", "shopping").failure
 
@@ -90,3 +107,41 @@ def test_a_collection_is_renamed_with_its_labels_and_restored_as_it_last_was(dqi
     assert housekeeping.removed_names(COLLECTION) == ["paper"]
     housekeeping.restore(COLLECTION, "paper")
     assert order("paper") == "ac"
+
+
+def cached_ids(workspace):
+    found = {
+        i for path in workspace.glob("cache/*/*/*/*.parquet") for i in pd.read_parquet(path)["id"]
+    }
+    for path in workspace.glob("cache/*/parses/*.sqlite"):  # deleted rows too, if they linger
+        found |= {match.decode() for match in re.findall(rb"[0-9a-f]{16}", path.read_bytes())}
+    return found
+
+
+@pytest.mark.slow
+def test_deleting_for_good_clears_the_questions_from_the_caches(dqi, tmp_path, workspace):
+    secret, listed = ("Is Ann ill?", "Is Ann sick?"), ("Did Bo pay?", "Has Bo paid?")
+    kept = ("Who sold it?", "Who bought it?")
+    for name, pair in (("secret", secret), ("kept", kept)):
+        (tmp_path / "one.csv").write_text("question1,question2,label\n{},{},1\n".format(*pair))
+        dqi("import", tmp_path / "one.csv", "--name", name)
+        assert not dqi("export", "--data", name, "-o", tmp_path / "out.csv").failure
+    (tmp_path / "list.txt").write_text("\n".join(listed))
+    assert not dqi("find", tmp_path / "list.txt", "--list", "faq").failure
+    imported_parses.write("secret", [Parse(secret[0], ())])
+    gone = {pair_id(*secret), *map(question_id, [*secret, *listed])}
+    stay = {pair_id(*kept), *map(question_id, kept)}
+    assert cached_ids(workspace) >= gone | stay
+
+    assert not dqi("remove", "secret", "--for-good").failure
+    assert not dqi("remove", "faq", "--kind", "list", "--for-good").failure
+    assert cached_ids(workspace) & (gone | stay) == stay
+    assert [*workspace.glob("parses/*"), *workspace.glob("removed/*/*")] == []
+
+
+def test_windows_keeps_downloads_outside_the_workspace(monkeypatch, tmp_path):
+    monkeypatch.delenv("DQI_HOME")
+    monkeypatch.setattr("platformdirs.PlatformDirs", Windows)
+    monkeypatch.setattr("platformdirs.windows.get_win_folder", lambda name: str(tmp_path))
+    assert paths.workspace().is_relative_to(tmp_path)
+    assert not paths.downloads().is_relative_to(paths.workspace())

@@ -1,20 +1,16 @@
 """No judgement is lost."""
 
-import shutil
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from dqi_core.base.errors import DqiError
-from dqi_core.evaluation.slices.saved import saved_slices
-from dqi_core.workspace import collections, corrections, journal, judgements
+from dqi_core.workspace import journal, judgements
 from dqi_core.workspace.journal import Entry, Key
 
-VERSION_1 = Path(__file__).parents[1] / "workspaces" / "version-1"
 WRITER = """
 import sys
 from dqi_core.workspace import journal
@@ -66,31 +62,9 @@ def test_a_new_entry_outranks_one_from_a_clock_that_ran_ahead():
     assert judgements.guideline("examples") == "mine"
 
 
-def test_a_newer_workspace_is_refused_and_an_older_one_migrated(workspace, monkeypatch):
+def test_a_newer_workspace_is_refused(workspace):
     judgements.set_guideline("examples", "kept")
-    with monkeypatch.context() as later:
-        later.setattr(journal, "MIGRATIONS", [*journal.MIGRATIONS, "CREATE TABLE later (x);"])
-        assert judgements.guideline("examples") == "kept"
     with closing(sqlite3.connect(workspace / journal.FILE)) as db:
-        assert db.execute("SELECT count(*) FROM later").fetchone() == (0,)
+        db.execute(f"PRAGMA user_version = {journal.VERSION + 1}")
     with pytest.raises(DqiError, match="newer workbench"):
         judgements.guideline("examples")
-
-
-def test_the_first_versions_workspace_opens_whole(dqi, workspace):
-    shutil.copytree(VERSION_1, workspace)
-    found = judgements.judgements("tea").set_index(["who", "question1"])
-    assert found["verdict"].to_dict() == {
-        ("A", "Where can I buy tea?"): "duplicate",
-        ("A", "Who sells tea?"): "",
-        ("B", "Where can I buy tea?"): "not duplicate",
-    }
-    assert found["note"].iloc[0] == "=same answers"
-    assert judgements.settled_labels("tea").tolist() == [1]
-    assert judgements.guideline("tea") == "Ignore spelling."
-    [parse] = corrections.checked_parses()
-    assert (parse.text, parse.frames[0].elements[0].name) == ("Who sells tea?", "Seller")
-    assert collections.collection("lesson")["codes"].tolist() == ["perspective shift"]
-    assert saved_slices("tea")["about tea"].traits == ("word:tea",)
-    result = dqi("evaluate", "--data", "tea", "--model", "mine", "--split", "all", "--json").json()
-    assert (result["n"], result["threshold"], result["ensemble"]["accuracy"]) == (2, 0.7, 1)

@@ -5,37 +5,37 @@ from dqi_core.corpus.filters import PairFilter
 from dqi_core.matching.traits import in_words
 from dqi_core.pairs.labels import LABEL_NAMES
 from dqi_core.workspace import journal
-from dqi_core.workspace.datasets import unchanged
+from dqi_core.workspace.datasets import dataset_id, unchanged
 from dqi_core.workspace.journal import Key
 from dqi_core.workspace.names import checked_title
 
 
 def saved_slices(data: str) -> dict[str, PairFilter]:
     """The data set's saved slices, by name."""
-    entries = journal.current("slice", data)
+    entries = journal.current("slice", dataset_id(data))
     return {entry.key.subject: PairFilter(**entry.body) for entry in entries if entry.body}
 
 
 def save_slice(data: str, name: str, wanted: PairFilter) -> None:
     """Keep a filter under a name that no other filter has."""
     name, body = checked_title("slice", name), wanted.model_dump(exclude_defaults=True)
-    with unchanged(data):
+    with unchanged(data) as id_:
         if saved_slices(data).get(name, wanted) != wanted:
             raise DqiError(f"There is already a slice named {name!r}. Choose another name.")
-        journal.write(Key("slice", data, name), body or {"search": ""})
+        journal.write(Key("slice", id_, name), body or {"search": ""})
 
 
 def remove_slice(data: str, name: str, *, seen: PairFilter | None = None) -> None:
     """Remove a slice, unless its filter is no longer the one that the person has `seen`."""
-    with unchanged(data):
+    with unchanged(data) as id_:
         if seen is not None and saved_slices(data).get(name) != seen:
             raise DqiError(f"The slice {name!r} has already been removed or replaced.")
-        journal.write(Key("slice", data, name), {})
+        journal.write(Key("slice", id_, name), {})
 
 
 def removed_slices(data: str) -> dict[str, PairFilter]:
     """Each removed slice as it last was. Saving it again brings it back."""
-    last = {e.key.subject: e.body for e in journal.history("slice", data) if e.body}
+    last = {e.key.subject: e.body for e in journal.history("slice", dataset_id(data)) if e.body}
     present = saved_slices(data)
     return {name: PairFilter(**body) for name, body in last.items() if name not in present}
 

@@ -31,7 +31,7 @@ from dqi_core.training.reproduction.results import (
 )
 from dqi_core.training.reproduction.studies import BLSTM, FRAME_GBDT, STUDIES, Line, Model, Plan
 from dqi_core.workspace import models
-from dqi_core.workspace.datasets import has_any_of, pairs_of, questions_in
+from dqi_core.workspace.datasets import dataset_id, dataset_ids, has_any_of, pairs_of, questions_in
 from dqi_core.workspace.names import folders_with
 
 
@@ -104,7 +104,7 @@ class StudyModels:
         wanted = self.card(model)
         for name in models.names():
             card = models.card(name)
-            if (card.kind, card.data) == (wanted.kind, wanted.data):
+            if card.kind == wanted.kind and _pairs_of(card) == _pairs_of(wanted):
                 # An older card may lack a setting, which then had its default.
                 settings = model_class(card.kind).Settings(**card.settings).model_dump()
                 had_time = not card.cut_short or _allowance(card) >= _allowance(wanted)
@@ -117,7 +117,7 @@ class StudyModels:
         card = self.card(model)
         name = f"{card.kind}-{card.run_id[:6]}"
         self._progress(f"Training {name}", 1, 1, self.command(card))
-        train.fit(card, name, self.selection, self._source, self._progress)
+        train.fit(card, name, self.selection, self._source, self._progress, replace=True)
         splits = ["test"] if card.kind == "gru-stack" else ["dev", "test"]  # none is ever blended
         train.with_scores(
             name, self.selection, Pipeline(data=self.selection.data).source, splits, self._progress
@@ -218,6 +218,11 @@ def _typed(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else json.dumps(value).strip('"')
 
 
+def _pairs_of(card: ModelCard) -> str | None:
+    """The digest of its training data, which a rename of the data set does not change."""
+    return card.data.digest if card.data else None
+
+
 def _allowance(card: ModelCard) -> float:
     return float(card.settings.get("max_minutes") or inf)
 
@@ -229,11 +234,12 @@ def bundled(study: str) -> Reproduction:
 def own(study: str) -> dict[str, Reproduction]:
     """By data set."""
     folders = folders_with(f"{study}.json", workspace() / "reproductions")
-    return {data: _read(folder / f"{study}.json") for data, folder in folders.items()}
+    found = {data: folders[id_] for data, id_ in dataset_ids().items() if id_ in folders}
+    return {data: _read(folder / f"{study}.json") for data, folder in found.items()}
 
 
 def write(study: str, data: str, reproduction: Reproduction) -> None:
-    with atomic(workspace() / "reproductions" / data / f"{study}.json") as draft:
+    with atomic(workspace() / "reproductions" / dataset_id(data) / f"{study}.json") as draft:
         draft.write_text(reproduction.model_dump_json(indent=1) + "\n", encoding="utf-8")
 
 

@@ -92,7 +92,7 @@ def import_form(data: str, who: str | None) -> None:
 
 def _import_labels(upload: Upload, data: str, who: str | None) -> None:
     controls = [LABEL, ANNOTATORS, *matching_controls(data)]
-    version = data, dataset_info(data).digest, who
+    version = data, dataset_info(data).version, who
     file = table_import(upload, partial(_read, data, who), controls, depends_on=version)
     if file and file.other_data is not None:
         _offer_its_data_set(file.grid, file.other_data, who)

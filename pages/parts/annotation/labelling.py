@@ -17,7 +17,7 @@ from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import judgements
 from dqi_core.workspace.corrections import corrected_parses
-from dqi_core.workspace.datasets import dataset_info
+from dqi_core.workspace.datasets import dataset_id, dataset_info
 from pages.parts.comparison.questions import compared
 from pages.parts.shell.selection import current_pipeline
 from pages.parts.shell.url import with_wanted
@@ -35,6 +35,9 @@ def labelling(selection: Selection, who: str) -> None:
         names = queues.queue_names(selection.data)
         name = st.selectbox("Queue", with_wanted("queue", names), key="queue", bind="query-params")
         selection = replace(selection, split=_split(name, selection.data))
+        if name in names and (data := queues.filed_under(name, selection.data)) != selection.data:
+            selection = replace(selection, data=data)
+            st.caption("Your labels go to the collection, and count wherever its pairs are.")
         predictions = st.toggle("Show the models' predictions", key="show_predictions")
         labels = st.toggle("Show other people's labels", key="show_labels")
         st.caption("Each of your labels records whether you had seen these.")
@@ -70,7 +73,7 @@ def _split(queue: str, data: str) -> str:
 def _session(name: str, selection: Selection, who: str) -> LabellingSession:
     """The queue is fixed when it is opened, so that labelling cannot reorder it."""
     scored = ready_scores(selection) if queues.needs_scores(name) else None
-    version = dataset_info(selection.data).digest, scored and not scored.waiting
+    version = dataset_info(selection.data).version, scored and not scored.waiting
     key = name, selection, current_pipeline(), who, version, st.session_state["visits"]
     if st.session_state.get("session_key") != key:
         pairs = queues.queue(
@@ -99,7 +102,7 @@ def _card(session: LabellingSession, selection: Selection, shown: list[str]) -> 
     disabled = {"back": not session.can_go(-1), "forward": not session.can_go(1)}
     disabled |= dict.fromkeys(VERDICTS, pair is None)
     data = {
-        "owner": digest(selection.data, session.who),
+        "owner": digest(dataset_id(selection.data), session.who),
         "turn": session.turn,
         "answered": session.answered,
         "pair": pair.id if pair else "",

@@ -134,7 +134,7 @@ def _label_pair(first: str, second: str) -> None:
     mine = judgements.judgement_of(data, who, pair)
     given, note, cause = (mine.verdict, mine.note, mine.cause) if mine else (None, "", "")
     note_key, cause_key = f"note_{data}_{pair}_{note}", f"cause_{data}_{pair}_{cause}"
-    version = dataset_info(data).digest
+    version = dataset_info(data).version
 
     def save_note() -> None:
         said = st.session_state[note_key].strip(), st.session_state[cause_key] or ""

@@ -1,18 +1,21 @@
 """From an upload or pasted text to a kept list, and looking after the lists."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from dqi_core.base.ids import digest
 from dqi_core.base.read_only import is_read_only
-from dqi_core.duplicates.lists import BUILT_IN, add_to_list, list_names, open_list, remove_list
+from dqi_core.duplicates.lists import add_to_list, list_names, open_list
 from dqi_core.duplicates.questions import QuestionList
 from dqi_core.duplicates.reading import Sheet, list_with_notes, read_sheet
 from dqi_core.pairs.reading import sheet_names
+from dqi_core.workspace.ids import LIST
 from pages.parts.duplicates.searching import start_search, stop_search
 from pages.parts.shell.selection import go_to
-from pages.parts.widgets.notices import acting
+from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
+from pages.parts.widgets.notices import tell
 from pages.parts.widgets.tables import data_table
 from pages.parts.widgets.text import attempt, count, notes, plain_text
 from pages.parts.widgets.uploads import as_file, file_upload
@@ -51,31 +54,21 @@ def add_questions(current: str, *, then_show: str) -> None:
             label = "Add to that list" if name in list_names() else "Find the duplicates"
             pressed = st.button(label, type="primary", key="add_to_list")
         if pressed:
-            add_to_list(name, questions)
+            add_to_list(name, questions, note=tell)
             start_search(name)
             go_to("find", list=name, view=then_show, containing="")
 
 
 def own_lists() -> None:
-    """Each of the user's lists, with a way to remove it."""
+    """Each of the user's lists with the buttons that rename and remove it, and the removed ones."""
     if names := list_names()[1:]:
         st.divider()
     for name in names:
         with st.container(horizontal=True, vertical_alignment="center"):
             with attempt():
                 plain_text(f"{name}: {count(len(open_list(name).table), 'question')}")
-            if not is_read_only():
-                with st.popover("Remove", type="tertiary", key=f"menu_{name}"):
-                    st.caption("Its questions are deleted. Its labels are kept.")
-                    remove = acting(_remove, name, done=f"Removed {name}.")
-                    st.button("Remove the list", f"remove_list_{name}", on_click=remove)
-
-
-def _remove(name: str) -> None:
-    stop_search(name)
-    remove_list(name)
-    if st.session_state["list"] == name:
-        st.session_state["list"] = BUILT_IN
+            rename_and_remove(LIST, name, first=partial(stop_search, name))
+    removed_things(LIST)
 
 
 def _column(sheet: Sheet, key: str) -> str | None:

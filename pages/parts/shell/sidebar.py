@@ -20,8 +20,13 @@ from dqi_core.workspace.catalogue import (
     predictions_for,
     remembered_model,
 )
-from dqi_core.workspace.dataset_files import renamed_to
-from dqi_core.workspace.datasets import EXAMPLES, dataset_info, dataset_names, usual_split
+from dqi_core.workspace.datasets import (
+    EXAMPLES,
+    dataset_info,
+    dataset_names,
+    renamed_to,
+    usual_split,
+)
 from dqi_core.workspace.housekeeping import own_datasets, remember_preset
 from pages.parts.shell.selection import select
 from pages.parts.shell.url import with_wanted

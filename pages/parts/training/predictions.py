@@ -34,7 +34,7 @@ def predictions_form(selection: Selection) -> None:
     )
     if upload := file_upload("Predictions"):
         controls = [SCORES, SCALE, POSITIVE, *matching_controls(data)]
-        version = data, dataset_info(data).digest
+        version = data, dataset_info(data).version
         if file := table_import(upload, partial(_read, data), controls, depends_on=version):
             _name_and_add(file, upload.key)
     advise(

@@ -1,5 +1,6 @@
-"""Renaming, removing and putting back a data set, a model or a collection."""
+"""Renaming, removing and putting back a data set, a list, a model or a collection."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -8,26 +9,32 @@ from dqi_core.base.read_only import is_read_only
 from dqi_core.pairs.split import ALL
 from dqi_core.workspace import housekeeping
 from dqi_core.workspace.datasets import EXAMPLES, collection_as_data
-from dqi_core.workspace.housekeeping import COLLECTION, MODEL
-from dqi_core.workspace.removed import DAYS_KEPT
+from dqi_core.workspace.folders import DAYS_KEPT
+from dqi_core.workspace.housekeeping import COLLECTION, LIST, MODEL
+from dqi_core.workspace.names import BUILT_IN_LIST
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.text import plain_text
 
 
-def rename_and_remove(what: str, name: str) -> None:
-    """Two buttons. Each is bound to this very thing, and is refused if that has changed."""
+def rename_and_remove(what: str, name: str, *, first: Callable[[], object] = lambda: None) -> None:
+    """Two buttons. Each is bound to this very thing, and is refused if that has changed.
+
+    Each calls `first` before it acts.
+    """
     if is_read_only():
         return
     seen, key = housekeeping.version(what, name), f"{what}_{name}"
     with st.popover("Rename", key=f"ask_rename_{key}"), st.form(f"rename_{key}", border=False):
         st.text_input("New name", name, key=f"new_name_{key}", width=260)
         st.checkbox(f"Replace any {what} of that name", key=f"replace_{key}")
-        rename = acting(_rename, what, name, seen, done=f"Renamed the {what} {name}.")
+        rename = acting(_rename, what, name, seen, first, done=f"Renamed the {what} {name}.")
         st.form_submit_button("Rename it", on_click=rename)
     with st.popover("Remove", key=f"ask_remove_{key}"):
         plain_text(f"Remove the {what} {name}? You can put it back.")
         undo = partial(housekeeping.restore, what, name)
-        remove = acting(_remove, what, name, seen, done=f"Removed the {what} {name}.", undo=undo)
+        remove = acting(
+            _remove, what, name, seen, first, done=f"Removed the {what} {name}.", undo=undo
+        )
         st.button("Remove it", f"remove_{key}", type="primary", on_click=remove)
 
 
@@ -53,13 +60,15 @@ def removed_things(what: str) -> None:
                         st.button("Delete it", f"remove_files_{key}", on_click=erase)
 
 
-def _rename(what: str, name: str, seen: str) -> None:
+def _rename(what: str, name: str, seen: str, first: Callable[[], object]) -> None:
+    first()
     new, replace = (st.session_state[f"{box}_{what}_{name}"] for box in ("new_name", "replace"))
     housekeeping.rename(what, name, new.strip(), replace=replace, seen=seen)
     _follow(what, name, new.strip())
 
 
-def _remove(what: str, name: str, seen: str) -> None:
+def _remove(what: str, name: str, seen: str, first: Callable[[], object]) -> None:
+    first()
     housekeeping.remove(what, name, seen=seen)
     _follow(what, name, None)
 
@@ -71,6 +80,10 @@ def _follow(what: str, old: str, new: str | None) -> None:
         state.update({slot: new for slot in ("gbdt", "neural", "model") if state.get(slot) == old})
         if new:
             st.query_params["card"] = new
+        return
+    if what == LIST:
+        if state.get("list") == old:
+            state["list"] = new or BUILT_IN_LIST
         return
     if what == COLLECTION:
         state["collection"] = new or next(iter(housekeeping.own_names(COLLECTION)), None)

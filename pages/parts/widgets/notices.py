@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from dqi_core.base.errors import DqiError
+from dqi_core.workspace.held_names import holding
 from pages.parts.widgets.text import Style, explained, plain_text
 
 
@@ -28,11 +29,14 @@ def acting(
 
     The arguments are those of the page that the user saw. A callback also runs when someone else's
     change has removed its control, so the action is refused with a message instead of dropped.
+    A name among them stands for what it did on that page.
     """
+    held = st.session_state.get("held", {})
 
     def act() -> None:
         try:
-            write(*arguments)
+            with holding(held):
+                write(*arguments)
         except (DqiError, OSError) as error:
             tell(explained(error), "error")
             st.rerun()  # the whole page, since a fragment does not draw the notice
