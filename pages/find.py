@@ -9,7 +9,7 @@ from dqi_core.base.language import is_foreign
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import probability
 from dqi_core.drawing.html import render
-from dqi_core.duplicates.candidates import check_can_judge
+from dqi_core.duplicates.candidates import check_scores_new_pairs
 from dqi_core.duplicates.groups import Groups
 from dqi_core.duplicates.lists import BUILT_IN, data_set_of, list_names
 from dqi_core.duplicates.matches import best_matches
@@ -114,7 +114,7 @@ if view == ADD:
     adding.add_questions(name, then_show=GROUPS)
     adding.own_lists()
 else:
-    check_can_judge(pipeline)
+    check_scores_new_pairs(pipeline)
     found = searching.current_groups(name, pipeline, strictness)
     groups = found.groups if found else None
     if groups and view == ASK:

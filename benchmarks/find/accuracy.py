@@ -48,7 +48,7 @@ def figures(folder: Path, size: int, *, tuning: bool) -> Figures:
     shares = map(_share_with_a_true_candidate, found, known)
     yield "A true duplicate is among Find's candidates", " | ".join(f"{s:.1%}" for s in shares)
     rates = (len(one.pairs) / len(one.vectors) for one in found)
-    yield "Pairs judged for each question", " | ".join(f"{rate:.1f}" for rate in rates)
+    yield "Pairs scored for each question", " | ".join(f"{rate:.1f}" for rate in rates)
 
 
 def _cells(of_lists: Iterable[PairwiseScores]) -> str:

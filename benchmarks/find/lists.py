@@ -21,7 +21,7 @@ def labelled_lists(folder: Path, size: int, *, tuning: bool) -> dict[str, pd.Dat
         "Quora": _from_pairs(quora[splits == "dev"]),
         "Banking": banking.assign(family=banking.index),
     }
-    sizes = {"Banking": size // 2}  # nearly all its neighbours are judged, so it is the slowest
+    sizes = {"Banking": size // 2}  # nearly all its neighbours are scored, so it is the slowest
     return {
         name: _sample(source, sizes.get(name, size), half=int(tuning))
         for name, source in sources.items()

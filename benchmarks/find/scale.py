@@ -17,7 +17,7 @@ from benchmarks.find.lists import quora_questions
 from benchmarks.memory import PeakMemory
 from benchmarks.processes import command, environment
 from benchmarks.setting import Figures
-from dqi_core.duplicates.candidates import JUDGED_NEIGHBOURS, Candidates, worth_judging
+from dqi_core.duplicates.candidates import SCORED_NEIGHBOURS, Candidates, worth_scoring
 from dqi_core.duplicates.groups import group
 from dqi_core.duplicates.lists import open_list
 from dqi_core.duplicates.matches import best_matches
@@ -54,18 +54,18 @@ def without_models(sizes: Sequence[int]) -> Figures:
         vectors, start = _synthetic(size), time.process_time()
         neighbours = nearest(vectors, vectors, RETRIEVED_NEIGHBOURS + 1)
         seconds = time.process_time() - start
-        exact = nearest(vectors[:_CHECKED], vectors, JUDGED_NEIGHBOURS + 1)
+        exact = nearest(vectors[:_CHECKED], vectors, SCORED_NEIGHBOURS + 1)
         share = len(exact.merge(neighbours, on=["first", "second"])) / len(exact)
         yield f"Neighbours of {size:,}", f"{seconds:.1f} s, with {share:.1%} of the nearest"
 
-        pairs = worth_judging(neighbours.query("first != second"), "first", Pipeline())
+        pairs = worth_scoring(neighbours.query("first != second"), "first", Pipeline())
         pairs = pairs.query("first < second")
         p = 1 / (1 + np.exp(20 * (0.8 - pairs["cosine"].astype(float))))
         questions = list_of([f"Question {number}" for number in range(size)])
         found = Candidates(questions, vectors, pairs.assign(p_gbdt=p, p_neural=p))
         seconds = _processor_seconds(partial(group, found, 0.5, 0.5))
         yield f"Grouping them from {len(pairs):,} pairs", f"{seconds:.1f} s"
-        seconds = _processor_seconds(partial(nearest, vectors[:1], vectors, JUDGED_NEIGHBOURS))
+        seconds = _processor_seconds(partial(nearest, vectors[:1], vectors, SCORED_NEIGHBOURS))
         yield "The neighbours of one question", f"{seconds:.3f} s"
 
     def repeated() -> None:
@@ -87,8 +87,8 @@ def _whole_search(home: Path, texts: list[str]) -> str:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, arguments)
     seconds = time.perf_counter() - start
-    judged = len(pd.read_parquet(next(home.glob("cache/*/searches/*.parquet"))))
-    return f"first groups in {first_groups:.0f} s; {judged:,} pairs in {seconds:.0f} s; {peak}"
+    scored = len(pd.read_parquet(next(home.glob("cache/*/searches/*.parquet"))))
+    return f"first groups in {first_groups:.0f} s; {scored:,} pairs in {seconds:.0f} s; {peak}"
 
 
 def _synthetic(size: int) -> Vectors:

@@ -58,13 +58,13 @@ def find(
     """Group the duplicates in a list of questions. If it is stopped, run it again to resume."""
     from dqi_core import Pipeline
     from dqi_core.duplicates import find as workflow
-    from dqi_core.duplicates.candidates import check_can_judge, strictness_for
+    from dqi_core.duplicates.candidates import check_scores_new_pairs, strictness_for
     from dqi_core.duplicates.reading import read_list
     from dqi_core.duplicates.review import keep_pairs as keep_as_data_set
     from dqi_core.pairs.writing import WRITERS
 
     pipeline = Pipeline(preset, gbdt=gbdt, neural=neural, model=model, alpha=alpha)
-    check_can_judge(pipeline)  # these two before the file is added to a list
+    check_scores_new_pairs(pipeline)  # these two before the file is added to a list
     strictness = strictness_for(pipeline, strictness)
     if output:
         check_output(output, tuple(WRITERS), [file, against])

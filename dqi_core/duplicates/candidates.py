@@ -19,19 +19,31 @@ from dqi_core.workspace.catalogue import is_live
 from dqi_core.workspace.datasets import with_ids
 
 _COSINES = np.linspace(0, 1, 21)
-# Until the models have spoken, a cosine of 0.8 is taken for an even chance.
-_USUAL = expit((_COSINES - 0.8) / 0.06)
-_USUAL_WEIGHT = 2  # judged pairs
+# Before any pair is scored, a cosine of 0.8 is taken for an even chance.
+_PRIOR = expit((_COSINES - 0.8) / 0.06)
+_PRIOR_WEIGHT = 2  # scored pairs
 
-# Chosen on the tuning lists of benchmarks/find. Judging all five neighbours there cost two points
+# Chosen on the tuning lists of benchmarks/find. Scoring all five neighbours there cost two points
 # of F1 on medical questions, and gained five on banking intents. The five held a true duplicate for
 # 99% of the medical questions with a lowest cosine of 0.4, 97% with 0.5 and 89% with 0.6.
-JUDGED_NEIGHBOURS = 5  # at most
-_ALWAYS_JUDGED = 2
+SCORED_NEIGHBOURS = 5  # at most
+_ALWAYS_SCORED = 2
 _LOWEST_COSINE = 0.45
 _CLOSE_COSINE = 0.8  # among such look-alikes, the nearest is often not the duplicate
 
 SCORES = ["p_gbdt", "p_neural"]
+
+
+class CosineEstimator:
+    """Estimates a pair's probability as the mean of this list's scored pairs with that cosine."""
+
+    def __init__(self, cosine: NDArray[np.float32], p: NDArray[np.float64]) -> None:
+        bins = np.rint(cosine.clip(0, 1) * (len(_COSINES) - 1)).astype(int)
+        total, count = (np.bincount(bins, weights, len(_COSINES)) for weights in (p, None))
+        self._means = (total + _PRIOR_WEIGHT * _PRIOR) / (count + _PRIOR_WEIGHT)
+
+    def __call__(self, cosine: ArrayLike) -> NDArray[np.float64]:
+        return np.asarray(np.interp(np.asarray(cosine, float), _COSINES, self._means))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,31 +52,19 @@ class Candidates:
 
     questions: QuestionList
     vectors: Vectors
-    pairs: pd.DataFrame  # first < second, cosine, and p_gbdt and p_neural (NaN until judged)
+    pairs: pd.DataFrame  # first < second, cosine, and p_gbdt and p_neural (NaN until scored)
     finished: bool = False
 
-    def links(self, alpha: float) -> tuple[pd.DataFrame, "Estimate"]:
+    def links(self, alpha: float) -> tuple[pd.DataFrame, CosineEstimator]:
         """Return the pairs with their blended `p`, and the estimator for pairs without a score.
 
         A pair that is not scored yet has `estimated` set, and its `p` comes from its cosine.
         """
         p = blend(self.pairs["p_gbdt"].to_numpy(), self.pairs["p_neural"].to_numpy(), alpha)
         cosine, waiting = self.pairs["cosine"].to_numpy(), np.isnan(p)
-        estimate = Estimate(cosine[~waiting], p[~waiting])
+        estimate = CosineEstimator(cosine[~waiting], p[~waiting])
         links = self.pairs[["first", "second", "cosine"]]
         return links.assign(p=np.where(waiting, estimate(cosine), p), estimated=waiting), estimate
-
-
-class Estimate:
-    """Estimates a pair's probability as the mean of this list's scored pairs with that cosine."""
-
-    def __init__(self, cosine: NDArray[np.float32], p: NDArray[np.float64]) -> None:
-        bins = np.rint(cosine.clip(0, 1) * (len(_COSINES) - 1)).astype(int)
-        total, count = (np.bincount(bins, weights, len(_COSINES)) for weights in (p, None))
-        self._means = (total + _USUAL_WEIGHT * _USUAL) / (count + _USUAL_WEIGHT)
-
-    def __call__(self, cosine: ArrayLike) -> NDArray[np.float64]:
-        return np.asarray(np.interp(np.asarray(cosine, float), _COSINES, self._means))
 
 
 def strictness_for(pipeline: Pipeline, chosen: float | None = None) -> float:
@@ -79,37 +79,40 @@ def strictness_for(pipeline: Pipeline, chosen: float | None = None) -> float:
     return chosen
 
 
-def check_can_judge(pipeline: Pipeline) -> None:
+def check_scores_new_pairs(pipeline: Pipeline) -> None:
     """Refuse stored predictions, which cannot cover the pairs that a search comes up with."""
     for model in pipeline.models():
         is_table = isinstance(model, StoredModel) and not is_live(model.name)
         if is_table or isinstance(model, OwnColumn):
             raise DqiError(
-                f"{model.name} is a table of predictions, so it cannot judge new pairs. Choose "
+                f"{model.name} is a table of predictions, so it cannot score new pairs. Choose "
                 "another model, or add your own with `dqi register`."
             )
 
 
-def worth_judging(neighbours: pd.DataFrame, by: str, pipeline: Pipeline) -> pd.DataFrame:
-    """For each value of `by`, the two nearest unless they are far, and the next few if close.
+def worth_scoring(neighbours: pd.DataFrame, by: str, pipeline: Pipeline) -> pd.DataFrame:
+    """Return the candidates: for each value of `by`, the two nearest, and the next few if close.
 
-    `neighbours` has the closest pairs first. A user's function may mean something else by a
-    duplicate, so it is shown the next few whatever their cosine.
+    `neighbours` has the closest pairs first, and far ones are always left out. A user's function
+    may mean something else by a duplicate, so it is shown the next few whatever their cosine.
     """
-    nearest = neighbours.groupby(by).head(JUDGED_NEIGHBOURS)
+    nearest = neighbours.groupby(by).head(SCORED_NEIGHBOURS)
     if any(isinstance(model, OwnFunction) for model in pipeline.models()):
         return nearest
-    first_few = nearest.groupby(by).cumcount() < _ALWAYS_JUDGED
+    first_few = nearest.groupby(by).cumcount() < _ALWAYS_SCORED
     return nearest[nearest["cosine"] >= np.where(first_few, _LOWEST_COSINE, _CLOSE_COSINE)]
 
 
-def judge(
+def score_candidates(
     pipeline: Pipeline,
     pairs: pd.DataFrame,
     texts: tuple[Sequence[str], Sequence[str]],
     progress: Progress,
 ) -> pd.DataFrame:
-    """p_gbdt, p_neural and p for each pair, which has a `cosine` and two places in `texts`."""
+    """Return p_gbdt, p_neural and p for each pair.
+
+    pairs: Has `cosine`, and `first` and `second`, which are places in the two lists of `texts`.
+    """
     table = pd.DataFrame(
         {
             "question1": [texts[0][number] for number in pairs["first"]],

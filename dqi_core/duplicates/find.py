@@ -9,7 +9,7 @@ import pandas as pd
 from dqi_core.base.errors import DqiError
 from dqi_core.base.front_end import option
 from dqi_core.base.progress import Progress, silent
-from dqi_core.duplicates.candidates import Candidates, check_can_judge, strictness_for
+from dqi_core.duplicates.candidates import Candidates, check_scores_new_pairs, strictness_for
 from dqi_core.duplicates.groups import Groups, PairwiseScores, group, known_column
 from dqi_core.duplicates.matches import match_against
 from dqi_core.duplicates.questions import QuestionList
@@ -87,7 +87,7 @@ def find(
         corrections of its groups apply.
     candidates: A search that is already done or under way, to group as it stands.
     """
-    check_can_judge(pipeline)
+    check_scores_new_pairs(pipeline)
     strictness = strictness_for(pipeline, strictness)
     if against is not None:
         if known_groups:

@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from dqi_core.duplicates.candidates import Estimate
+from dqi_core.duplicates.candidates import CosineEstimator
 from dqi_core.duplicates.neighbours import Vectors
 from dqi_core.duplicates.questions import Numbers
 
-# Of the judged pairs between two groups. One mistake of a model must not split a large group.
+# Of the scored pairs between two groups. One mistake of a model must not split a large group.
 _MOST_REJECTED = 1 / 4
 
 
@@ -34,7 +34,7 @@ class Label(NamedTuple):
 def link(
     vectors: Vectors,
     links: pd.DataFrame,
-    estimate: Estimate,
+    estimate: CosineEstimator,
     strictness: float,
     labels: Sequence[Label] = (),
 ) -> Numbers:
@@ -92,7 +92,7 @@ class _Partition:
 
 @dataclass(slots=True)
 class _Tally:
-    """Sums over the judged pairs between two groups."""
+    """Sums over the scored pairs between two groups."""
 
     pairs: int
     rejected: int
@@ -119,19 +119,19 @@ class _ModelGroups(_Partition):
             tally = _Tally(1, p <= strictness, p, cosine)
             self._between[first][second] = self._between[second][first] = tally
 
-    def agree(self, first: int, second: int, estimate: Estimate) -> bool:
+    def agree(self, first: int, second: int, estimate: CosineEstimator) -> bool:
         """Whether these questions' groups are two, and should be one."""
         one, other = self.group_of[first], self.group_of[second]
         if one == other:
             return False
-        judged, every = self._between[one][other], self.size(one) * self.size(other)
-        if judged.rejected > _MOST_REJECTED * judged.pairs:
+        scored, every = self._between[one][other], self.size(one) * self.size(other)
+        if scored.rejected > _MOST_REJECTED * scored.pairs:
             return False
-        total = judged.p
-        if unjudged := every - judged.pairs:
+        total = scored.p
+        if unscored := every - scored.pairs:
             # The product of two sums of vectors is the sum of all the cosines between them.
-            cosines = float(self._sum(one) @ self._sum(other)) - judged.cosine
-            total += unjudged * float(estimate(cosines / unjudged))
+            cosines = float(self._sum(one) @ self._sum(other)) - scored.cosine
+            total += unscored * float(estimate(cosines / unscored))
         return total / every > self._strictness
 
     def _sum(self, group: int) -> Vectors:

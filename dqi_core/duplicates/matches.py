@@ -9,12 +9,12 @@ from dqi_core.comparison.compare import check_questions
 from dqi_core.comparison.explanation.scores import Scores
 from dqi_core.comparison.explanation.writing import explain
 from dqi_core.duplicates.candidates import (
-    JUDGED_NEIGHBOURS,
+    SCORED_NEIGHBOURS,
     SCORES,
-    check_can_judge,
-    judge,
+    check_scores_new_pairs,
+    score_candidates,
     strictness_for,
-    worth_judging,
+    worth_scoring,
 )
 from dqi_core.duplicates.neighbours import Vectors, encode, nearest, vectors_of
 from dqi_core.duplicates.questions import NONE, QuestionList
@@ -44,9 +44,9 @@ def best_matches(
     It stores nothing. `vectors` are those of the list.
     """
     check_questions(text)
-    check_can_judge(pipeline)
+    check_scores_new_pairs(pipeline)
     strictness = strictness_for(pipeline, strictness)
-    numbers = nearest(encode([text]), vectors, JUDGED_NEIGHBOURS)["second"].tolist()
+    numbers = nearest(encode([text]), vectors, SCORED_NEIGHBOURS)["second"].tolist()
     others = [questions.texts[number] for number in numbers]
     source = pipeline.corrected_source
     parses = source.parses_without_cache([text, *others])
@@ -76,15 +76,15 @@ def match_against(
     Where there is no duplicate, `match` is empty and `p` is that of the best candidate, if any.
     The match's own columns, such as its id, come last, each with "match_" before its name.
     """
-    check_can_judge(pipeline)
+    check_scores_new_pairs(pipeline)
     strictness = strictness_for(pipeline, strictness)
     repeated = pd.Series(others.numbers_of(questions.texts))
     best = pd.DataFrame({"second": repeated, "p": 1.0})[repeated != NONE]
     if len(new := repeated.index[repeated == NONE]) and others.texts:
         texts = [questions.texts[number] for number in new]
-        judged = _best_candidates(texts, others, pipeline, progress)
-        judged["second"] = judged["second"].where(judged["p"] > strictness, NONE)
-        best = pd.concat([best, judged.set_axis(new[judged.index])])
+        scored = _best_candidates(texts, others, pipeline, progress)
+        scored["second"] = scored["second"].where(scored["p"] > strictness, NONE)
+        best = pd.concat([best, scored.set_axis(new[scored.index])])
 
     given = questions.table
     best = best.reindex(questions.number_of_row).set_axis(given.index)
@@ -102,8 +102,8 @@ def _best_candidates(
 ) -> pd.DataFrame:
     """`second` and `p`, under the place of each text that has a candidate."""
     queries, vectors = vectors_of(texts, progress), vectors_of(others.texts, progress)
-    pairs = nearest(queries, vectors, JUDGED_NEIGHBOURS, progress)
-    pairs = worth_judging(pairs, "first", pipeline)
-    pairs["p"] = judge(pipeline, pairs, (texts, others.texts), progress)["p"]
+    pairs = nearest(queries, vectors, SCORED_NEIGHBOURS, progress)
+    pairs = worth_scoring(pairs, "first", pipeline)
+    pairs["p"] = score_candidates(pipeline, pairs, (texts, others.texts), progress)["p"]
     best = pairs.sort_values("p", ascending=False, kind="stable").drop_duplicates("first")
     return best.set_index("first")[["second", "p"]]

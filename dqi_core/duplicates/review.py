@@ -79,14 +79,14 @@ def take_back(name: str, who: str, questions: QuestionList, labels: Sequence[Lab
 def keep_pairs(
     name: str, candidates: Candidates, *, replace: bool, preset: str | None = None
 ) -> DatasetInfo:
-    """Store the judged and the labelled pairs as the list's data set.
+    """Store the scored and the labelled pairs as the list's data set.
 
     The list's earlier data set is brought up to date. Any other of that name needs `replace`.
     """
     texts = pd.Series(candidates.questions.texts, dtype="str")
     ends = (texts[candidates.pairs[end]].tolist() for end in ("first", "second"))
-    judged = pd.DataFrame(dict(zip(QUESTIONS, ends, strict=True)), dtype="str")
-    return _store(name, judged, replace=replace, preset=preset)
+    scored = pd.DataFrame(dict(zip(QUESTIONS, ends, strict=True)), dtype="str")
+    return _store(name, scored, replace=replace, preset=preset)
 
 
 def _store(

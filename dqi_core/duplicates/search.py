@@ -1,4 +1,4 @@
-"""The search for a list's duplicates: retrieve neighbours, then judge and group them in rounds."""
+"""The search for a list's duplicates: retrieve neighbours, then score and group them in rounds."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,10 +11,10 @@ from dqi_core.base.progress import Progress, silent
 from dqi_core.duplicates.candidates import (
     SCORES,
     Candidates,
-    check_can_judge,
-    judge,
+    check_scores_new_pairs,
+    score_candidates,
     strictness_for,
-    worth_judging,
+    worth_scoring,
 )
 from dqi_core.duplicates.groups import group
 from dqi_core.duplicates.neighbours import DIMENSIONS, Vectors, cosines, nearest, vectors_of
@@ -24,7 +24,7 @@ from dqi_core.pipeline.pipeline import Pipeline
 RETRIEVED_NEIGHBOURS = 15
 _WIDE_ROUNDS = 3  # later rounds only check the small groups
 _MOST_ROUNDS = 10
-_SMALL_GROUP = 5  # up to this size, every pair in a group is judged
+_SMALL_GROUP = 5  # up to this size, every pair in a group is scored
 _BATCHES, _SMALLEST_BATCH = 4, 5_000  # few and large, since each starts its worker processes anew
 _PAIR = ["first", "second"]
 
@@ -37,25 +37,25 @@ def search(
     progress: Progress = silent,
     so_far: Callable[[Candidates], None] = lambda candidates: None,
 ) -> Candidates:
-    """Judge the pairs that decide a list's groups. `groups.group` then makes the groups.
+    """Score the pairs that decide a list's groups. `groups.group` then makes the groups.
 
     Vectors and scores are cached, so a search that was stopped, or one of a list that has grown,
     runs the models only on what is new. `so_far` is given the result before each batch.
     """
-    check_can_judge(pipeline)
+    check_scores_new_pairs(pipeline)
     strictness = strictness_for(pipeline, strictness)
     vectors = vectors_for(questions, progress)
     neighbours = nearest(vectors, vectors, RETRIEVED_NEIGHBOURS + 1, progress)  # one is itself
 
-    found = Candidates(questions, vectors, _unjudged(neighbours[:0], vectors))
+    found = Candidates(questions, vectors, _unscored(neighbours[:0], vectors))
     wanted = [_to_nearest_groups(neighbours, np.arange(len(vectors)), pipeline)]
     for number in count(1):
-        pairs = pd.concat([found.pairs, _unjudged(pd.concat(wanted), vectors)])
+        pairs = pd.concat([found.pairs, _unscored(pd.concat(wanted), vectors)])
         pairs = pairs.drop_duplicates(_PAIR, ignore_index=True)
         if len(pairs) == len(found.pairs) or number > _MOST_ROUNDS:
             break
-        task = "Judging pairs" if number == 1 else f"Checking the groups, round {number - 1}"
-        found = _judged(replace(found, pairs=pairs), pipeline, task, progress, so_far)
+        task = "Scoring pairs" if number == 1 else f"Checking the groups, round {number - 1}"
+        found = _with_scores(replace(found, pairs=pairs), pipeline, task, progress, so_far)
         members = group(found, pipeline.alpha, strictness).members
         wanted = [_within_small_groups(members)]
         if number < _WIDE_ROUNDS:
@@ -77,7 +77,7 @@ def _to_nearest_groups(
     """For each group, the closest pair that links it with each of its few nearest groups."""
     pairs = neighbours.assign(own=group_of[neighbours["first"]], to=group_of[neighbours["second"]])
     pairs = pairs[pairs["own"] != pairs["to"]].drop_duplicates(["own", "to"])
-    return worth_judging(pairs, "own", pipeline)[_PAIR]
+    return worth_scoring(pairs, "own", pipeline)[_PAIR]
 
 
 def _within_small_groups(members: pd.DataFrame) -> pd.DataFrame:
@@ -86,7 +86,7 @@ def _within_small_groups(members: pd.DataFrame) -> pd.DataFrame:
     return first.merge(second, on="group")[_PAIR]
 
 
-def _unjudged(pairs: pd.DataFrame, vectors: Vectors) -> pd.DataFrame:
+def _unscored(pairs: pd.DataFrame, vectors: Vectors) -> pd.DataFrame:
     """As `Candidates` holds them, with the closest first, since those matter most."""
     first, second = np.sort(pairs[_PAIR].to_numpy(np.intp), axis=1).T
     table = pd.DataFrame({"first": first, "second": second})
@@ -96,7 +96,7 @@ def _unjudged(pairs: pd.DataFrame, vectors: Vectors) -> pd.DataFrame:
     return distinct.sort_values("cosine", ascending=False, kind="stable")
 
 
-def _judged(
+def _with_scores(
     found: Candidates,
     pipeline: Pipeline,
     task: str,
@@ -109,7 +109,7 @@ def _judged(
         so_far(found)
         batch, pairs = waiting[start : start + size], found.pairs.copy()
         part = _ending_at(start + len(batch), len(waiting), task, progress)
-        scores = judge(pipeline, batch, (texts, texts), part)
+        scores = score_candidates(pipeline, batch, (texts, texts), part)
         pairs.loc[batch.index, SCORES] = scores[SCORES]
         found = replace(found, pairs=pairs)
     return found

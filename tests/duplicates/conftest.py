@@ -26,7 +26,7 @@ def encoded(monkeypatch):
 
 
 @pytest.fixture
-def judged(encoded, monkeypatch):
+def scored(encoded, monkeypatch):
     """The pairs that the model has been shown. It accepts those that end in the same word."""
     seen = []
 

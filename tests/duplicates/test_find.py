@@ -62,14 +62,14 @@ def test_the_shortest_lists(texts):
 def test_large_groups_are_found_whole_from_a_few_pairs_for_each_question():
     topics = ("how do I sell a car?", "where can we buy some stamps?")
     texts = [f"Ticket {number}: {topic}" for topic in topics for number in range(60)]
-    judged = []
+    scored = []
 
     def model(pairs):
-        judged.extend(pairs)
+        scored.extend(pairs)
         return same_last_word(pairs)
 
     assert dqi_core.find(texts, model=model)["group"].tolist() == [1] * 60 + [2] * 60
-    assert len(set(judged)) == len(judged) < 8 * len(texts)
+    assert len(set(scored)) == len(scored) < 8 * len(texts)
 
 
 def test_only_new_questions_are_encoded(encoded):
@@ -94,7 +94,7 @@ def test_against_gives_each_question_its_best_duplicate():
         (STAMPS, {}, "A str is not a list"),
         ([(STAMPS, ICE)], {}, "Item 0 is .* not a question"),
         ([STAMPS], {"strictness": 70}, "give 0 to 1"),
-        ([STAMPS], {"model": [0.5]}, "cannot judge new pairs"),
+        ([STAMPS], {"model": [0.5]}, "cannot score new pairs"),
         ([STAMPS], {"known_groups": "topic"}, "no column 'topic'"),
         (pd.DataFrame({"a": [STAMPS], "b": [ICE]}), {}, "column="),
     ],

@@ -23,7 +23,7 @@ MODEL = ("--model", "cross-encoder")
 
 
 @pytest.fixture(autouse=True)
-def faq(judged, monkeypatch, tmp_path):
+def faq(scored, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     pd.DataFrame({"id": list("vwxyz"), "question": FAQ}).to_csv("faq.csv", index=False)
 
@@ -43,12 +43,12 @@ def kept_groups():
     return group(found, 0.5, 0.5, review.labels_of("faq", questions))
 
 
-def test_it_writes_every_row_or_one_from_each_group(find, judged):
+def test_it_writes_every_row_or_one_from_each_group(find, scored):
     table = find("faq.csv")
     assert table["question"].tolist() == FAQ
     assert table["group"].tolist() == [1, 2, 1, 3, 1]
     assert find("faq.csv", "--keep-one")["id"].tolist() == list("vwy")
-    assert not any(FAQ[3] in pair for pair in judged)  # it is too far from the others to judge
+    assert not any(FAQ[3] in pair for pair in scored)  # it is too far from the others to score
 
 
 def test_it_prints_the_groups_and_measures_them(dqi):
@@ -68,34 +68,34 @@ def test_against_finds_questions_that_leak_from_a_file_of_pairs(find):
     ]
 
 
-def test_adding_to_a_kept_list_does_only_the_new_work(find, judged, encoded, dqi):
+def test_adding_to_a_kept_list_does_only_the_new_work(find, scored, encoded, dqi):
     find("faq.csv", "--list", "faq")
-    del judged[:], encoded[:]
+    del scored[:], encoded[:]
     with Path("faq.csv").open("a") as file:
         file.write("n,Where can I get milk?\n")
     assert find("faq.csv", "--list", "faq")["group"].tolist() == [1, 2, 1, 3, 1, 2]
     assert encoded == ["Where can I get milk?"]
-    assert all(encoded[0] in pair for pair in judged)
+    assert all(encoded[0] in pair for pair in scored)
     assert "faq" in dqi("lists").out
     assert "faq" not in dqi("lists", "--remove", "faq").out
 
 
-def test_a_search_that_is_stopped_has_provisional_groups_and_resumes(find, judged, monkeypatch):
+def test_a_search_that_is_stopped_has_provisional_groups_and_resumes(find, scored, monkeypatch):
     monkeypatch.setattr(search, "_SMALLEST_BATCH", 1)
-    judge = search.judging.judge
+    score = search.score_candidates
 
     def stop_after_one_batch(*arguments):
-        if judged:
+        if scored:
             raise RuntimeError
-        return judge(*arguments)
+        return score(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(RuntimeError):
-        patch.setattr(search.judging, "judge", stop_after_one_batch)
+        patch.setattr(search, "score_candidates", stop_after_one_batch)
         find("faq.csv", "--list", "faq")
     assert not kept_groups().candidates.finished
     assert kept_groups().sizes[1] > 1
     assert find("--list", "faq")["group"].tolist() == [1, 2, 1, 3, 1]
-    assert len(set(judged)) == len(judged)
+    assert len(set(scored)) == len(scored)
 
 
 def test_corrections_hold_and_become_the_labels_of_the_lists_data_set(find):

@@ -15,7 +15,7 @@ PASTED = ["Where can I buy stamps?", "Where can I <b>get</b> stamps?", "Where ca
 
 
 @pytest.fixture
-def visit(judged, monkeypatch):
+def visit(scored, monkeypatch):
     monkeypatch.setattr(script_runner, "_mpa_v1", lambda _: main())
 
     def open_page(**link):
@@ -38,12 +38,12 @@ def paste(visit):
     return visit(list="pasted")
 
 
-def test_it_opens_on_the_built_in_list_and_regroups_without_a_model(visit, judged):
+def test_it_opens_on_the_built_in_list_and_regroups_without_a_model(visit, scored):
     app = visit()
     assert "Against the known groups" in shown(app)
-    del judged[:]
+    del scored[:]
     assert "2 of the 42 questions" in shown(app.slider(key="strictness").set_value(0.95).run())
-    assert judged == []
+    assert scored == []
 
 
 def test_a_pasted_list_is_grouped_and_a_correction_outlives_the_visit(visit):

@@ -44,7 +44,7 @@ def test_a_rejected_pair_breaks_a_chain_at_its_weaker_link(rejection):
     assert shared(grouped({"ab": 0.98, "bc": 0.99, "ac": rejection})) == ["bc"]
 
 
-def test_a_chain_does_not_reach_questions_that_are_far_apart_and_unjudged():
+def test_a_chain_does_not_reach_questions_that_are_far_apart_and_unscored():
     assert shared(grouped({"ab": 0.9, "bc": 0.8}, vectors=fanned(0.7))) == ["ab"]
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import dqi_core
-from dqi_core.duplicates.candidates import worth_judging
+from dqi_core.duplicates.candidates import worth_scoring
 from dqi_core.nn.sentences import SentenceEncoder
 from dqi_core.pipeline.pipeline import Pipeline
 
@@ -18,10 +18,10 @@ from dqi_core.pipeline.pipeline import Pipeline
         ([0.5, 0.4], 1, 2),
     ],
 )
-def test_the_two_nearest_are_judged_and_more_if_they_are_close(cosines, by_default, by_a_function):
+def test_the_two_nearest_are_scored_and_more_if_they_are_close(cosines, by_default, by_a_function):
     neighbours = pd.DataFrame({"first": 0, "cosine": cosines})
-    assert len(worth_judging(neighbours, "first", Pipeline())) == by_default
-    assert len(worth_judging(neighbours, "first", Pipeline(model=len))) == by_a_function
+    assert len(worth_scoring(neighbours, "first", Pipeline())) == by_default
+    assert len(worth_scoring(neighbours, "first", Pipeline(model=len))) == by_a_function
 
 
 def test_a_search_gives_the_usual_score_without_encoding_its_pairs_again(monkeypatch):
