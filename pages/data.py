@@ -8,6 +8,7 @@ import streamlit as st
 from dqi_core.annotation.dataset_import import import_dataset
 from dqi_core.base.ids import digest
 from dqi_core.base.read_only import check_writable
+from dqi_core.base.wording import count
 from dqi_core.jobs import Job
 from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.reading import PairFile, Preview, naming, pairs_in, preview_of
@@ -26,7 +27,7 @@ from pages.parts.widgets.table_import import (
     column_choice,
     table_import,
 )
-from pages.parts.widgets.text import attempt, count, notes, plain_text
+from pages.parts.widgets.text import attempt, notes, plain_text
 from pages.parts.widgets.uploads import Upload, file_upload
 
 _CONTROLS = [

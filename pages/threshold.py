@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dqi_core.base.wording import probability
+from dqi_core.base.wording import count, probability
 from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
 from dqi_core.evaluation import charts, thresholds
 from dqi_core.evaluation.figures import Estimate
@@ -24,7 +24,7 @@ from pages.parts.widgets.scores import (
     show_cautions,
     threshold_curve,
 )
-from pages.parts.widgets.text import count, figures, plain_text
+from pages.parts.widgets.text import figures, plain_text
 
 _FEW_FALSE_POSITIVES, _FEW_DEV_PAIRS, _NEAREST = 10, 100, 1_000
 _NO_TOOLBAR = {"displayModeBar": False}

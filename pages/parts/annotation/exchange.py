@@ -9,6 +9,7 @@ import streamlit as st
 from dqi_core.annotation.backup import journal_bytes, merge_journal
 from dqi_core.annotation.export import export_table
 from dqi_core.annotation.label_import import LabelFile, create_dataset, read_labels, store_labels
+from dqi_core.base.wording import count
 from dqi_core.frames.formats import json_lines
 from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.split import ALL
@@ -29,7 +30,7 @@ from pages.parts.widgets.table_import import (
     row_choice,
     table_import,
 )
-from pages.parts.widgets.text import attempt, count, notes, plain_text
+from pages.parts.widgets.text import attempt, notes, plain_text
 from pages.parts.widgets.uploads import Upload, as_file, file_upload
 
 _FORMATS = {"CSV": ".csv", "Excel": ".xlsx", "JSON Lines": ".jsonl", "Parquet": ".parquet"}

@@ -11,7 +11,7 @@ from dqi_core.annotation import queues
 from dqi_core.annotation.queues import VERDICTS, LabellingSession
 from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
-from dqi_core.base.wording import probability
+from dqi_core.base.wording import count, probability
 from dqi_core.pairs.labels import LABEL_NAMES
 from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.selection import Selection
@@ -25,7 +25,7 @@ from pages.parts.widgets.components import component
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.scores import frame_study, ready_scores
-from pages.parts.widgets.text import attempt, count, explained, plain_text
+from pages.parts.widgets.text import attempt, explained, plain_text
 
 
 def labelling(selection: Selection, who: str) -> None:

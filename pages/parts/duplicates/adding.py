@@ -7,6 +7,7 @@ import streamlit as st
 
 from dqi_core.base.ids import digest
 from dqi_core.base.read_only import is_read_only
+from dqi_core.base.wording import count
 from dqi_core.duplicates.lists import add_to_list, list_names, open_list
 from dqi_core.duplicates.questions import QuestionList
 from dqi_core.duplicates.reading import Sheet, list_with_notes, read_sheet
@@ -17,7 +18,7 @@ from pages.parts.shell.selection import go_to
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.notices import tell
 from pages.parts.widgets.tables import data_table
-from pages.parts.widgets.text import attempt, count, notes, plain_text
+from pages.parts.widgets.text import attempt, notes, plain_text
 from pages.parts.widgets.uploads import as_file, file_upload
 
 

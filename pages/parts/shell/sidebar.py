@@ -7,6 +7,7 @@ import streamlit as st
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.read_only import is_read_only
+from dqi_core.base.wording import count
 from dqi_core.drawing.symbols import glossary, meaning
 from dqi_core.pairs.split import ALL, SPLITS
 from dqi_core.pipeline.parsing import has_imported_parses
@@ -31,7 +32,7 @@ from dqi_core.workspace.housekeeping import own_datasets, remember_preset
 from pages.parts.shell.selection import select
 from pages.parts.shell.url import with_wanted
 from pages.parts.widgets.notices import acting
-from pages.parts.widgets.text import count, plain_text
+from pages.parts.widgets.text import plain_text
 
 _SLOTS = {
     "gbdt": "Frame model, $P^G$",

@@ -7,7 +7,6 @@ from typing import Literal
 import streamlit as st
 
 from dqi_core.base.errors import DqiError
-from dqi_core.base.wording import count as count
 from dqi_core.drawing.html import render
 
 Style = Literal["plain", "lead", "faint", "note", "error", "heading"]
