@@ -129,7 +129,8 @@ def _import_work(upload: Upload, what: str, who: str) -> None:
         if what == PARSES:
             new, passed = import_corrections(read_parses(path), who)
             plain_text(f"Took {count(new, 'new parse')}.", "note")
-            notes([f"Passed over {passed:,} that differ from work done here."] * bool(passed))
+            if passed:
+                plain_text(f"Passed over {passed:,} that differ from work done here.", "faint")
         else:
             new, remarks = merge_journal(path)
             plain_text(f"Merged. New entries: {new:,}.", "note")

@@ -44,7 +44,8 @@ def labelling(selection: Selection, who: str) -> None:
         _guideline(selection.data)
     with work:
         session = _session(name, selection, who)
-        _card(session, selection, ["predictions"] * predictions + ["labels"] * labels)
+        switches = {"predictions": predictions, "labels": labels}
+        _card(session, selection, [thing for thing, is_on in switches.items() if is_on])
 
 
 def _split(queue: str, data: str) -> str:
