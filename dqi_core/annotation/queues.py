@@ -1,4 +1,4 @@
-"""The orders in which a person can label, and one person's way through such a queue."""
+"""The labelling queues, and one person's progress through a queue."""
 
 import zlib
 from collections.abc import Callable, Iterable
@@ -36,7 +36,7 @@ def needs_scores(name: str) -> bool:
 
 
 def draws_from_a_split(name: str) -> bool:
-    """Whether it is one split's. A second look or a collection has its pairs wherever they are."""
+    """Whether the queue takes its pairs from one split. A second look or a collection does not."""
     return name not in SECOND_LOOKS and not name.startswith(_COLLECTION)
 
 
@@ -64,7 +64,11 @@ def queue(
     scored: ScoredPairs | None,
     traits: Callable[[ScoredPairs], Traits],
 ) -> pd.DataFrame:
-    """question1, question2 and label, by pair_id. `scored` is for a queue that `needs_scores`."""
+    """Return the named queue's pairs in order, with question1, question2 and label, by pair_id.
+
+    scored: The selection's scores, which only a queue that `needs_scores` reads.
+    traits: Gives the pairs' traits. It is called only for a slice that needs parses.
+    """
     if name not in (names := queue_names(selection.data)):
         raise unknown("queue", name, names)
     pairs = pairs_of(selection.data, selection.split)
@@ -106,7 +110,10 @@ class QueuedPair(NamedTuple):
 
 
 class LabellingSession:
-    """`pairs` come from `queues.queue`. In a second look, only its own labels count as done."""
+    """One person's way through a queue, whose `pairs` come from `queue`.
+
+    In a second look, only the labels given in that queue count as done.
+    """
 
     def __init__(self, data: str, who: str, queue: str, pairs: pd.DataFrame) -> None:
         data = filed_under(queue, data)
@@ -125,7 +132,7 @@ class LabellingSession:
 
     @property
     def pair(self) -> QueuedPair | None:
-        """None past the end."""
+        """The pair in view, or None past the end of the queue."""
         return None if self._place == len(self._pairs) else self._pair_at(self._place)
 
     @property
@@ -147,7 +154,7 @@ class LabellingSession:
         return 0 <= self._place + step < len(self._pairs) or (step < 0 and bool(self._trail))
 
     def act(self, turn: str, action: str, pair_id: str, note: str = "", cause: str = "") -> None:
-        """`action` is a verdict, undo, back or forward. If saving fails, nothing moves."""
+        """Carry out a verdict, undo, back or forward. If saving fails, nothing moves."""
         pair, stale = self.pair, not self._take_turn(turn)
         if stale or pair_id != (pair.id if pair else ""):
             self.status = "That was not saved, because the page had moved on."

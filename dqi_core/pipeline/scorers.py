@@ -44,7 +44,10 @@ class StoredModel:
         return cls(name, digest, threshold, bool(card.parser_digest))
 
     def load(self) -> Scorer:
-        """Refuses a replacement, whose results would be cached under the old model's digest."""
+        """Load the model, or raise an error if it has been replaced since `named` found it.
+
+        A replacement's results would otherwise be cached under the old model's digest.
+        """
         model = models.load(self.name)
         if models.digest(self.name) != self.digest:
             raise DqiError(
@@ -54,7 +57,7 @@ class StoredModel:
         return model
 
     def predict(self, pairs: Pairs) -> Probabilities:
-        """Not a number for a pair that a table of predictions does not cover."""
+        """Return each pair's probability, or NaN where a table of predictions has none."""
         return self.load().predict_proba(pairs)
 
 
@@ -113,7 +116,7 @@ class OwnColumn:
     reads_frames: ClassVar[bool] = False
 
     def predict(self, pairs: Pairs) -> Probabilities:
-        """A column has no score for a pair that comes from elsewhere."""
+        """Return NaN for each pair, since a column has no score for a pair from elsewhere."""
         return np.full(len(pairs.texts), np.nan)
 
 

@@ -142,7 +142,10 @@ def fit_on(
 def with_scores(
     name: str, selection: Selection, source: ParseSource, splits: Iterable[str], progress: Progress
 ) -> ModelCard:
-    """Scores the model as stored, since saving rounds the weights, and puts that on its card."""
+    """Measure a stored model on those splits, write the figures on its card, and return the card.
+
+    The model is loaded again for this, since saving rounds its weights.
+    """
     alone, scores = Pipeline(model=name).with_source(source), {}
     for split in splits:
         pairs = dataclasses.replace(selection, split=split)

@@ -73,12 +73,12 @@ def reproduce(
 
 
 def stored_reproductions(study: str) -> tuple[Reproduction, dict[str, Reproduction]]:
-    """The one that ships, and the user's own by data set."""
+    """Return a study's bundled results, and the user's own by data set."""
     return bundled(study), own(study)
 
 
 class StudyModels:
-    """`assignments` go to every model that has the setting."""
+    """Finds, trains and runs a study's models. Each takes those `assignments` that it knows."""
 
     def __init__(self, data: str, assignments: Sequence[str], progress: Progress) -> None:
         self.selection = Selection(data)
@@ -232,7 +232,7 @@ def bundled(study: str) -> Reproduction:
 
 
 def own(study: str) -> dict[str, Reproduction]:
-    """By data set."""
+    """Return the user's own results for a study, by data set."""
     folders = folders_with(f"{study}.json", workspace() / "reproductions")
     found = {data: folders[id_] for data, id_ in dataset_ids().items() if id_ in folders}
     return {data: _read(folder / f"{study}.json") for data, folder in found.items()}
