@@ -61,7 +61,10 @@ def _verdict(comparison: Comparison) -> Comparison:
 
 
 def _legend_and_switches(ours: Comparison) -> tuple[Comparison, bool]:
-    """Returns the comparison to show, which may have the paper's parse, and whether to be brief."""
+    """Draw the legend and its switches.
+
+    Returns the comparison to show, which may have the paper's parse, and whether to be brief.
+    """
     first, second = (parse.text for parse in ours.parses)
     with st.container(horizontal=True, vertical_alignment="center", key="legend"):
         st.caption(

@@ -63,7 +63,7 @@ def _has_this_been_asked(groups: Groups, pipeline: Pipeline, strictness: float) 
 
 
 def _export_menu(name: str, groups: Groups) -> None:
-    """It waits for the search to finish, so that no estimate is taken for a model's score."""
+    """Draw the downloads. They wait for the search, so that no estimate passes for a score."""
     waiting = not groups.candidates.finished
     with st.popover("Download", icon=":material/download:", disabled=waiting):
         suffix = st.segmented_control("Format", list(WRITERS), default=".csv", required=True)

@@ -72,7 +72,7 @@ def _download(label: str, file_name: str, content: Callable[[], bytes]) -> None:
 
 
 def import_form(data: str, who: str | None) -> None:
-    """`who` is the person at the page, to whom parses go that name nobody."""
+    """Draw the form that imports labels or parses. A parse without an author goes to `who`."""
     st.subheader("Import", anchor=False)
     what = st.radio("The file holds", [LABELS, PARSES, EVERYTHING], horizontal=True)
     if what == LABELS:

@@ -49,7 +49,7 @@ def labelling(selection: Selection, who: str) -> None:
 
 
 def _split(queue: str, data: str) -> str:
-    """Train by default, so that new labels can teach a model and leave its test untouched."""
+    """Let the visitor choose a split. The default is train, which leaves the test untouched."""
     if not queues.draws_from_a_split(queue):
         return ALL
     sizes = dataset_info(data).splits
@@ -72,7 +72,7 @@ def _split(queue: str, data: str) -> str:
 
 
 def _session(name: str, selection: Selection, who: str) -> LabellingSession:
-    """The queue is fixed when it is opened, so that labelling cannot reorder it."""
+    """Return the visitor's session. Its queue is fixed, so that labelling cannot reorder it."""
     scored = ready_scores(selection) if queues.needs_scores(name) else None
     version = dataset_info(selection.data).version, scored and not scored.waiting
     key = name, selection, current_pipeline(), who, version, st.session_state["visits"]

@@ -40,7 +40,10 @@ def follow_older_links() -> None:
 
 
 def views_and_tools(ours: Comparison, shown: Comparison, *, brief: bool) -> None:
-    """`shown` may have the paper's parse, which can be studied but is nobody's to correct."""
+    """Draw the chosen view of `shown`, and the tools that label, correct or collect `ours`.
+
+    The two differ if `shown` has the paper's parse, which can be studied but not corrected.
+    """
     tools = {"Label it": _label_it, "Correct the parse": parse_editor, "Collect it": _collect_it}
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         view = view_switch([_ROLES, _VECTORS, _DECIDED, _WHAT_IF])
@@ -127,7 +130,7 @@ def vectors(comparison: Comparison) -> None:
 
 
 def _label_pair(first: str, second: str) -> None:
-    """Every control is bound to this pair, and saves before the page is drawn again."""
+    """Draw the controls that label a pair. Each is bound to it, and saves before the next run."""
     if not (who := annotator()):
         return
     data, pair = current_selection().data, pair_id(first, second)

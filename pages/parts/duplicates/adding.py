@@ -61,7 +61,7 @@ def add_questions(current: str, *, then_show: str) -> None:
 
 
 def own_lists() -> None:
-    """Each of the user's lists with the buttons that rename and remove it, and the removed ones."""
+    """Show each of the user's lists, with a way to remove it."""
     if names := list_names()[1:]:
         st.divider()
     for name in names:

@@ -78,7 +78,7 @@ def sidebar() -> None:
 
 
 def _preset(data: str) -> str:
-    """It follows the data set, unless the visitor had chosen another than the data set's own."""
+    """Draw the choice of preset, and return it. It follows the data set unless it was changed."""
     names, own = list(PRESETS), preset_named(dataset_info(data).preset).name
     last_own = st.session_state.get("own_preset", own)
     if own != last_own:
