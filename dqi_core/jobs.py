@@ -10,7 +10,7 @@ import psutil
 from pydantic import BaseModel, PlainSerializer, PlainValidator, ValidationError
 
 from dqi_core.base import front_end
-from dqi_core.base.downloads import framenet
+from dqi_core.base.downloads import framenet_definitions
 from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
 from dqi_core.base.progress import Countdown
@@ -174,8 +174,8 @@ def _work(job: Job, reporter: _Reporter) -> None:
             watch=lambda c: reporter.write(curve=c),
         )
     elif job.task == "download" and job.kind == "framenet":
-        reporter("Fetching FrameNet 1.7", 0, 0)
-        framenet()
+        reporter("Fetching FrameNet's definitions", 0, 0)
+        framenet_definitions()
     elif job.task == "download":
         reporter("Fetching and importing Quora's pairs", 0, 0)
         download_quora(replace=False)

@@ -23,7 +23,7 @@ def fetch(tmp_path, monkeypatch):
         (release / "frame").mkdir(parents=True)
         (release / "frame" / "Commerce_sell.xml").write_text(FRAME)
 
-    monkeypatch.setattr(jobs, "framenet", download)
+    monkeypatch.setattr(jobs, "framenet_definitions", download)
     present = "dqi_core.frames.definitions.definitions_if_present"
     monkeypatch.setattr(present, lambda: release if release.is_dir() else None)
     job = jobs.Job(task="download", kind="framenet", selection=Selection())
