@@ -32,6 +32,7 @@ def import_labels(
     data: options.Data,
     annotator: Annotated[str | None, Option(help="Whose labels, unless the file says.")] = None,
     label: options.Label = None,
+    positive: options.PositiveChoice = None,
     annotator_column: Annotated[
         str | None, Option(help="The column that says whose each label is, or none.")
     ] = None,
@@ -54,12 +55,17 @@ def import_labels(
     from dqi_core.pairs.reading import table_in
 
     columns = ColumnChoice(
-        question1=question1, question2=question2, label=label, sheet=sheet, header=header
+        question1=question1,
+        question2=question2,
+        label=label,
+        positive=positive,
+        sheet=sheet,
+        header=header,
     )
     rows = RowChoice(id_column, data_id, split)
     grid = table_in(file, columns, [id_column])
     if create and not dry_run:
-        create_dataset(grid, data)
+        create_dataset(grid, data, columns)
     found = read_labels(grid, data, annotator, columns, rows, annotators=annotator_column)
     print_preview(found.preview, dry_run=dry_run)
     if not dry_run:

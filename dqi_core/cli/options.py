@@ -51,6 +51,9 @@ Question2 = Annotated[
     str | None, Option("--question2", help=f"The second question's column, {_COLUMN}")
 ]
 Label = Annotated[str | None, Option(help=f"The label's column, {_COLUMN}")]
+PositiveChoice = Annotated[
+    str | None, Option(help="The choice that means duplicate, if the labels are in other words.")
+]
 Sheet = Annotated[str | None, Option(help="Which sheet of a workbook, or file of a zip archive.")]
 Header = Annotated[
     bool | None, Option("--header/--no-header", help="Whether the first row names the columns.")

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from builders import OTHER_TOOLS
+from dqi_core.pairs.columns import ColumnChoice
 from dqi_core.pairs.labels import LABEL_OF
 from dqi_core.pairs.reading import read_pairs
 from dqi_core.workspace.datasets import pairs_of
@@ -178,6 +179,44 @@ def test_a_row_of_totals_or_another_spelling_is_no_second_annotator(bring):
     table = TEXTS.assign(rater=["1", "1.0", "１", "1", "1", "NaN"], label=LABELS)
     bring(pd.concat([table, pd.DataFrame({"rater": [6], "label": [3]})]), "--annotator", "Ann")
     assert stored() == {"Ann": LABELS}
+
+
+def test_choices_in_peoples_own_words_are_asked_about(bring):
+    assert "--positive: Asks something else, Asks the same" in bring(OWN_WORDS).failure
+    assert stored() == {}
+    assert "No label is 'yes'" in bring(OWN_WORDS, "--positive", "yes").failure
+    result = bring(OWN_WORDS, "--positive", "asks the same")
+    assert "“Asks the same” is read as duplicate, and “Asks something else” as not" in result.err
+    assert stored() == {"annotator 1": LABELS}
+    pairs = read_pairs(OWN_WORDS, columns=ColumnChoice(positive="Asks the same"))
+    assert pairs.table["label"].tolist() == LABELS
+
+
+ALIKE = ["Alike" if label else "Apart" for label in LABELS]
+OPTIONS = [{"id": 0, "text": "Alike"}, {"id": 1, "text": "Apart"}]
+SOURCE = TEXTS.assign(is_duplicate=FLIPPED)
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "positive"),
+    [
+        (records(options=[OPTIONS] * 6, accept=[[0], [1]] * 3, answer="accept"), "", "Alike"),
+        (records(accept=[[0], [1]] * 3, answer="accept"), "", "option 0"),
+        (records(**{"q.responses": [[word] for word in ALIKE]}), "", "Alike"),
+        (TEXTS.assign(label=["duplicate", "Apart"] * 3), "", "duplicate"),
+        (SOURCE.assign(my_verdict=ALIKE), "my_verdict", "Alike"),
+        (SOURCE.assign(annotation_id=7, annotator="a", id=1, topic=ALIKE), "topic", "Alike"),
+    ],
+    ids=range(6),
+)
+def test_no_layout_guesses_what_a_choice_means(bring, table, column, positive):
+    options = ["--annotator", "a"]
+    if column:
+        assert f"'is_duplicate' or '{column}', which differ" in bring(table, *options).failure
+        options += ["--label", column]
+    assert "--positive" in bring(table, *options).failure
+    bring(table, *options, "--positive", positive)
+    assert stored() == {"a": LABELS}
 
 
 def test_doccanos_ids_are_never_the_data_sets(bring):
