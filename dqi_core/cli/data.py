@@ -113,7 +113,7 @@ def download(
         print_notes(info.notes)
         _print_dataset(info)
     elif what == "framenet":
-        print_line(f"FrameNet 1.7 is in {downloads.framenet()}.")
+        print_line(f"FrameNet's definitions are in {downloads.framenet_definitions()}.")
     elif what == "spacy":
         parsing.fetch_what_parsing_needs()
     elif what == "encoder":
