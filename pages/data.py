@@ -37,7 +37,7 @@ _CONTROLS = [
 ]
 
 
-def quora() -> None:
+def _quora_offer() -> None:
     """The offer to download Quora's pairs."""
     if "quora" in own_datasets():
         plain_text("The workspace has a data set named quora, below.", "note")
@@ -46,7 +46,7 @@ def quora() -> None:
     offer(Job(task="download"), about, "Download", key="quora")
 
 
-def listing() -> None:
+def _data_sets() -> None:
     """Each imported data set, with what can be done to it."""
     st.subheader("Your data sets", anchor=False)
     if not own_datasets():
@@ -124,9 +124,9 @@ check_writable()
 view = view_switch(["Upload a file", "Paste text", "Quora"])
 
 if view == "Quora":
-    quora()
+    _quora_offer()
 else:
     import_panel(pasted=view == "Paste text")
 st.divider()
 running_jobs()
-listing()
+_data_sets()
