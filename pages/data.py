@@ -1,12 +1,10 @@
 """Bringing pairs in, and looking after the data sets."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import streamlit as st
 
 from dqi_core.annotation.dataset_import import import_dataset
-from dqi_core.base.ids import digest
 from dqi_core.base.read_only import check_writable
 from dqi_core.base.wording import count
 from dqi_core.jobs import Job
@@ -88,7 +86,7 @@ def import_panel(*, pasted: bool) -> None:
     if pasted:
         about = "A pair a line, straight from a spreadsheet or separated by a comma or |"
         text = st.text_area("Pairs", placeholder=about, height=160)
-        upload = Upload("pasted.txt", text.encode(), digest(text)) if text.strip() else None
+        upload = Upload.pasted(text)
     else:
         upload = file_upload("CSV, TSV, Excel, JSON, JSON Lines, Parquet or XML, zipped or not")
     if upload and (pairs := table_import(upload, _read, _CONTROLS)):
@@ -103,8 +101,7 @@ def _read(grid: Grid, chosen: Chosen) -> _Pairs:
 
 
 def _name_and_import(pairs: _Pairs, upload: Upload) -> None:
-    stem = Path(upload.name).name.partition(".")[0]
-    suggestion = "".join(c if c.isalnum() else "-" for c in stem)[:60].strip("-")
+    suggestion = upload.suggested_name(60)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", suggestion, key=f"name_{upload.key}", width=300).strip()
         pressed = st.button("Import", type="primary")

@@ -1,11 +1,9 @@
 """From an upload or pasted text to a kept list, and looking after the lists."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
-from dqi_core.base.ids import digest
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import count
 from dqi_core.duplicates.lists import add_to_list, list_names, open_list
@@ -19,7 +17,7 @@ from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.notices import tell
 from pages.parts.widgets.tables import data_table
 from pages.parts.widgets.text import attempt, notes, plain_text
-from pages.parts.widgets.uploads import as_file, file_upload
+from pages.parts.widgets.uploads import Upload, as_file, file_upload
 
 
 def add_questions(current: str, *, then_show: str) -> None:
@@ -31,12 +29,9 @@ def add_questions(current: str, *, then_show: str) -> None:
     with left:
         upload = file_upload("A text file with a question on each line, or any table")
     text = right.text_area("Or paste questions, one on each line", disabled=bool(upload))
-    if upload:
-        file_name, content, key = upload
-    elif text.strip():
-        file_name, content, key = "pasted.txt", text.encode(), digest(text)
-    else:
+    if not (given := upload or Upload.pasted(text)):
         return
+    file_name, content, key = given
     with attempt():
         sheets = _sheet_names(key, file_name, content)
         chosen = (
@@ -46,8 +41,8 @@ def add_questions(current: str, *, then_show: str) -> None:
         sheet = _sheet(key, chosen, file_name, content)
         questions = _questions(key, _column(sheet, key), sheet)
         _preview(questions)
-        stem = "".join(c if c.isalnum() else "-" for c in Path(file_name).name.partition(".")[0])
-        suggestion = stem[:50].strip("-") if upload or current not in list_names()[1:] else current
+        is_new = upload or current not in list_names()[1:]
+        suggestion = given.suggested_name(50) if is_new else current
         with st.container(horizontal=True, vertical_alignment="bottom"):
             about = "Give the name of one of your lists to add these questions to it."
             name = st.text_input("Name", suggestion, key=f"name_{key}", help=about, width=300)

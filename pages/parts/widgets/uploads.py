@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from dqi_core.base.ids import digest
+
 
 class Upload(NamedTuple):
     """A file that a visitor has sent."""
@@ -16,6 +18,16 @@ class Upload(NamedTuple):
     name: str
     content: bytes
     key: str  # tells it from any other upload
+
+    @classmethod
+    def pasted(cls, text: str) -> "Upload | None":
+        """Pasted text as a file, or None if it is blank."""
+        return cls("pasted.txt", text.encode(), digest(text)) if text.strip() else None
+
+    def suggested_name(self, longest: int) -> str:
+        """A name for what is made of it: the file's stem, in letters, digits and hyphens."""
+        stem = Path(self.name).name.partition(".")[0]
+        return "".join(c if c.isalnum() else "-" for c in stem)[:longest].strip("-")
 
 
 def file_upload(label: str) -> Upload | None:
