@@ -9,7 +9,7 @@ from dqi_core import jobs
 from dqi_core.base.ids import question_id
 from dqi_core.workspace import job_queue
 from dqi_core.workspace.judgements import judgements
-from pages.parts.duplicates import searching
+from pages.parts import question_lists
 
 PASTED = ["Where can I buy stamps?", "Where can I <b>get</b> stamps?", "Where can I find stamps?"]
 
@@ -57,7 +57,7 @@ def test_a_pasted_list_is_grouped_and_a_correction_outlives_the_visit(visit):
 
 def test_a_long_list_is_searched_by_a_job(visit, monkeypatch):
     queued = []
-    monkeypatch.setattr(searching, "_SHORT_LIST", 2)
+    monkeypatch.setattr(question_lists, "_SHORT_LIST", 2)
     monkeypatch.setattr(job_queue, "add", lambda job, request, owner: queued.append(request))
     assert "no groups yet" in shown(paste(visit))
     jobs._work(jobs.Job.model_validate_json(queued[0]), lambda *progress: None)
