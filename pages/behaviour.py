@@ -30,9 +30,8 @@ from dqi_core.workspace.catalogue import model_digest, model_names
 from dqi_core.workspace.collections import collection_names
 from dqi_core.workspace.datasets import dataset_info
 from pages.parts.shell.selection import current_pipeline, page_heading
-from pages.parts.widgets.notices import acting
+from pages.parts.widgets.notices import acting, progress_bar
 from pages.parts.widgets.pair_list import open_in_compare
-from pages.parts.widgets.progress import progress_bar
 from pages.parts.widgets.tables import export, page_of
 from pages.parts.widgets.text import advise, notes, plain_text
 from pages.parts.widgets.uploads import as_file

@@ -10,8 +10,8 @@ from dqi_core.comparison.compare import Comparison, model_titles
 from dqi_core.comparison.pictures import attention_grid, influence_bars, marked_importance
 from dqi_core.drawing.symbols import plain_probability
 from pages.parts.shell.selection import current_selection
+from pages.parts.widgets.notices import progress_bar
 from pages.parts.widgets.pair_list import pair_list, show_pair
-from pages.parts.widgets.progress import progress_bar
 from pages.parts.widgets.text import plain_text
 
 PROBES = ("Word importance", "Attention", "Nearest training pairs")

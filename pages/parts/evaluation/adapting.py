@@ -15,8 +15,7 @@ from dqi_core.pipeline.selection import MERGED, ORIGINAL, Selection
 from dqi_core.workspace.catalogue import model_origin
 from dqi_core.workspace.datasets import dataset_info
 from pages.parts.shell.selection import current_pipeline, go_to
-from pages.parts.widgets.notices import tell
-from pages.parts.widgets.progress import progress_bar
+from pages.parts.widgets.notices import progress_bar, tell
 from pages.parts.widgets.text import attempt, plain_text
 
 

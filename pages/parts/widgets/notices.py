@@ -1,11 +1,13 @@
-"""Actions that change stored work, and the notice that says what the last one did."""
+"""Feedback on the visitor's actions: a progress bar, and a notice of what the last one did."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import streamlit as st
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.progress import Progress
 from dqi_core.workspace.held_names import holding
 from pages.parts.widgets.text import Style, explained, plain_text
 
@@ -61,3 +63,18 @@ def show_notice() -> None:
             undo = acting(notice.undo, done="Undone.")
             st.button("Undo", "undo_notice", on_click=undo, icon=":material/undo:")
         st.button("", "close_notice", "Close", type="tertiary", icon=":material/close:")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Show a progress bar while the block runs, and yield the `Progress` that moves it.
+
+    Each report is also where Streamlit ends the work, if the visitor has moved on.
+    """
+    place = st.empty()
+
+    def report(task: str, done: int, total: int, note: str = "") -> None:
+        place.progress(done / (total or 1), task)
+
+    yield report
+    place.empty()
