@@ -1,22 +1,51 @@
-"""What surrounds every page: the styles, the sidebar, and errors as plain messages."""
+"""What surrounds every page: the styles, the notices, and the sidebar with its choices."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.memory import collect_when_idle
 from dqi_core.base.paths import assets
-from dqi_core.workspace.datasets import dataset_ids
+from dqi_core.base.read_only import is_read_only
+from dqi_core.base.wording import count
+from dqi_core.drawing.symbols import glossary, meaning
+from dqi_core.pairs.split import ALL, SPLITS
+from dqi_core.pipeline.parsing import has_imported_parses
+from dqi_core.pipeline.pipeline import Pipeline
+from dqi_core.pipeline.presets import PRESETS, preset_named
+from dqi_core.pipeline.selection import LABELS, ORIGINAL, Selection
+from dqi_core.workspace.catalogue import (
+    model_names,
+    model_summary,
+    prediction_tables,
+    predictions_for,
+    remembered_model,
+)
+from dqi_core.workspace.datasets import (
+    EXAMPLES,
+    dataset_ids,
+    dataset_info,
+    dataset_names,
+    renamed_to,
+    usual_split,
+)
 from dqi_core.workspace.held_names import Held, holding
+from dqi_core.workspace.housekeeping import own_datasets, remember_preset
 from dqi_core.workspace.ids import DATA_SET
-from pages.parts.shell.selection import arrive_at
-from pages.parts.shell.sidebar import sidebar, way_out
-from pages.parts.shell.url import restore_on_back
+from pages.parts.shell.selection import arrive_at, select
+from pages.parts.shell.url import restore_on_back, with_wanted
 from pages.parts.widgets.components import component
-from pages.parts.widgets.notices import show_notice, tell
+from pages.parts.widgets.notices import acting, show_notice, tell
 from pages.parts.widgets.text import attempt, explained, plain_text
+
+_SLOTS = {
+    "gbdt": "Frame model, $P^G$",
+    "neural": "Neural model, $P^N$",
+    "model": "Or one model alone",
+}
 
 
 def run_page(name: str, draw: Callable[[], None]) -> None:
@@ -55,7 +84,7 @@ def _draw(name: str, draw: Callable[[], None]) -> None:
             sidebar()
     except (DqiError, OSError) as error:
         plain_text(explained(error), "error")
-        way_out()
+        _way_out()
         return
     with attempt():
         draw()
@@ -67,3 +96,175 @@ def _run_again_on_reconnecting() -> None:
 
     On reconnecting, the browser runs the whole page again if it has a fragment with a timer.
     """
+
+
+def sidebar() -> None:
+    """Draw the controls, and make what they say the visitor's pipeline and selection."""
+    left, right = st.columns([3, 2], gap="xsmall")
+    names = with_wanted("data", dataset_names())
+    data = left.selectbox(
+        "Data set", names, key="data", bind="query-params", on_change=_follow_the_data
+    )
+    info, splits = dataset_info(data), [ALL, *SPLITS]
+    split = right.selectbox(
+        "Split",
+        splits,
+        splits.index(usual_split(data)),
+        key="split",
+        bind="query-params",
+        help=f"{meaning('split')}.",
+    )
+    size = info.splits.get(split, sum(info.splits.values()))
+    plain_text(f"{count(size, 'pair')}: {info.source}", "faint")
+    if data == EXAMPLES:
+        st.page_link("pages/data.py", label="Get real pairs", icon=":material/download:")
+    preset = _preset(data)
+    _drop_predictions_for_other_data(data)
+    adapted = _adapted(data, preset)
+    with st.expander("Custom"):
+        chosen = _models(preset)
+    chosen = chosen if any(chosen.values()) else {"model": adapted}
+    pipeline = Pipeline(preset, data=data, **chosen)
+    with st.expander("Threshold, labels, parses"):
+        pipeline, labels = _options(pipeline, data)
+    select(pipeline, Selection(data, split, labels))
+    if changed := _departures(pipeline, labels, preset):
+        plain_text(f"Using: {', '.join(changed)}", "note")
+    with st.popover("What the terms mean", type="tertiary", icon=":material/help:"):
+        st.markdown(glossary())
+
+
+def _preset(data: str) -> str:
+    """Draw the choice of preset, and return it. It follows the data set unless it was changed."""
+    names, own = list(PRESETS), preset_named(dataset_info(data).preset).name
+    last_own = st.session_state.get("own_preset", own)
+    if own != last_own:
+        chosen = st.session_state.get("preset", last_own)
+        st.session_state["preset"] = own if chosen == last_own else chosen
+    st.session_state["own_preset"] = own
+    preset = st.selectbox(
+        "Preset",
+        names,
+        names.index(own),
+        key="preset",
+        bind="query-params",
+        on_change=st.session_state.update,
+        args=(dict.fromkeys(_SLOTS),),
+        help=f"{meaning('preset')}.",
+    )
+    plain_text(PRESETS[preset].about, "faint")
+    if preset != own and data in own_datasets() and not is_read_only():
+        st.button("Keep it for this data set", on_click=acting(remember_preset, data, preset))
+    return preset
+
+
+def _adapted(data: str, preset: str) -> str | None:
+    """The data set's adapted model, unless the visitor turns it off or chooses another preset."""
+    name = remembered_model(data)
+    if name is None or preset != st.session_state["own_preset"]:
+        return None
+    about = "The model that was adapted to this data set takes the preset's place."
+    return name if st.toggle("Adapted model", True, "adapted", about, bind="query-params") else None
+
+
+def _models(preset: str) -> dict[str, Any]:
+    """The name in each slot, or None where the visitor leaves it to the preset."""
+    usual = {"gbdt": PRESETS[preset].gbdt, "neural": PRESETS[preset].neural}
+    alone = st.session_state.get("model")
+    chosen: dict[str, str | None] = {}
+    for slot, label in _SLOTS.items():
+        unused = bool(alone) and slot != "model"
+        chosen[slot] = st.selectbox(
+            label,
+            with_wanted(slot, model_names()),
+            None,
+            key=slot,
+            bind="query-params",
+            placeholder=usual.get(slot, "No"),
+            disabled=unused,
+        )
+        if not unused and (name := chosen[slot] or usual.get(slot)):
+            plain_text(model_summary(name), "faint")
+    return chosen
+
+
+def _departures(pipeline: Pipeline, labels: str, preset: str) -> list[str]:
+    """What differs from the preset and the file, since the controls that say so are folded away."""
+    found = []
+    if pipeline.preset != PRESETS[preset]:
+        gbdt, neural = pipeline.names
+        found.append(f"{gbdt} alone" if pipeline.alone else f"{gbdt} and {neural}")
+    if pipeline.chosen_threshold is not None:
+        found.append(f"threshold {pipeline.chosen_threshold:.3g}")
+    if labels != ORIGINAL:
+        found.append(f"{labels} labels")
+    if pipeline.corrections:
+        found.append("corrected parses")
+    return found
+
+
+def _options(pipeline: Pipeline, data: str) -> tuple[Pipeline, str]:
+    """The pipeline with the chosen threshold and parses, and the chosen kind of labels."""
+    threshold = st.number_input(
+        "Threshold",
+        0.0,
+        1.0,
+        None,
+        0.01,
+        "%.3f",
+        "threshold",
+        placeholder="The preset's",
+        help=f"{meaning('threshold')}.",
+        bind="query-params",
+    )
+    labels = st.selectbox(
+        "Labels",
+        LABELS,
+        key="labels",
+        bind="query-params",
+        help="The file's; those that annotators have settled; or theirs over the file's.",
+    )
+    parses = "imported"
+    if has_imported_parses(data):
+        parses = st.selectbox("Parses", [parses, "our parser"], key="parses", bind="query-params")
+    corrections = st.toggle("Score with corrected parses", key="corrections", bind="query-params")
+    # With the toggle off, one pair and every filter still use the corrections.
+    changed = pipeline.replace(
+        threshold=threshold, imported_parses=parses == "imported", corrections=corrections or None
+    )
+    return changed, labels
+
+
+def _follow_the_data() -> None:
+    """A data set opens on its usual split, and with the user's own predictions if it has any."""
+    with suppress(DqiError):  # it has gone, which the page will say
+        st.session_state["split"] = usual_split(st.session_state["data"])
+        if not st.session_state.get("model"):
+            st.session_state["model"] = _own_predictions(st.session_state["data"])
+
+
+def _own_predictions(data: str) -> str | None:
+    """The data set's table of predictions, unless it has been given an adapted model."""
+    return None if remembered_model(data) else predictions_for(data)
+
+
+def _drop_predictions_for_other_data(data: str) -> None:
+    """However the data set was changed, a table of another one's predictions has none for it."""
+    if st.session_state.setdefault("last_data", data) != data:
+        st.session_state["last_data"], tables = data, prediction_tables()
+        for slot in _SLOTS:
+            if tables.get(st.session_state.get(slot) or "", data) != data:
+                st.session_state[slot] = _own_predictions(data) if slot == "model" else None
+
+
+def _way_out() -> None:
+    """A button for when the sidebar's data set or models cannot be opened."""
+    data = st.session_state.get("data", EXAMPLES)
+    label, choices = "Use the preset's models", dict.fromkeys(_SLOTS)
+    try:
+        dataset_info(data)
+    except DqiError:
+        new = renamed_to(data)
+        label = "Open it under its new name" if new else "Open the examples"
+        choices = {"data": new} if new else {"data": EXAMPLES, "split": ALL}
+    st.button(label, type="primary", on_click=st.session_state.update, args=(choices,))
