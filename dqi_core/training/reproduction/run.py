@@ -19,7 +19,6 @@ from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import Selection, labelled
 from dqi_core.training import train
-from dqi_core.training.reproduction import descriptions
 from dqi_core.training.reproduction.results import (
     Array,
     Chart,
@@ -29,7 +28,19 @@ from dqi_core.training.reproduction.results import (
     measured,
     with_gain,
 )
-from dqi_core.training.reproduction.studies import BLSTM, FRAME_GBDT, STUDIES, Line, Model, Plan
+from dqi_core.training.reproduction.studies import (
+    BLSTM,
+    FRAME_GBDT,
+    STUDIES,
+    Line,
+    Model,
+    Plan,
+    alpha_chart,
+    augmentation_sizes,
+    length_chart,
+    overlap_chart,
+    split_sizes,
+)
 from dqi_core.workspace import models
 from dqi_core.workspace.datasets import dataset_id, dataset_ids, has_any_of, pairs_of, questions_in
 from dqi_core.workspace.names import folders_with
@@ -153,18 +164,18 @@ class _Measurer:
         self._tables: list[Table] = []
         self._charts: list[Chart] = []
         if study == "zhang":
-            self._tables = [descriptions.split_sizes(self._splits)]
+            self._tables = [split_sizes(self._splits)]
             both = {name: pairs_of(name) for name in (data, second_data) if name}
-            self._charts = [descriptions.overlap_chart(both)]
+            self._charts = [overlap_chart(both)]
         elif study == "godbole":
-            self._tables = [descriptions.augmentation_sizes(train)]
-            self._charts = [descriptions.length_chart(train)]
+            self._tables = [augmentation_sizes(train)]
+            self._charts = [length_chart(train)]
 
     def reproduction(self) -> Reproduction:
         study, charts = STUDIES[self._study], list(self._charts)
         if self._study == "zhang" and (names := self._names([FRAME_GBDT, BLSTM])):
             scored = {s: self._study_models.scored(names[0], names[1], s) for s in ("test", "dev")}
-            charts.append(descriptions.alpha_chart(scored))
+            charts.append(alpha_chart(scored))
         return Reproduction(
             title=study.title,
             command=self._command,
