@@ -6,8 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.base.wording import count
-from dqi_core.corpus.filters import PairFilter
-from dqi_core.corpus.outcome_tags import OUTCOME_TAGS, with_tags
+from dqi_core.corpus.filters import OUTCOME_TAGS, PairFilter, with_tags
 from dqi_core.corpus.search.index import SearchIndex
 from dqi_core.corpus.search.result import SearchResult
 from dqi_core.frames.lexicon import ENTITY_TYPES, bundled_lexicon

@@ -10,7 +10,7 @@ import pandas as pd
 
 from dqi_core.annotation.agreement import agreement
 from dqi_core.base.errors import DqiError, unknown
-from dqi_core.corpus.outcome_tags import models_disagree
+from dqi_core.corpus.filters import models_disagree
 from dqi_core.evaluation.cautions import QUEUES_BY_SCORES, SLICE_QUEUE
 from dqi_core.evaluation.slices.saved import saved_slices
 from dqi_core.evaluation.suspect_labels import suspect_labels

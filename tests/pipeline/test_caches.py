@@ -8,8 +8,7 @@ import pytest
 
 from builders import journey
 from dqi_core import compare
-from dqi_core.corpus.filters import PairFilter
-from dqi_core.corpus.outcome_tags import with_tags
+from dqi_core.corpus.filters import PairFilter, with_tags
 from dqi_core.evaluation import results_cache
 from dqi_core.evaluation.results_cache import ResultsCache
 from dqi_core.matching.facts import SCHEMA, facts_of

@@ -9,9 +9,8 @@ import pyarrow as pa
 
 from dqi_core.base.front_end import option
 from dqi_core.base.progress import Progress
-from dqi_core.corpus.filters import PairFilter
+from dqi_core.corpus.filters import OUTCOME_TAGS, PairFilter, with_tags
 from dqi_core.corpus.frame_study import FrameStudy
-from dqi_core.corpus.outcome_tags import OUTCOME_TAGS, with_tags
 from dqi_core.evaluation.cautions import cautions
 from dqi_core.evaluation.ensemble import by_slice, surest_first
 from dqi_core.evaluation.evaluate import labelled_scores
