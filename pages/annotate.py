@@ -11,10 +11,10 @@ from dqi_core.drawing.html import render
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import judgements
 from dqi_core.workspace.judgements import Judgement, Verdict
-from pages.parts.annotation.annotator import annotator, shown_to_annotator
-from pages.parts.annotation.exchange import export_and_import
-from pages.parts.annotation.labelling import labelling
-from pages.parts.evaluation.adapting import adapt_button
+from pages.parts.adapting import adapt_button
+from pages.parts.annotator import annotator, shown_to_annotator
+from pages.parts.label_files import export_and_import
+from pages.parts.labelling import labelling
 from pages.parts.shell.selection import current_selection, page_title, view_switch
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare

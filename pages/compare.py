@@ -17,10 +17,10 @@ from dqi_core.matching.alternation import alternations
 from dqi_core.workspace import judgements
 from dqi_core.workspace.datasets import dataset_info, label_in
 from dqi_core.workspace.judgements import CAUSES, Judgement, Verdict
-from pages.parts.annotation.annotator import annotator
-from pages.parts.comparison import reasons
-from pages.parts.comparison.parse_editor import parse_editor
-from pages.parts.comparison.questions import compared, question_boxes
+from pages.parts.annotator import annotator
+from pages.parts.parse_editor import parse_editor
+from pages.parts.questions import compared, question_boxes
+from pages.parts.reasons import what_decided_it, what_if
 from pages.parts.shell.selection import (
     alpha_slider,
     current_pipeline,
@@ -145,8 +145,8 @@ def _views_and_tools(ours: Comparison, shown: Comparison, *, brief: bool) -> Non
         if view == _ROLES:
             _roles(shown, brief=brief)
         else:
-            views = {_VECTORS: _vectors, _DECIDED: reasons.what_decided_it}
-            views.get(view, reasons.what_if)(shown)
+            views = {_VECTORS: _vectors, _DECIDED: what_decided_it}
+            views.get(view, what_if)(shown)
 
 
 def _texts(comparison: Comparison) -> tuple[str, str]:

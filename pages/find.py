@@ -26,7 +26,7 @@ from dqi_core.pairs.split import ALL
 from dqi_core.pairs.writing import WRITERS
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import MERGED
-from pages.parts.annotation.annotator import known_annotator
+from pages.parts.annotator import known_annotator
 from pages.parts.question_lists import add_questions, current_groups, own_lists, strictness_slider
 from pages.parts.shell.selection import (
     current_pipeline,

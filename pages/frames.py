@@ -13,7 +13,7 @@ from dqi_core.corpus.frame_study import KEY, FrameStudy, alternations_latex
 from dqi_core.corpus.search.result import SearchResult
 from dqi_core.drawing.palette import LABEL_COLOURS
 from dqi_core.matching.alternation import MEANINGS, Kind
-from pages.parts.annotation.annotator import annotator
+from pages.parts.annotator import annotator
 from pages.parts.lexical_units import own_units, unit_form
 from pages.parts.one_frame import one_frame
 from pages.parts.parse_downloads import pair_parse_downloads

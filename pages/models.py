@@ -26,6 +26,7 @@ from dqi_core.workspace.catalogue import (
 )
 from dqi_core.workspace.datasets import EXAMPLES
 from dqi_core.workspace.housekeeping import MODEL, own_names
+from pages.parts.predictions import predictions_form
 from pages.parts.shell.selection import (
     current_pipeline,
     current_selection,
@@ -33,7 +34,6 @@ from pages.parts.shell.selection import (
     page_title,
     view_switch,
 )
-from pages.parts.training import predictions
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.jobs import job_card
 from pages.parts.widgets.tables import chosen_row, data_table, export, percent
@@ -214,6 +214,6 @@ elif view == "Train":
     _training_form(current_selection())
     _trainings()
 elif view == "Add your own":
-    predictions.predictions_form(current_selection())
+    predictions_form(current_selection())
 else:
     _reproductions()

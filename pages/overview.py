@@ -6,7 +6,7 @@ from dqi_core.base.wording import count
 from dqi_core.drawing.html import render
 from dqi_core.evaluation.diagnosis import Cure, Diagnosis
 from dqi_core.pipeline.selection import Selection
-from pages.parts.evaluation.adapting import adapt_button, adapted_card
+from pages.parts.adapting import adapt_button, adapted_card
 from pages.parts.shell.selection import current_pipeline, go_to, page_heading, scope
 from pages.parts.widgets.notices import progress_bar
 from pages.parts.widgets.scores import current_scores, evaluator, show_cautions

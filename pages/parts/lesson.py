@@ -41,7 +41,7 @@ from dqi_core.lesson import (
 )
 from dqi_core.matching.vectors import Match, entries
 from dqi_core.matching.words import matching_words
-from pages.parts.comparison.reasons import influences
+from pages.parts.reasons import influences
 from pages.parts.widgets.text import figures, plain_text
 
 _MOST_WORDS = 6

@@ -25,8 +25,8 @@ def script(form):
 
     from dqi_core.pipeline.selection import Selection
     from pages.data import import_panel
-    from pages.parts.annotation.exchange import import_form
-    from pages.parts.training.predictions import predictions_form
+    from pages.parts.label_files import import_form
+    from pages.parts.predictions import predictions_form
 
     st.session_state["page"] = {"pairs": "browse"}.get(form, "models")  # where it leads to
     if form == "pairs":

@@ -13,7 +13,7 @@ from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pairs.labels import label_names
 from dqi_core.workspace.corrections import corrected_parses
 from dqi_core.workspace.datasets import has_any_of, texts_in
-from pages.parts.annotation.annotator import shown_to_annotator
+from pages.parts.annotator import shown_to_annotator
 from pages.parts.shell.selection import current_pipeline, go_to
 from pages.parts.shell.url import view_in_url
 from pages.parts.widgets.tables import data_table

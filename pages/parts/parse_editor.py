@@ -17,11 +17,10 @@ from dqi_core.frames.formats import to_json
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Parse
 from dqi_core.workspace import corrections
-from pages.parts.annotation.annotator import annotator
-from pages.parts.comparison.questions import compared
-from pages.parts.comparison.visit_parses import Corrections, VisitCorrections
+from pages.parts.annotator import annotator
 from pages.parts.lexical_units import unit_form_for_words
 from pages.parts.parse_downloads import parse_downloads
+from pages.parts.questions import Corrections, VisitCorrections, compared
 from pages.parts.widgets.components import chosen_words
 from pages.parts.widgets.framenet import frame_card, offer_definitions
 from pages.parts.widgets.text import attempt, plain_text

@@ -18,7 +18,7 @@ from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import judgements
 from dqi_core.workspace.corrections import corrected_parses
 from dqi_core.workspace.datasets import dataset_id, dataset_info
-from pages.parts.comparison.questions import compared
+from pages.parts.questions import compared
 from pages.parts.shell.selection import current_pipeline
 from pages.parts.shell.url import with_wanted
 from pages.parts.widgets.components import component

@@ -1,6 +1,9 @@
-"""Typing or picking two questions, and comparing them."""
+"""Typing or picking two questions, and comparing them with this visit's corrections."""
 
 import random
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
 
 import streamlit as st
 
@@ -13,8 +16,8 @@ from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.workspace.catalogue import is_live, model_digest
+from dqi_core.workspace.corrections import CHECKED, CORRECTED
 from dqi_core.workspace.datasets import EXAMPLES, pairs_of
-from pages.parts.comparison.visit_parses import VisitCorrections
 from pages.parts.shell.selection import current_pipeline, current_selection
 from pages.parts.widgets.pair_list import as_listed, previous_and_next, show_pair, start_trail
 
@@ -97,3 +100,42 @@ def _pick() -> None:
     if len(pairs):
         position = random.randrange(len(pairs)) if choice == _ANY else 0
         start_trail(pairs.assign(label=label_names(pairs["label"])), position)
+
+
+class Corrections(Protocol):
+    """What the parse editor needs of a store of corrections, such as `workspace.corrections`."""
+
+    def corrected_parses(self) -> dict[str, Parse]: ...
+    def correct(self, shown: Parse, edited: Parse, who: str, *, checked: bool = False) -> None: ...
+    def revert(self, text: str) -> None: ...
+    def step_back(self, text: str) -> None: ...
+    def has_history(self, text: str) -> bool: ...
+    def last_corrected(self, texts: Sequence[str]) -> str | None: ...
+
+
+class VisitCorrections:
+    """Corrections to parses that last for one visit, and are not stored in the workspace."""
+
+    @property
+    def _history(self) -> dict[str, list[Parse | None]]:
+        history: dict[str, list[Parse | None]] = st.session_state.setdefault("visit_parses", {})
+        return history
+
+    def corrected_parses(self) -> dict[str, Parse]:
+        return {text: last for text, past in self._history.items() if past and (last := past[-1])}
+
+    def correct(self, shown: Parse, edited: Parse, who: str, *, checked: bool = False) -> None:
+        signed = replace(edited, made_by=(CHECKED if checked else CORRECTED) + who)
+        self._history[shown.text] = [*self._history.pop(shown.text, []), signed]  # now the last
+
+    def revert(self, text: str) -> None:
+        self._history[text].append(None)
+
+    def step_back(self, text: str) -> None:
+        self._history[text].pop()
+
+    def has_history(self, text: str) -> bool:
+        return bool(self._history.get(text))
+
+    def last_corrected(self, texts: Sequence[str]) -> str | None:
+        return next((text for text in reversed(self._history) if text in texts), None)
