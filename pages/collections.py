@@ -122,8 +122,8 @@ def _open_pair(table: pd.DataFrame, place: int) -> None:
 page_title("Collections", "Your own sets of pairs: a study with its codes, or a lesson's examples.")
 if not (names := with_wanted("collection", collection_names())):
     plain_text(
-        "There are none yet. Add a pair from Compare, under “Collect it”, or a whole list from "
-        "Browse.",
+        "There are no collections yet. Add a pair from Compare, under “Collect it”, or a whole "
+        "list from Browse.",
         "note",
     )
     removed_things(COLLECTION)

@@ -62,9 +62,9 @@ def _has_this_been_asked(groups: Groups, pipeline: Pipeline, strictness: float) 
             text, groups.questions, groups.candidates.vectors, pipeline, strictness
         )
     asked = any(match.duplicate for match in found)
-    plain_text("Yes, it has been asked." if asked else "No duplicate of it was found.", "heading")
+    plain_text("Yes, this has been asked." if asked else "No duplicate was found.", "heading")
     if is_foreign(text):
-        plain_text("It does not look like English, so do not trust these results.", "note")
+        plain_text("This does not look like English, so do not trust these results.", "note")
     st.caption("These are the nearest questions. In each reason, yours is the first.")
     pairs = pd.DataFrame({"question1": text, "question2": [m.match for m in found], "label": None})
     for place, match in enumerate(found):
@@ -100,7 +100,7 @@ def _keep_as_data_set(name: str, groups: Groups) -> None:
     data = data_set_of(name)
     advise(
         f"As the data set `{data}`, the candidate pairs and your labels work in Browse, Frames, "
-        "Annotate and `dqi adapt`."
+        "Label and `dqi adapt`."
     )
     if st.button("Keep the pairs as a data set", key="keep_pairs", width="stretch"):
         with attempt():

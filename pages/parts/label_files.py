@@ -1,4 +1,4 @@
-"""Taking annotations out and bringing other people's in, on Annotate."""
+"""Taking annotations out and bringing other people's in, on the Label page."""
 
 from collections.abc import Callable
 from dataclasses import replace

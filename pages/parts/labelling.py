@@ -1,4 +1,4 @@
-"""The labelling queue on Annotate."""
+"""The labelling queue on the Label page."""
 
 from collections import defaultdict
 from dataclasses import replace

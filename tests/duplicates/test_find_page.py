@@ -66,5 +66,5 @@ def test_a_long_list_is_searched_by_a_job(visit, monkeypatch):
 
 def test_a_typed_question_gets_its_matches_with_their_reasons(visit):
     text = shown(visit(view="Has this been asked?", question="Why was my new card declined?"))
-    assert "Yes, it has been asked." in text
+    assert "Yes, this has been asked." in text
     assert text.index("Why was my card declined?</b><br>Duplicates. ") < text.index("Not dupl")

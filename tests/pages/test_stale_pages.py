@@ -149,7 +149,7 @@ def test_removing_a_pair_keeps_the_page_and_a_collection_can_be_renamed(tab):
     assert "21. Why 20?" in press(visit, "Undo")
     visit.text_input(key="new_name_collection_study").set_value("paper")
     assert "1. Why 0?" in press(visit, "Rename it")
-    assert "There are none yet" in press(visit, "Remove it")
+    assert "no collections yet" in press(visit, "Remove it")
     press(visit, "Undo")
     assert housekeeping.own_names(COLLECTION) == ["paper"]
 
