@@ -26,7 +26,7 @@ from dqi_core.pairs.labels import (
 from dqi_core.pairs.layouts import EXPORTED
 from dqi_core.pairs.reading import Preview, naming, pairs_in
 from dqi_core.workspace import journal
-from dqi_core.workspace.datasets import import_pairs, pairs_of, unchanged
+from dqi_core.workspace.datasets import dataset_id, dataset_info, import_pairs, pairs_of, unchanged
 from dqi_core.workspace.journal import Entry, Key
 from dqi_core.workspace.judgements import JUDGEMENT, SETTLEMENT, Judgement, history
 
@@ -53,6 +53,7 @@ class LabelFile:
     """People's labels for a data set, read and not yet stored."""
 
     data: str
+    version: str  # of the data set, as it was when the file was read
     rows: list[LabelRow]
     annotators: list[str]
     preview: Preview
@@ -71,7 +72,7 @@ def read_labels(
 ) -> LabelFile:
     """A file that says whose labels it holds brings everyone's, or only `who`'s if they are among
     them. Of any other table, the labels become `who`'s. `annotators` names the column of people."""
-    pairs = pairs_of(data)
+    version, pairs = dataset_info(data).version, pairs_of(data)
     with naming(grid.source):
         file = keyed_file(grid, pairs, columns, rows)
         found = label_columns_in(file, who, label=columns.label, annotators=annotators)
@@ -88,7 +89,7 @@ def read_labels(
         notes += with_examples("Rows that match no pair, left out", list(unmatched))
         read: list[LabelRow] = []
         for source in found.sources:
-            key = Key("judgement" if source.who else "settlement", data, "", source.who)
+            key = Key("judgement" if source.who else "settlement", dataset_id(data), "", source.who)
             read += _rows(file, texts[texts.index.isin(source.places)], source.fields, key, notes)
         if not read:
             cure = f"Check {option('label')}."
@@ -110,7 +111,7 @@ def read_labels(
         notes=notes + remarks + file.notes,
         classes=classes,
     )
-    return LabelFile(data, dated, people, preview, grid, other)
+    return LabelFile(data, version, dated, people, preview, grid, other)
 
 
 def store_labels(file: LabelFile) -> int:
@@ -123,7 +124,7 @@ def store_labels(file: LabelFile) -> int:
                 "if that is not here."
             ),
         )
-    with unchanged(file.data):
+    with unchanged(file.data, file.version):
         return _store_rows(file.rows, file.data)
 
 
@@ -139,11 +140,12 @@ def create_dataset(export: Grid, name: str, columns: ColumnChoice | None = None)
 def _other_data(export: KeyedFile, data: str) -> str | None:
     """The same pairs may be here under another name, so it is mainly the pairs that decide."""
     named = next(filter(None, export.cells.get(DATA_SET, [])), "")
-    return None if named == data or export.pair_ids.notna().mean() >= 0.5 else named
+    shared = export.pair_ids.notna().mean()
+    return None if shared >= 0.5 or (shared and named == data) else named
 
 
 def _not_its(other: str, data: str) -> str:
-    whose = f"the data set {other!r}" if other else "another data set"
+    whose = f"the data set {other!r}" if other not in ("", data) else "another data set"
     return f"This is an export of {whose}, and few or none of its pairs are in {data!r}."
 
 
@@ -260,8 +262,9 @@ def _store_rows(rows: list[LabelRow], data: str) -> int:
 
 
 def _history(data: str) -> list[Entry]:
+    id_ = dataset_id(data)
     entries = [*history(JUDGEMENT, data), *history(SETTLEMENT, data)]
-    return [entry._replace(key=entry.key._replace(scope=data)) for entry in entries]
+    return [entry._replace(key=entry.key._replace(scope=id_)) for entry in entries]
 
 
 def _content(body: dict[str, Any]) -> list[str]:

@@ -23,7 +23,7 @@ from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.training.train import check_model_name
 from dqi_core.workspace import models
-from dqi_core.workspace.datasets import pairs_of
+from dqi_core.workspace.datasets import dataset_id, pairs_of
 
 _SIMILARITIES = ("similarity", "0-5")  # for which the middle of the scale is no natural threshold
 _REVERSED_AUC, _REVERSED_AUC_OF_FEW, _MANY_LABELS = 0.4, 0.3, 100
@@ -35,6 +35,7 @@ class PredictionFile:
 
     source: str
     data: str
+    data_id: str
     scale: str
     covered: pd.DataFrame  # the data set's pairs that have a score, with it as `p`
     pairs: int  # how many could have one
@@ -45,7 +46,7 @@ def read_predictions(
     grid: Grid, data: str, columns: ColumnChoice, rows: RowChoice, choice: ScoreChoice
 ) -> PredictionFile:
     """Find the scores in a table, and the pair of the data set that each belongs to."""
-    every_pair = pairs_of(data)
+    data_id, every_pair = dataset_id(data), pairs_of(data)
     pairs = every_pair[every_pair["problem"] == ""]
     labels = pairs.groupby("pair_id")["label"].first().astype(float)
     with naming(grid.source):
@@ -70,7 +71,7 @@ def read_predictions(
         notes=notes_on(scores, file) + _odd_rows(file, scored) + file.notes,
         classes=scores.classes,
     )
-    return PredictionFile(grid.source, data, scores.scale, covered, len(pairs), preview)
+    return PredictionFile(grid.source, data, data_id, scores.scale, covered, len(pairs), preview)
 
 
 def add_predictions(
@@ -86,8 +87,9 @@ def add_predictions(
     cut, reason = _threshold(file, threshold)
     by_pair = dict(zip(file.covered["pair_id"], file.covered["p"].tolist(), strict=True))
     settings = {"file": file.source, "data": file.data, "scale": file.scale, "pairs": len(by_pair)}
+    settings["data_id"] = file.data_id
     card = ModelCard(kind=PREDICTIONS, settings=settings, threshold=cut)
-    models.write(Predictions(card, by_pair), name)
+    models.write(Predictions(card, by_pair), name, replace=replace)
     # Scored now, so that no page waits.
     scored_pairs(Pipeline(model=name, data=file.data), Selection(file.data), progress=progress)
     return (

@@ -149,8 +149,7 @@ def unchanged(name: str, version: str = "") -> Iterator[str]:
                 f"Nothing was saved, because the pairs of {name!r} have just been replaced.",
                 advice(command="Try again.", page="Reload the page to see them."),
             )
-        with journal.filing_under(name, present):
-            yield present
+        yield present
 
 
 def pairs_of(name: str, split: str = ALL) -> pd.DataFrame:

@@ -10,7 +10,6 @@ import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
@@ -41,7 +40,6 @@ _COLUMNS = "id, at, kind, scope, subject, who, body"
 Scopes = str | Sequence[str] | None  # None is all of them
 Mark = tuple[int, str]  # the number and id of the last entry that a reader has had
 START: Mark = (0, "")
-_filing = ContextVar("filing", default=("", ""))
 
 
 class Key(NamedTuple):
@@ -91,21 +89,6 @@ def merge(entries: Iterable[Entry]) -> int:
     """Add entries that were made elsewhere, with their own times. Counts the new."""
     with _transaction() as db:
         return sum(_insert(db, entry) for entry in entries)
-
-
-@contextmanager
-def filing_under(name: str, id_: str) -> Iterator[None]:
-    """Within the block, a new entry whose scope is that data set's name is filed under its id."""
-    token = _filing.set((name, id_))
-    try:
-        yield
-    finally:
-        _filing.reset(token)
-
-
-def _filed(key: Key) -> Key:
-    name, id_ = _filing.get()
-    return key._replace(scope=id_) if key.scope == name else key
 
 
 def rewrite(*, add: Iterable[Entry], delete: Iterable[str]) -> None:
@@ -196,7 +179,7 @@ def copy_to(path: Path) -> None:
 
 def _insert(db: sqlite3.Connection, entry: Entry) -> int:
     body = json.dumps(entry.body, sort_keys=True)
-    row = (entry.id or digest(entry.at, *entry.key, body), entry.at, *_filed(entry.key), body)
+    row = (entry.id or digest(entry.at, *entry.key, body), entry.at, *entry.key, body)
     sql = f"INSERT INTO entries ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
     return db.execute(sql, row).rowcount
 
@@ -204,7 +187,7 @@ def _insert(db: sqlite3.Connection, entry: Entry) -> int:
 def _next_time(db: sqlite3.Connection, key: Key) -> str:
     """Now, or just after the key's latest entry if that came from a clock that ran ahead."""
     sql = "SELECT max(at) FROM entries WHERE kind = ? AND scope = ? AND subject = ? AND who = ?"
-    [latest], now = db.execute(sql, _filed(key)).fetchone(), datetime.now(UTC)
+    [latest], now = db.execute(sql, key).fetchone(), datetime.now(UTC)
     after = datetime.fromisoformat(latest) + timedelta(microseconds=1) if latest else now
     return timestamp(max(now, after))
 

@@ -10,10 +10,9 @@ from dqi_core.base.ids import digest as digest_of
 from dqi_core.base.ids import digest_files
 from dqi_core.base.paths import assets, atomic, workspace
 from dqi_core.base.threads import one_at_a_time
-from dqi_core.models.card import CARD_FILE, PREDICTIONS, ModelCard
+from dqi_core.models.card import CARD_FILE, ModelCard
 from dqi_core.models.interfaces import BuiltOnOthers, Scorer, Stored
 from dqi_core.models.registry import stored_class
-from dqi_core.workspace.datasets import dataset_id
 from dqi_core.workspace.folders import MODEL, in_use
 from dqi_core.workspace.locks import exclusively
 from dqi_core.workspace.names import check_new_name, folders_with
@@ -74,15 +73,7 @@ def write(model: Stored, name: str, *, replace: bool = True) -> None:
         with atomic(folder_for(name)) as draft:
             draft.mkdir()
             model.save(draft)
-            _with_data_id(model.card).write(draft)
-
-
-def _with_data_id(card: ModelCard) -> ModelCard:
-    """A table of predictions stays with its data set through a rename."""
-    if card.kind != PREDICTIONS:
-        return card
-    settings = {"data_id": dataset_id(card.settings["data"]), **card.settings}
-    return card.model_copy(update={"settings": settings})
+            model.card.write(draft)
 
 
 def load(name: str) -> Scorer:

@@ -126,7 +126,6 @@ def test_a_removed_sets_labels_return_only_for_their_pairs(dqi, add, how, number
     assert judgements.guideline("clinic") == ("Ours." if back == 4 else GUIDELINE)
 
 
-@pytest.mark.xfail(reason="A table of labels is still matched by the data set's name")
 def test_one_table_of_labels_serves_two_data_sets_that_had_one_name(dqi, add, tmp_path):
     command = ("labels", "import", tmp_path / "pairs.csv", "--data", "clinic", "--annotator", "A")
     for later_name in ("first", "second"):
@@ -136,7 +135,6 @@ def test_one_table_of_labels_serves_two_data_sets_that_had_one_name(dqi, add, tm
         assert verdicts(later_name) == {"duplicate": 4}
 
 
-@pytest.mark.xfail(reason="A table of labels is still matched by the data set's name")
 def test_an_exchange_needs_the_name_and_the_pairs(dqi, add, tmp_path, go_to):
     add("clinic", range(4))
     label("clinic")
@@ -178,7 +176,6 @@ def test_an_exchange_goes_on_after_one_laptop_renames(dqi, add, tmp_path, go_to)
     assert collections.collection("study")["question1"].tolist() == ["a", "b"]
 
 
-@pytest.mark.xfail(reason="A table of labels is still matched by the data set's name")
 def test_work_that_began_before_a_name_changed_hands_is_not_misfiled(add, tmp_path):
     add("clinic", range(4))
     grid = table_in(tmp_path / "pairs.csv", ColumnChoice(), [])
