@@ -65,7 +65,7 @@ def register(
             "or sentence-transformers model, with safetensors weights and no code of its own."
         ) from error
     model.card = model.card.model_copy(update={"threshold": threshold, "threshold_checked": True})
-    models.write(model, name)
+    models.write(model, name, replace=replace)
     pinned = f" It is revision {commit} on the Hub." if commit else ""
     return f"{model.description} Its threshold is {threshold:.7g}, {reason}.{pinned}"
 

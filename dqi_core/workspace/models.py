@@ -62,7 +62,7 @@ def modified(name: str) -> int:
     return _version(name)[1]
 
 
-def write(model: Stored, name: str, *, replace: bool = True) -> None:
+def write(model: Stored, name: str, *, replace: bool = False) -> None:
     """Store a model and its card under that name. A failure leaves no half-written model.
 
     Without `replace`, it is refused if another model has taken the name while it was being made.
