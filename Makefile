@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint setup environment
+.PHONY: run test test-quick lint setup environment
 
 run: setup
 	$(BIN)/dqi app
 
 test: environment
 	$(BIN)/python -m pytest
+
+test-quick: environment
+	$(BIN)/python -m pytest -m "not browser and not slow"
 
 lint: environment
 	$(BIN)/ruff check .

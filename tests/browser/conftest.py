@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from builders import shopping_pairs
 from dqi_core.pairs.reading import read_pairs
 from dqi_core.workspace.datasets import import_pairs
+from gestures import settle, watch_runs
 
 PATIENCE = 120_000  # milliseconds: the first pages load the models and score the examples
 ODD_DATA = {
@@ -91,10 +92,11 @@ def page(browser, address):
     """A new visitor, who must meet no traceback and call on no other host."""
     page = browser.new_page(base_url=address, viewport={"width": 1440, "height": 900})
     page.set_default_timeout(PATIENCE)
+    watch_runs(page)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     yield page
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    settle(page)
     assert page.get_by_test_id("stException").all_inner_texts() == []
     assert [url for url in requests if url.startswith("http") and not url.startswith(address)] == []
     page.close()
