@@ -172,7 +172,7 @@ def cut_curve(cuts: pd.DataFrame, axes: tuple[str, str], marked: float | None = 
     """
     x, y = axes
     shown = cuts.iloc[np.unique(np.linspace(0, len(cuts) - 1, _MOST_POINTS).astype(int))]
-    traces = [(shown, {"size": 3})]
+    traces: list[tuple[pd.DataFrame, dict[str, object]]] = [(shown, {"size": 3})]
     if marked is not None:
         traces.append((_nearest_cut(cuts, marked), {"size": 14, "symbol": "diamond"}))
     figure = _unit_square(_AXIS_TITLES[x], _AXIS_TITLES[y])
