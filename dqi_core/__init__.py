@@ -7,7 +7,7 @@ would replace the function. That is why `compare` lives in `comparison/`.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from dqi_core.base import openmp as _openmp
+from dqi_core.base import threads as _threads
 from dqi_core.base.errors import DqiError, DqiWarning
 from dqi_core.frames.parse import Parse
 
@@ -51,7 +51,7 @@ __all__ = [
     "slices",
 ]
 
-_openmp.avoid_clash()
+_threads.avoid_openmp_clash()
 
 
 def __getattr__(name: str) -> Any:

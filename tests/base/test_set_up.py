@@ -13,8 +13,9 @@ import pytest
 
 import install
 from builders import AIRPORT, tiny_bert
-from dqi_core.base import downloads, openmp
+from dqi_core.base import downloads
 from dqi_core.base.errors import DqiError
+from dqi_core.base.threads import avoid_openmp_clash
 from dqi_core.nn.encoder import pretrained
 
 
@@ -96,7 +97,7 @@ def test_the_environment_is_made_again_after_a_failure_or_for_another_python(ste
 def test_macos_gets_one_openmp_thread(monkeypatch, system, own, threads):
     monkeypatch.setattr(os, "environ", {"OMP_NUM_THREADS": own} if own else {})
     monkeypatch.setattr("sys.platform", system)
-    openmp.avoid_clash()
+    avoid_openmp_clash()
     assert os.environ.get("OMP_NUM_THREADS") == threads
 
 
