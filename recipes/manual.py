@@ -104,13 +104,13 @@ def _section(name: str, command: Any, shared: dict[str, str]) -> str:
         *(f"{p.opts[-1]} {p.opts[0].lstrip('-').upper()}" for p in options if p.required),
     ]
     lines = [f"- `{p.name.upper()}`: {p.help}" for p in arguments if p.help]
-    also = []
+    also: list[str] = []
     for option in options:
         if shared.get(option.opts[0]) != _description(option):
             lines.append(_description(option))
         elif not option.required:
             also.append(option.opts[0])
-    summary = " ".join(command.help.split())
+    summary = " ".join(command.help.partition("\n\n")[0].split())  # the guides have the rest
     if also:
         summary += f" It takes {_flags_in_short(also)}."
     return "\n".join([f"### `{' '.join(usage)}`", "", summary, "", *lines]).strip()

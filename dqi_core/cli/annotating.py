@@ -30,7 +30,9 @@ Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
 def import_labels(
     file: Path,
     data: options.Data,
-    annotator: Annotated[str | None, Option(help="Whose labels, unless the file says.")] = None,
+    annotator: Annotated[
+        str | None, Option(help="Whose labels they are, unless the file says.")
+    ] = None,
     label: options.Label = None,
     positive: options.PositiveChoice = None,
     annotator_column: Annotated[
@@ -75,7 +77,7 @@ def import_labels(
 
 @labels.command()
 def agreement(data: options.Data, as_json: options.Json = False) -> None:
-    """Cohen's κ for each two annotators, and Krippendorff's α for all."""
+    """Print Cohen's κ for each two annotators, and Krippendorff's α for all."""
     from dqi_core.annotation import agreement as workflow
     from dqi_core.annotation.agreement import kappa_table, summary
 
@@ -146,7 +148,9 @@ def export_corrections(output: Output) -> None:
 @corrections.command("import")
 def import_corrections(
     file: Path,
-    annotator: Annotated[str, Option(help="Whose, if the file does not say.")] = "import",
+    annotator: Annotated[
+        str, Option(help="Whose parses they are, unless the file says.")
+    ] = "import",
     replace: Annotated[bool, Option("--replace", help="Overrule corrections made here.")] = False,
 ) -> None:
     """Take a file's parses as corrections."""
@@ -173,7 +177,7 @@ def export_annotations(output: Output) -> None:
 
 @annotations.command("import")
 def import_annotations(file: Path) -> None:
-    """Merge such a file into this workspace. For each thing, the latest word holds."""
+    """Merge an export of annotations into this workspace. The latest entry counts."""
     from dqi_core.annotation.backup import merge_journal
 
     new, notes = merge_journal(file)
@@ -184,7 +188,9 @@ def import_annotations(file: Path) -> None:
 @app.command()
 def backup(
     target: Annotated[Path | None, Argument(help="A new folder, or a .zip file.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="The same.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Another way to give TARGET.")
+    ] = None,
 ) -> None:
     """Copy the annotations, data sets, parses and models. The app may keep running."""
     from dqi_core.annotation import backup as workflow

@@ -37,12 +37,15 @@ def find(
     against: Annotated[
         Path | None, Option(help="Find each question's best duplicate in this file instead.")
     ] = None,
-    against_column: Annotated[str | None, Option(help="The questions' column in that.")] = None,
+    against_column: Annotated[str | None, Option(help="That file's column of questions.")] = None,
     strictness: Strictness = None,
     keep_one: Annotated[bool, Option("--keep-one", help="Write one row of each group.")] = False,
-    known_groups: Annotated[str | None, Option(help="Measure against this column.")] = None,
+    known_groups: Annotated[
+        str | None, Option(help="A column of true groups to measure against.")
+    ] = None,
     name: Annotated[
-        str | None, Option("--list", help="Add FILE to this list in the workspace, and search all.")
+        str | None,
+        Option("--list", help="Add FILE to this list in the workspace, and search the whole list."),
     ] = None,
     keep_pairs: Annotated[
         bool, Option("--keep-pairs", help="Keep the list's candidate pairs as a data set.")
@@ -55,7 +58,7 @@ def find(
     model: options.Model = None,
     as_json: options.Json = False,
 ) -> None:
-    """Group the duplicates in a list of questions. If it is stopped, run it again to resume."""
+    """Group the duplicates in a list of questions. Run it again to resume."""
     from dqi_core import Pipeline
     from dqi_core.duplicates import find as workflow
     from dqi_core.duplicates.candidates import check_scores_new_pairs, strictness_for

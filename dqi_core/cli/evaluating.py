@@ -30,7 +30,7 @@ _CURES = {
 Frames = Annotated[
     bool | None,
     Option(
-        help="Parse the questions. By default yes, except over 1,000 for a table of predictions."
+        help="Slice by frames too. It is on unless a table of predictions has over 1,000 to parse."
     ),
 ]
 

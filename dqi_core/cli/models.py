@@ -24,7 +24,7 @@ _WORTH_FINE_TUNING = 1_000  # labelled pairs
 def train(
     kind: Annotated[str, Argument(help="One of the kinds that `dqi models` lists.")],
     data: options.Data,
-    name: Annotated[str | None, Option(help="By default KIND-DATA.")] = None,
+    name: Annotated[str | None, Option(help="The model's name. By default KIND-DATA.")] = None,
     settings: options.Settings = None,
     licence: Annotated[
         list[str] | None, Option(help="A line of terms for the model's card.")
@@ -69,7 +69,7 @@ def models(as_json: options.Json = False) -> None:
 @app.command()
 def adapt(
     data: options.Data,
-    name: Annotated[str | None, Option(help="The new model's. By default DATA-adapted.")] = None,
+    name: Annotated[str | None, Option(help="The model's name. By default DATA-adapted.")] = None,
     preset: options.Preset = None,
     gbdt: options.Gbdt = None,
     neural: options.Neural = None,
@@ -130,13 +130,13 @@ def reproduce(
     study: Annotated[str, Argument(help="zhang, godbole, or beyond for our own ablation.")],
     data: options.Data,
     second_data: Annotated[str | None, Option(help="Another data set, for Figure 3.")] = None,
-    minutes: Annotated[float | None, Option(help="The most training for each model.")] = None,
+    minutes: Annotated[float | None, Option(help="How long each model may train.")] = None,
     settings: options.Settings = None,
     train: Annotated[bool, Option(help="Train the models that are missing.")] = True,
     as_json: options.Json = False,
     markdown: Annotated[bool, Option("--markdown", help="Print Markdown.")] = False,
 ) -> None:
-    """A paper's tables and figures beside ours. Run it again to resume."""
+    """Print a paper's tables and figures beside ours. Run it again to resume."""
     from dqi_core.training.reproduction import run
     from dqi_core.training.reproduction.results import about, as_markdown, chart_cells, table_cells
 
