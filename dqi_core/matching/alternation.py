@@ -51,7 +51,7 @@ class Alternation:
 
     def in_words(self) -> str:
         """One or two sentences, for a reader who sees the pair."""
-        a, b = (f"“{t.text}”" + f" ({t.frame})" * bool(t.frame) for t in self.targets)
+        a, b = (f"“{t.text}” ({t.frame})" if t.frame else f"“{t.text}”" for t in self.targets)
         relation = f" {self.relation}." if self.relation else ""
         return f"{a} and {b} alternate: {MEANINGS[self.kind]}.{relation}"
 

@@ -24,7 +24,7 @@ from dqi_core.matching.vectors import entries, frame_words
 from dqi_core.matching.words import matching_words
 from dqi_core.parser.reading import read_text
 
-VERSION = 3  # raise it with any change to a tag, a trait, the alignment or the alternations
+VERSION = 4  # raise it with any change to a tag, a trait, the alignment or the alternations
 
 _NAME, _TEXT = pa.dictionary(pa.int32(), pa.string()), pa.string()
 _SIDE, _SPAN = pa.int8(), {"start": pa.int32(), "end": pa.int32()}
@@ -129,6 +129,7 @@ TARGET_PROPERTIES = {
     "roles": tuple(_hyphenated(state) for state in State if state is not State.OPPOSITE),
     "link": tuple(map(_hyphenated, Link)),
     "alternation": tuple(map(str, Kind)),
+    "origin": ("framenet", "workbench", "guess"),
 }
 
 
@@ -176,7 +177,7 @@ def searchable(
     for side, parse in enumerate(parses):
         reading = parse.reading or read_text(parse.text)
         all_words += (words := _words(side, parse, reading))
-        for frame, spans, properties in _targets(side, parse, reading, alignment, kinds):
+        for frame, spans, properties in _targets(side, parse, alignment, kinds):
             roles += _roles(len(targets), frame, parse.text, words) if frame else []
             written = " … ".join(span.of(parse.text) for span in spans).lower()
             name, ends = frame.frame if frame else None, (spans[0].start, spans[-1].end)
@@ -203,28 +204,25 @@ def _words(side: int, parse: Parse, reading: Reading) -> list[WordRow]:
 
 
 def _targets(
-    side: int, parse: Parse, reading: Reading, alignment: Alignment, kinds: _Kinds
+    side: int, parse: Parse, alignment: Alignment, kinds: _Kinds
 ) -> Iterator[tuple[Frame | None, Sequence[Span], str]]:
     """Each target's frame, spans and properties."""
-    # A participle that modifies a noun is passive. spaCy also reads "Is the car sold?" that way.
-    syntax = zip(parse.tokens, reading.tags, reading.relations, strict=True)
-    participles = {token.start for token, *read in syntax if read == ["VBN", "acl"]}
     aligned = [
-        (target, _properties(target, pair, kinds, participles))
+        (target, _properties(target, pair, kinds))
         for pair in alignment.frames
         if (target := pair.targets[side])
     ]
     by_index = {target.index: properties for target, properties in aligned}
     for index, frame in enumerate(parse.frames):
-        yield frame, frame.target, by_index.get(index, "")
+        origin = "" if frame.kind == "entity" else f"origin:{frame.origin}"
+        yield frame, frame.target, f"{by_index.get(index, '')} {origin}".strip()
     yield from ((None, t.spans, properties) for t, properties in aligned if t.index is None)
 
 
-def _properties(target: Target, pair: FramePair, kinds: _Kinds, participles: set[int]) -> str:
+def _properties(target: Target, pair: FramePair, kinds: _Kinds) -> str:
     found = {f"pos:{target.part_of_speech}", f"link:{_hyphenated(pair.link)}"}
     if target.part_of_speech == "verb":
-        passive = target.passive or target.spans[0].start in participles
-        found.add("voice:passive" if passive else "voice:active")
+        found.add("voice:passive" if target.passive else "voice:active")
     if all(pair.targets) and not pair.minor:
         found |= {f"roles:{_hyphenated(role.state)}" for role in pair.roles}
     if kinds and (kind := kinds.get(frozenset(filter(None, pair.targets)))):

@@ -24,6 +24,11 @@ def related_words(lemma: str, relation: WordRelation, part_of_speech: str = "") 
     return {word for row in rows if part_of_speech in row[0] for word in row[1:]} - {lemma}
 
 
+def has_related_words(lemma: str, relation: WordRelation) -> bool:
+    """Whether `related_words` would give any, at the cost of one look-up."""
+    return lemma in _rows(relation)
+
+
 @cache
 def _rows(relation: WordRelation) -> dict[str, list[tuple[str, ...]]]:
     """For each word, the rows that have it: a part of speech, and then words."""

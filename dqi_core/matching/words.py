@@ -48,6 +48,7 @@ def word_overlap(first: str, second: str) -> float:
     return 2 * (bags[0] & bags[1]).total() / words if words else 0.0
 
 
+@lru_cache(maxsize=20_000)
 def _is_punctuation(token: str) -> bool:
     return not token.isalnum() and all(unicodedata.category(c)[0] == "P" for c in token)
 

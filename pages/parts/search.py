@@ -20,7 +20,7 @@ _SYNTAX = (
     "Join terms with `and`, `or`, `not` and round brackets. A term may be in either question, "
     "unless you write `both(…)`, `either(…)` for one and the same question, or `… vs …`. Square "
     "brackets hold more conditions on the same target. The fields are `lemma:`, `role:`, `pos:`, "
-    "`voice:`, `roles:`, `link:`, `alternation:` and `differs:`."
+    "`voice:`, `roles:`, `link:`, `alternation:`, `origin:` and `differs:`."
 )
 
 

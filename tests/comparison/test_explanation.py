@@ -1,11 +1,12 @@
 """The explanation, with the scores given, so that it holds whatever the models say."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings, strategies
 
-from builders import AIRPORT, PARK, parses
+from builders import AIRPORT, PARK, parse_of, parses
 from dqi_core.comparison.explanation.scores import Scores
 from dqi_core.comparison.explanation.writing import explain
 from dqi_core.pipeline.parsing import parse_texts
@@ -28,8 +29,16 @@ def explained(first, second, scores):
         (AIRPORT, PARK, ["the Source differs: “the airport” in the first and “the park” in the"]),
         ("Why can't I swim?", "Why can I swim?", ["“swim”", "first has a negation (“can't”)"]),
         ("Should I run before lunch?", "Should I run after lunch?", ["its opposite, “after”"]),
-        ("Can I run before lunch?", "Can I run during lunch?", ["“before” where", "has “during”"]),
-        ("Is Vodafone's 3G fast?", "Is Vodafone's Wi-Fi fast?", ["“3G”", "“Wi-Fi”"]),
+        (
+            "Can I run before lunch?",
+            "Can I run during lunch?",
+            ["“before lunch” where", "“during lunch”"],
+        ),
+        (
+            "Is Vodafone's 3G fast?",
+            "Is Vodafone's Wi-Fi fast?",
+            ["Vodafone's 3G”", "Vodafone's Wi-Fi”"],
+        ),
         ("Why does the moon orbit the earth?", "Why does the earth orbit the moon?", ["reversed"]),
         ("Who won in 2010?", "Who won in 1998?", ["numbers differ: “2010” against “1998”"]),
         (
@@ -103,10 +112,100 @@ def test_the_heading_admits_a_close_call(p, threshold, heading):
     assert Scores(p, p, 0.5, threshold).heading == heading
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "scores", "part"),
+    [
+        ("Who lent Maria the ladder?", "Who did Maria borrow the ladder from?", YES, "two sides"),
+        ("Did Anna teach Ben Spanish?", "Did Anna learn Spanish from Ben?", NO, "are reversed"),
+        ("How do I turn on the fan?", "How do I turn off the fan?", NO, "opposite, “turn off”"),
+        ("Can I vote?", "Can my sister vote?", NO, "“my sister”"),
+        ("Why does it print?", "Why does it fail to print?", NO, "a negation (“fail to”)"),
+        ("Do all birds fly?", "Do some birds fly?", NO, "“all birds” where the second has “some"),
+        ("Is there a bus to York?", "Is there a bus from York?", NO, "“to York” where"),
+        ("How do I paint a wall?", "My roof does not keep out rain.", NO, "does not keep out rain"),
+        ("Is a UTI serious?", "Is a urinary tract infection serious?", YES, "“UTI” and “urinary"),
+    ],
+)
+def test_it_finds_the_real_likeness_or_difference(first, second, scores, part):
+    text = explained(first, second, scores)
+    assert part in text
+    assert "disagree" not in text
+
+
+@pytest.mark.parametrize("doubt", [{"origin": "guess"}, {"confidence": 0.4}])
+def test_an_unsure_frame_gives_no_role_its_name(doubt):
+    def bite(biter, bitten):
+        roles = {"Assailant": f"the {biter}", "Victim": f"the {bitten}"}
+        return parse_of(f"Did the {biter} bite the {bitten}?", ("Attack", "bite", roles))
+
+    first, second = bite("dog", "man"), bite("man", "dog")
+    assert "is the Assailant in the first and the Victim in" in explain(first, second, NO)
+    first = replace(first, frames=(replace(first.frames[0], **doubt),))
+    assert "is the subject in the first and the object in" in explain(first, second, NO)
+
+
+# Questions are built from these phrases. Those in one tuple differ only in form or by a synonym.
+SUBJECTS = [("I",), ("my sister", "my Sister"), ("the doctor", "the physician"), ("New York",)]
+VERBS = [("print", "Print"), ("turn off",), ("turn on",), ("delete", "erase"), ("not share",)]
+OBJECTS = [("the docs", "the Docs", "a doc"), ("an e-mail", "emails"), ("the old photos",)]
+OBJECTS += [("the Wi-Fi", "the wifi"), ("a web site", "a website"), ("Google Maps", "google maps")]
+ENDINGS = [("",), ("on Windows 11", "on windows 11"), ("before lunch",), ("in New Mexico",)]
+SLOTS = SUBJECTS, VERBS, OBJECTS, ENDINGS
+MEANINGS = strategies.tuples(*map(strategies.sampled_from, SLOTS))
+NEVER_LAST = set("a an the my of on in to and new old turn e web wi google".split())
+
+
+@strategies.composite
+def questions(draw):
+    """A question, and the forms that each of its phrases could have had."""
+    meaning = draw(MEANINGS)
+    phrases = [draw(strategies.sampled_from(forms)) for forms in meaning]
+    return f"Why should {' '.join(filter(None, phrases))}?", meaning
+
+
+def quotations(text):
+    """Each quoted phrase, with the numbers of the questions that it may be said of."""
+    for sentence in re.split(r"(?<=\.) (?=[A-Z])", text):
+        for found in re.finditer("“(.*?)”", sentence):
+            named = re.findall(
+                r"the (first|second)(?: has| mentions| “)", sentence[: found.start() + 1], re.I
+            )
+            yield found[1], [["first", "second"].index(named[-1])] if named else [0, 1]
+
+
+def has_phrase(text, phrase):
+    return bool(re.search(rf"(?<![\w-]){re.escape(phrase)}(?![\w-])", text))
+
+
+@given(questions(), questions(), strategies.sampled_from([YES, NO]))
+def test_every_quotation_is_a_whole_phrase_of_its_question(first, second, scores):
+    texts = first[0], second[0]
+    for phrase, sides in quotations(explained(*texts, scores)):
+        assert any(has_phrase(texts[side], phrase) for side in sides)
+        is_verb = phrase.endswith("turn on")
+        assert is_verb or phrase.lower().split()[-1] not in NEVER_LAST
+        assert phrase.split()[0] not in ("York", "Mexico", "mail", "Fi", "off", "11")
+
+
+@given(questions(), questions(), strategies.sampled_from([YES, NO]))
+def test_what_only_one_mentions_is_not_in_the_other_in_any_form(first, second, scores):
+    text = explained(first[0], second[0], scores)
+    for ordinal, claim in re.findall(
+        r"(?i)only the (first|second) (?:mentions|has) (“.*?)[,.] ?(?!“)", text
+    ):
+        other = (second if ordinal == "first" else first)[1]
+        for phrase in re.findall("“(.*?)”", claim):
+            assert not any(
+                has_phrase(form.lower(), phrase.lower()) for forms in other for form in forms
+            )
+    if first[1] == second[1]:
+        assert not re.search("(?i)only the|the first has|differs", text)
+
+
 @settings(max_examples=40, deadline=None)
 @given(parses(), parses(), strategies.sampled_from([YES, NO]))
-def test_it_quotes_only_whole_words_as_they_were_typed(first, second, scores):
+def test_any_parses_get_a_reason_that_quotes_them_as_typed(first, second, scores):
     text = explain(first, second, scores)
     assert text.endswith(".")
-    typed = {*first.text.split(), *second.text.split(), "…"}
-    assert {word for quote in re.findall("“(.*?)”", text) for word in quote.split()} <= typed
+    for phrase, sides in quotations(text):
+        assert any(has_phrase((first, second)[side].text, phrase) for side in sides)

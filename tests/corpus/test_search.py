@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -191,3 +193,17 @@ def test_the_command_python_and_a_saved_slice_agree(dqi, shopping, tmp_path):
         Pipeline(data="shopping", model="frame-gbdt"), Selection("shopping"), silent
     )
     assert len(study.pairs(study.saved["tickets"])) == len(expected)
+
+
+def test_frames_are_told_apart_by_their_origin():
+    def with_origin(text, origin):
+        parse = buying(text)
+        return replace(parse, frames=(replace(parse.frames[0], origin=origin),))
+
+    origins = ["framenet", "workbench", "guess"]
+    parses = {p.text: p for p in (with_origin(f"Can I buy {o}?", o) for o in origins)}
+    table = pd.DataFrame({"question1": [*parses], "question2": "Why?", "label": 0}, origins)
+    parses["Why?"] = parse_of("Why?")
+    index = SearchIndex(table, lambda name: facts(table, parses, name))
+    for origin in origins:
+        assert list(SearchResult(f"Commerce_buy[origin:{origin}]", index).pairs.index) == [origin]

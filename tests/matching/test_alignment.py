@@ -55,6 +55,10 @@ def test_the_other_verb_with_the_same_subject_crosses_the_roles():
         ("Should I plant peas or beans?", "Should I plant beans or peas?", False),
         ("Can I use oil instead of butter?", "Can I use butter instead of oil?", True),
         ("Where can I sell a piano?", "Where can I buy a piano?", True),
+        ("Can I use oil instead of butter?", "Is it fine to use butter instead of oil?", True),
+        ("How do I copy songs from a Mac to a tablet?", "Going from a tablet to a Mac?", True),
+        ("Who lent Tom the van?", "Who did Tom borrow the van from?", False),
+        ("Does my aunt owe my uncle money?", "Does my uncle owe my aunt money?", True),
     ],
 )
 def test_roles_cross_only_when_the_meaning_does(first, second, crossed):
@@ -74,6 +78,9 @@ def test_the_main_predicate_is_not_the_modal():
         ("a red car", "a blue car", State.DIFFERENT),
         ("before lunch", "after lunch", State.DIFFERENT),
         ("5 apples", "five apples", State.SAME),
+        ("an e-mail", "an email", State.SAME),
+        ("Google Maps", "google maps", State.SAME),
+        ("me", "my sister", State.DIFFERENT),
     ],
 )
 def test_fillers_are_compared_by_meaning(first, second, state):
@@ -105,6 +112,8 @@ def test_a_corrected_parse_changes_the_alignment():
         ("Is 40 hours enough?", "Is 25 hours enough?", "numbers", (("40",), ("25",))),
         ("Who lives in New Mexico?", "Who lives in Peru?", "names", (("New Mexico",), ("Peru",))),
         ("Why is it hot?", "Why is it cold?", "opposites", (("hot",), ("cold",))),
+        ("Why does it fail to load?", "Why does it load?", "negation", (("fail",), ())),
+        ("Why am I unable to pay?", "Why can't I pay?", "negation", (("unable",), ("can't",))),
         ("Who won the cup?", "Who will win the cup?", "tense", ("past", "future")),
     ],
 )
@@ -118,7 +127,61 @@ def test_two_main_verbs_with_nothing_in_common_still_show_their_arguments():
     assert states(alignment) == {"subject": State.SAME, "object": State.SAME}
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "state"),
+    [
+        ("turn on the fan", "turn off the fan", State.OPPOSITE),
+        ("switch the fan on", "turn off the fan", State.OPPOSITE),
+        ("log in to the site", "log out of the site", State.OPPOSITE),
+        ("lock the door", "unlock the door", State.OPPOSITE),
+        ("turn the fan on", "turn on the fan", State.SAME),
+        ("sign in", "log in", State.SIMILAR),
+    ],
+)
+def test_a_particle_is_part_of_its_verb(first, second, state):
+    assert aligned(f"How do I {first}?", f"How do I {second}?").main.words == state
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "state"),
+    [("enable", "disable", State.OPPOSITE), ("enable", "restart", State.DIFFERENT)],
+)
+def test_sharing_a_frame_does_not_make_two_verbs_alike(first, second, state):
+    parses = [
+        parse_of(f"Can I {verb} it?", ("Change_operational_state", verb, {"Device": "it"}))
+        for verb in (first, second)
+    ]
+    assert align(*parses).main.words == state
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verbs"),
+    [
+        ("I must delete a file. How do I do this?", "How do I erase a file?", ["delete", "erase"]),
+        ("How do I send a letter?", "How do I post mail to Peru?", ["send", "post"]),
+    ],
+)
+def test_the_main_predicates_are_paired_with_each_other(first, second, verbs):
+    assert [target.text for target in aligned(first, second).main.targets] == verbs
+
+
+@pytest.mark.parametrize("subject", ["X", "Russia", "the team", "maria sharapova"])
+def test_an_inverted_question_is_passive(subject):
+    text = f"Why is {subject} banned for four years?"
+    targets = (pair.targets[0] for pair in aligned(text, text).frames)
+    assert [target.passive for target in targets if target.text == "banned"] == [True]
+
+
+def test_the_roles_of_a_guessed_frame_give_way_to_the_syntax():
+    text = "Did the wolf chase the bear?"
+    right = parse_of(text, ("Cotheme", "chase", {"Theme": "the wolf", "Cotheme": "the bear"}))
+    wrong = parse_of(text, ("Cotheme", "chase", {"Cotheme": "the wolf", "Theme": "the bear"}))
+    guessed = replace(wrong, frames=(replace(wrong.frames[0], origin="guess"),))
+    assert states(align(right, guessed)) == {"subject": State.SAME, "object": State.SAME}
+
+
 WORDS = "who did not n't the cook sell buy to from by than more bigger 5 Ada , ? . 🙂 is or".split()
+WORDS += "turn on off - give my owe does u fail banned".split()
 TEXTS = st.lists(st.sampled_from(WORDS), min_size=1, max_size=9).map(" ".join)
 
 

@@ -29,7 +29,7 @@ SCORES = {
         [0.22, 0.06, 0.78],
     ]
 }  # WOR, P^G and P^N of each pair
-FACTS = {3: "5375c76e2ceeb6d1"}
+FACTS = {4: "107d6e6e0c38f5d8"}
 STALE = "The results have changed, so raise VERSION in {}."
 
 

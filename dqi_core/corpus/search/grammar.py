@@ -35,6 +35,7 @@ EXAMPLES = {
     "Getting+": "A frame or its descendants, such as Commerce_buy",
     "both(Education_teaching)": "A frame in both questions",
     "voice:passive": "A passive verb",
+    "origin:guess": "A frame that the parser guessed, for a verb that no lexicon lists",
     "Education_teaching[pos:noun]": "A frame whose target is a noun",
     "roles:crossed": "A filler that has another role in the other question",
 }

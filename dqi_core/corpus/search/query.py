@@ -11,6 +11,7 @@ _PROPERTIES = {
     "roles": "aligned frames with a role that is “{}”",
     "link": "a target whose link to the other question is “{}”",
     "alternation": "an alternation of the kind “{}”",
+    "origin": "a frame whose origin is “{}”",
     "differs": "a difference in {}",
 }
 

@@ -6,6 +6,7 @@ from dqi_core.matching.alignment.sentence import Sentence
 PERSON, TIME, PLACE, REASON = "a person", "a time", "a place", "a reason"
 METHOD, AMOUNT, THING, YES_OR_NO = "a way", "an amount", "a thing", "yes or no"
 _QUESTION_WORDS = {"who": PERSON, "when": TIME, "where": PLACE, "why": REASON, "how": METHOD}
+_SUBJECTS = ("PRP", "PRP$", "DT", "VBG")  # the tags of words that begin one
 # What "what" or "which" asks for when one of these words follows it.
 _NAMED_ANSWERS = {
     word: answer
@@ -26,6 +27,8 @@ def asks_for(sentence: Sentence) -> list[str]:
     answers = []
     for word, tag in enumerate(sentence.tags):
         opens = word == 0 or sentence.tags[word - 1] in (".", ",", ":")
+        if sentence.words[word] == "when" and sentence.tag_at(word + 1) in _SUBJECTS:
+            continue  # "When I pay, …" asks nothing, unlike "When do I pay?"
         if tag.startswith("W") and (opens or not _is_subordinate(sentence, word)):
             answers.append(_answer(sentence, word))
         elif opens and (tag == "MD" or sentence.lemmas[word] in ("be", "do", "have")):

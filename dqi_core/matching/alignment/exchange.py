@@ -1,6 +1,7 @@
 """Two phrases that have changed places, where no frame or verb accounts for them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 
 from dqi_core.frames.parse import Span
 from dqi_core.matching.alignment.links import frames_of, is_mutual
@@ -9,6 +10,7 @@ from dqi_core.matching.alignment.sentence import Sentence
 
 _JOINERS = {"and", "or", "vs", "versus", "v", ",", "/", "&", "nor", "plus"}
 _LONGEST_PHRASE = 5
+_IN_A_NOUN_PHRASE = ("NN", "CD", "JJ", "DT", "PRP$", "HYPH")
 
 _Parts = tuple[list[int], list[int], list[int]]  # a phrase, the words between, the other phrase
 
@@ -16,12 +18,15 @@ _Parts = tuple[list[int], list[int], list[int]]  # a phrase, the words between, 
 def exchanged_phrases(
     sentences: tuple[Sentence, Sentence], frames: Sequence[FramePair]
 ) -> FramePair | None:
-    """As in "honey instead of sugar" and "sugar instead of honey", in otherwise like questions."""
-    parts = _parts(*sentences)
+    """As in "honey instead of sugar" and "sugar instead of honey"."""
+    if parts := _parts(*sentences):
+        phrases = [sentences[0].spans(parts[0][end]) for end in (0, 2)]
+        related = (pair for pair in frames if pair.link not in (Link.ONE_SIDE, Link.UNRELATED))
+        if any(_fills_two_roles(pair, phrases) for pair in related if not pair.minor):
+            return None
+    elif not any(pair.reversed for pair in frames):
+        parts = _opposite_directions(*sentences)
     if parts is None or _is_harmless(sentences[0], parts[0]):
-        return None
-    phrases = [sentences[0].spans(parts[0][end]) for end in (0, 2)]
-    if any(_fills_two_roles(pair, phrases) for pair in frames if all(pair.targets)):
         return None
     targets = [_target(s, between) for s, (_, between, _) in zip(sentences, parts, strict=True)]
     roles = [
@@ -40,12 +45,19 @@ def exchanged_phrases(
 
 def _parts(first: Sentence, second: Sentence) -> tuple[_Parts, _Parts] | None:
     """Where the first question reads "X between Y" and the second "Y between X"."""
-    a, b = _skeleton(first), _skeleton(second)
+    whole = _skeleton(first), _skeleton(second)
+    common = {first.lemmas[w] for w in whole[0]} & {second.lemmas[w] for w in whole[1]}
+    a = [word for word in whole[0] if first.lemmas[word] in common]
+    b = [word for word in whole[1] if second.lemmas[word] in common]
     one, two = [first.lemmas[word] for word in a], [second.lemmas[word] for word in b]
     if one == two or sorted(one) != sorted(two):
         return None
     differing = [place for place in range(len(one)) if one[place] != two[place]]
     start, end = differing[0], differing[-1] + 1
+    # The questions may differ elsewhere, but a word of their own in between may undo the exchange.
+    for kept, words in zip((a, b), whole, strict=True):
+        if words.index(kept[end - 1]) - words.index(kept[start]) != end - 1 - start:
+            return None
     for x in range(1, _LONGEST_PHRASE + 1):
         for y in range(1, min(_LONGEST_PHRASE + 1, end - start - x)):
             left, between, right = (
@@ -62,12 +74,38 @@ def _parts(first: Sentence, second: Sentence) -> tuple[_Parts, _Parts] | None:
     return None
 
 
+def _opposite_directions(first: Sentence, second: Sentence) -> tuple[_Parts, _Parts] | None:
+    """Where one has "X to Y" and the other "Y to X", however else the two differ."""
+    for a in _directions(first):
+        for b in _directions(second):
+            x, y = ({first.lemmas[word] for word in a[end]} for end in (0, 2))
+            u, v = ({second.lemmas[word] for word in b[end]} for end in (0, 2))
+            if (x - y) & (v - u) and (y - x) & (u - v) and not ((x - y) & u or (y - x) & v):
+                return a, b
+    return None
+
+
+def _directions(sentence: Sentence) -> Iterator[_Parts]:
+    """The nouns on each side of "to" or "into", as in "from Android to an iPhone"."""
+
+    def nouns(words: range) -> list[int]:
+        phrase = takewhile(lambda w: sentence.tags[w].startswith(_IN_A_NOUN_PHRASE), words)
+        return sorted(w for w in phrase if sentence.tags[w].startswith(("NN", "CD")))
+
+    for word, written in enumerate(sentence.words):
+        if written in ("to", "into"):
+            after = range(word + 1, min(word + 1 + _LONGEST_PHRASE, len(sentence.words)))
+            source, goal = nouns(range(word - 1, -1, -1)[:_LONGEST_PHRASE]), nouns(after)
+            if source and goal:
+                yield source, [word], goal
+
+
 def _skeleton(sentence: Sentence) -> list[int]:
     """The content words and what links them."""
     return [
         word
         for word, tag in enumerate(sentence.tags)
-        if word in sentence.content
+        if (word in sentence.content and tag != "PRP$")
         or tag in ("IN", "TO", "POS")
         or sentence.lemmas[word] in _JOINERS
     ]
@@ -78,8 +116,14 @@ def _is_harmless(sentence: Sentence, parts: _Parts) -> bool:
     if _JOINERS & {sentence.lemmas[word] for word in parts[1]}:
         return True
     linking = [word for word in _skeleton(sentence) if word < parts[0][0]][-2:] + parts[1]
-    lemmas = [sentence.lemmas[word] for word in linking if word in sentence.content]
-    return any(is_mutual(frame) for lemma in lemmas for frame in frames_of(lemma))
+    words = (word for word in linking if word in sentence.content)
+    return any(is_mutual(frame) for word in words for frame in _senses(sentence, word))
+
+
+def _senses(sentence: Sentence, word: int) -> Collection[str]:
+    """The frame that the word evokes here or, if it evokes none, all that it can evoke."""
+    evoked = [f.frame for f in sentence.parse.frames if word in sentence.within(f.target)]
+    return evoked or frames_of(sentence.lemmas[word])
 
 
 def _fills_two_roles(pair: FramePair, phrases: Sequence[tuple[Span, ...]]) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Sequence
 
 from dqi_core.matching.alignment import meaning
 from dqi_core.matching.alignment.meaning import Word
-from dqi_core.matching.alignment.result import Contrast, State, Words
+from dqi_core.matching.alignment.result import Contrast, State, WordMatch, Words
 from dqi_core.matching.alignment.sentence import Sentence
-from dqi_core.matching.words import NEGATIONS
 
 Both = tuple[Sentence, Sentence]
+_Matches = tuple[tuple[WordMatch, ...], tuple[WordMatch, ...]]
 
 
 class Leftovers:
@@ -21,23 +21,21 @@ class Leftovers:
     def __init__(self, sentences: Both, explained: Sequence[Collection[int]]) -> None:
         self._sentences = sentences
         words = [_topic_words(sentence) for sentence in sentences]
-        self._likeness = [
-            {
-                word: max(
-                    meaning.best_likeness(word, words[1 - side]),
-                    meaning.SYNONYM if word.position in explained[side] else 0.0,
-                )
-                for word in words[side]
-            }
-            for side in (0, 1)
+        matches = (
+            tuple(_match(word, words[1], explained[0]) for word in words[0]),
+            tuple(_match(word, words[0], explained[1]) for word in words[1]),
+        )
+        self.matches = _with_abbreviations(sentences, matches)
+        self._left = [
+            [sentence.content[match.word] for match in side if not match.likeness]
+            for sentence, side in zip(sentences, self.matches, strict=True)
         ]
-        self._left = [[word for word, best in side.items() if not best] for side in self._likeness]
 
     def shares(self, least: float) -> tuple[float, float]:
         """The share of each question's words that are at least that like one in the other."""
         first, second = (
-            sum(best >= least for best in side.values()) / len(side) if side else 1.0
-            for side in self._likeness
+            sum(match.likeness >= least for match in side) / len(side) if side else 1.0
+            for side in self.matches
         )
         return first, second
 
@@ -56,7 +54,7 @@ class Leftovers:
         ]
         pairs = meaning.opposed_words(self._left[0] + pronouns[0], self._left[1] + pronouns[1])
         first, second = (
-            tuple(sentence.written([pair[side].position]) for pair in pairs)
+            tuple(sentence.written(sentence.whole(pair[side].position)) for pair in pairs)
             for side, sentence in enumerate(self._sentences)
         )
         return Contrast((first, second), State.OPPOSITE if pairs else State.SAME)
@@ -72,19 +70,35 @@ class Leftovers:
 
 
 def negation(sentences: Both) -> Contrast[Words]:
-    """The negating words of each question. The "not" of "or not" negates nothing."""
-    first, second = (
-        _phrases(
-            sentence,
-            [
-                word
-                for word, written in enumerate(sentence.words)
-                if written in NEGATIONS and sentence.words[word - 1 : word + 1] != ["or", "not"]
-            ],
-        )
-        for sentence in sentences
-    )
+    """The negating words of each question."""
+    first, second = (_phrases(sentence, sentence.negations) for sentence in sentences)
     return Contrast((first, second), State.SAME if bool(first) == bool(second) else State.ONE_SIDE)
+
+
+def _match(word: Word, others: Sequence[Word], explained: Collection[int]) -> WordMatch:
+    likeness, other = meaning.best_match(word, others)
+    if word.position in explained:
+        likeness = max(likeness, meaning.SYNONYM)
+    return WordMatch(word.position, other.position if other else None, likeness)
+
+
+def _with_abbreviations(sentences: Both, matches: _Matches) -> _Matches:
+    """A word left over in capitals matches the words in the other that have those initials."""
+    found = [{match.word: match for match in side} for side in matches]
+    for side, sentence in enumerate(sentences):
+        other = sentences[1 - side]
+        for word in (match.word for match in matches[side] if not match.likeness):
+            letters = sentence.tokens[word].of(sentence.parse.text).removesuffix("s")
+            if not (letters.isupper() and 2 <= len(letters) <= 5):
+                continue
+            words = list(found[1 - side])
+            start = "".join(other.words[w][0] for w in words).find(letters.lower())
+            spelled = words[start : start + len(letters)] if start >= 0 else []
+            adjacent = spelled and spelled[-1] - spelled[0] <= len(letters)
+            if adjacent and not any(found[1 - side][w].likeness == 1 for w in spelled):
+                found[side][word] = WordMatch(word, spelled[-1], meaning.SYNONYM)
+                found[1 - side] |= {w: WordMatch(w, word, meaning.SYNONYM) for w in spelled}
+    return tuple(found[0].values()), tuple(found[1].values())
 
 
 def _topic_words(sentence: Sentence) -> list[Word]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.matching.alignment import meaning
+from dqi_core.matching.alignment.everyday_words import CONVERSES
 from dqi_core.matching.alignment.predicates import Predicate
 from dqi_core.matching.alignment.result import Link, State
 from dqi_core.matching.alignment.syntax import FROM, SUBJECT, THAN, TO
@@ -43,6 +44,8 @@ def correspondence(first: Predicate, second: Predicate) -> Correspondence | None
     words = _word_state(first, second)
     if first.compares and second.compares:
         return _comparisons(first, second, words)
+    if _is_chance_meeting(first, second, words):
+        return None
     by_frames = None if first.compares or second.compares else _by_frames(first, second, words)
     way = by_frames or _by_words(first, second, words)
     if way is None or way.words is not State.OPPOSITE or way.relation == PERSPECTIVE_ON:
@@ -58,15 +61,29 @@ def unrelated(first: Predicate, second: Predicate) -> Correspondence:
     return Correspondence(Link.UNRELATED, State.DIFFERENT, 0.0, True, roles)
 
 
+def _is_chance_meeting(first: Predicate, second: Predicate, words: State) -> bool:
+    """A verb pairs with its own noun ("pay", "payment"), but "send" does not pair with "mail"."""
+    parts = {first.target.part_of_speech, second.target.part_of_speech}
+    if parts != {"verb", "noun"} or words is State.SAME:
+        return False
+    noun = first if first.target.part_of_speech == "noun" else second
+    return not noun.target.main and not meaning.are_derived(first.target.lemma, second.target.lemma)
+
+
 def _word_state(first: Predicate, second: Predicate) -> State:
     """How the two targets' words compare."""
     if first.target.lemma == second.target.lemma:
         return State.SAME
+    if len(first.words) == len(second.words) == 1:  # the usual case, and a much quicker one
+        alike = meaning.best_likeness(first.words[0], second.words)
+        if alike < 1 and meaning.are_opposite(first.target.lemma, second.target.lemma):
+            return State.OPPOSITE
+        return State.SAME if alike == 1 else State.SIMILAR if alike else State.DIFFERENT
     if len(meaning.opposed_words(first.words, second.words)) % 2:  # "less cheap" is "more costly"
         return State.OPPOSITE
     whole = meaning.likeness(first.target.lemma, second.target.lemma)
-    alike = max(whole, meaning.phrase_likeness(first.words, second.words)) >= meaning.AKIN
-    return State.SIMILAR if alike else State.DIFFERENT
+    alike = max(whole, meaning.phrase_likeness(first.words, second.words))
+    return State.SIMILAR if alike >= meaning.AKIN else State.DIFFERENT
 
 
 def _by_frames(first: Predicate, second: Predicate, words: State) -> Correspondence | None:
@@ -74,6 +91,8 @@ def _by_frames(first: Predicate, second: Predicate, words: State) -> Corresponde
     if a is None or b is None:
         return None
     bonus = _WORD_STRENGTHS.get(words, 0.0)
+    if not (first.target.sure and second.target.sure):
+        return _by_unsure_frames(first, second, words) if a == b else None
     if a == b:
         return Correspondence(Link.SAME_FRAME, words, 1 + bonus)
     relation = frame_relation(a, b)
@@ -94,6 +113,14 @@ def _by_frames(first: Predicate, second: Predicate, words: State) -> Corresponde
     return Correspondence(
         link, words, strength, False, relation.roles, relation.kind, relation.through
     )
+
+
+def _by_unsure_frames(first: Predicate, second: Predicate, words: State) -> Correspondence:
+    """The one frame that they evoke may be wrong, so their roles are compared by the syntax."""
+    way = _by_words(first, second, words)
+    if way and way.link is Link.PERSPECTIVE:
+        return way
+    return Correspondence(Link.SAME_FRAME, words, 0.5 + _WORD_STRENGTHS.get(words, 0.0), True)
 
 
 def _changes_side(
@@ -120,7 +147,11 @@ def _by_words(first: Predicate, second: Predicate, words: State) -> Corresponden
     shared = frames_of(first.target.lemma) & frames_of(second.target.lemma)
     verbs = first.target.part_of_speech == second.target.part_of_speech == "verb"
     akin = words in (State.SIMILAR, State.OPPOSITE) or (words is State.DIFFERENT and shared)
-    if verbs and akin and (roles := _giving_and_taking(first, second)):
+    akin = (
+        akin and " " not in first.target.lemma + second.target.lemma
+    )  # "log in to", "log out from"
+    converse = second.target.lemma in CONVERSES.get(first.target.lemma, ())
+    if verbs and (akin or converse) and (roles := _giving_and_taking(first, second)):
         return Correspondence(Link.PERSPECTIVE, State.SIMILAR, 1.0, True, roles)
     if words is not State.DIFFERENT:
         return Correspondence(Link.SAME_WORD, words, 0.4 + _WORD_STRENGTHS[words], True)

@@ -5,30 +5,25 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-from dqi_core.matching.wordnet import related_words
+from dqi_core.matching.alignment.everyday_words import OPPOSITES, SYNONYMS
+from dqi_core.matching.wordnet import has_related_words, related_words
 
 SYNONYM, AKIN = 0.8, 0.6  # likeness, where the same word is 1
+PARTICLES = {"on", "off", "in", "out", "up", "down", "back", "away", "over", "around"}
 _ANYONE = {"i", "you", "we", "one", "someone", "anyone", "people", "person", "they"}
-_OPPOSED = [
-    ("before", "after"),
-    ("more", "less"),
-    ("more", "few"),
-    ("most", "least"),
-    ("above", "below"),
-    ("over", "under"),
-    ("inside", "outside"),
-    ("up", "down"),
-    ("he", "she"),
-    ("well", "bad"),  # spaCy's lemmas of "better" and "worse"
-]
+_OPPOSED_PARTICLES = ({"on", "off"}, {"in", "out"}, {"up", "down"}, {"on", "out"}, {"in", "off"})
+_OPPOSED_PREFIXES = [("", "un"), ("up", "down"), ("on", "off"), ("en", "de"), ("over", "under")]
+_OPPOSED_PREFIXES += [(second, first) for first, second in _OPPOSED_PREFIXES]
 
 
 class Word(NamedTuple):
-    """A content word."""
+    """A content word. A verb's particle is part of its lemma, as in "turn off"."""
 
     position: int
     lemma: str
     phrase: str = ""  # a set phrase or an abbreviation that it is part of, such as "heart attack"
+    # Its other spellings, in small letters. Those of "e-mail" and "web site" have no gap.
+    spellings: frozenset[str] = frozenset()
 
 
 @lru_cache(maxsize=100_000)
@@ -39,16 +34,27 @@ def likeness(first: str, second: str) -> float:
     first, second = sorted((first, second))
     if are_opposite(first, second) or first[0].isdigit() or second[0].isdigit():
         return 0.0
-    if second in _synonyms(first) or _is_misspelling(first, second):
+    if second in _synonyms(first) or is_misspelling(first, second):
         return SYNONYM
     if {first, second} <= _ANYONE or second in _derived(first):
         return AKIN
-    return 0.0
+    verb, _, particle = second.partition(" ")
+    return AKIN if verb == first and particle in PARTICLES else 0.0
 
 
 def are_opposite(first: str, second: str) -> bool:
     """Whether two lemmas are antonyms."""
-    return second in _antonyms(first)
+    return second in _antonyms(first) or first in _antonyms(second)
+
+
+def are_derived(first: str, second: str) -> bool:
+    """Whether one lemma is made from the other, as "payment" is from "pay"."""
+    return first[:3] == second[:3] and (second in _derived(first) or is_misspelling(first, second))
+
+
+def are_plain_synonyms(first: str, second: str) -> bool:
+    """Whether two lemmas mean the same in their usual senses, and not only in rarer ones."""
+    return second in SYNONYMS.get(first, set()) | related_words(first, "interchangeable")
 
 
 def are_nearly_opposite(first: str, second: str) -> bool:
@@ -61,25 +67,38 @@ def are_nearly_opposite(first: str, second: str) -> bool:
 
 def best_likeness(word: Word, others: Sequence[Word]) -> float:
     """How like the word is to the nearest of the others, alone or as part of its set phrase."""
-    best = 0.0
+    return best_match(word, others)[0]
+
+
+def best_match(word: Word, others: Sequence[Word]) -> tuple[float, Word | None]:
+    """As `best_likeness`, with that nearest word if there is one."""
+    best, nearest = 0.0, None
     for other in others:
-        best = max(best, likeness(word.lemma, other.lemma))
-        if best == 1:
-            break
-        if word.phrase or other.phrase:
+        if word.lemma == other.lemma or not word.spellings.isdisjoint(other.spellings):
+            return 1.0, other
+        alike = likeness(word.lemma, other.lemma)
+        if alike < SYNONYM and (word.phrase or other.phrase):
             phrases = likeness(word.phrase or word.lemma, other.phrase or other.lemma)
-            best = max(best, min(phrases, SYNONYM))
-    return best
+            alike = max(alike, min(phrases, SYNONYM))
+        if alike > best:
+            best, nearest = alike, other
+    return best, nearest
 
 
 def phrase_likeness(first: Sequence[Word], second: Sequence[Word]) -> float:
     """The mean, over the two phrases, of how well each one's words are found in the other."""
     if not first or not second:
         return 0.0
-    if opposed_words(first, second):
+    if opposed_words(first, second) or _is_relative(first, second) or _is_relative(second, first):
         return 0.0
     sides = ((first, second), (second, first))
     return sum(sum(best_likeness(word, b) for word in a) / len(a) for a, b in sides) / 2
+
+
+def _is_relative(first: Sequence[Word], second: Sequence[Word]) -> bool:
+    """ "My sister" has the lemma of "I" among its words, but is someone else."""
+    alone = len(first) == 1 and first[0].lemma in ("i", "you", "we")
+    return alone and not _ANYONE.issuperset(word.lemma for word in second)
 
 
 def opposed_words(first: Sequence[Word], second: Sequence[Word]) -> list[tuple[Word, Word]]:
@@ -102,13 +121,13 @@ def plain_degree(comparative: str) -> str:
 
 
 def is_set_phrase(phrase: str) -> bool:
-    """Whether WordNet has another way to say these words."""
-    return bool(_synonyms(phrase))
+    """Whether there is another way to say these words."""
+    return phrase in SYNONYMS or has_related_words(phrase, "synonyms")
 
 
 @lru_cache(maxsize=20_000)
 def _synonyms(lemma: str) -> set[str]:
-    return related_words(lemma, "synonyms")
+    return related_words(lemma, "synonyms") | SYNONYMS.get(lemma, set())
 
 
 @lru_cache(maxsize=20_000)
@@ -118,15 +137,29 @@ def _derived(lemma: str) -> set[str]:
 
 @lru_cache(maxsize=20_000)
 def _antonyms(lemma: str) -> set[str]:
-    function_words = {word for pair in _OPPOSED if lemma in pair for word in pair}
-    return (related_words(lemma, "antonyms") | function_words) - {lemma}
+    """Those that are listed, and those that another particle or prefix would make."""
+    found = related_words(lemma, "antonyms") | OPPOSITES.get(lemma, set())
+    for word in (lemma, *SYNONYMS.get(lemma, set())):
+        verb, _, particle = word.partition(" ")
+        others = {p for pair in _OPPOSED_PARTICLES if particle in pair for p in pair} - {particle}
+        found |= {f"{verb} {other}" for other in others}
+    for prefix, other in _OPPOSED_PREFIXES:
+        if lemma.startswith(prefix) and len(stem := lemma.removeprefix(prefix)) >= 4:
+            found.add(other + stem)
+    return found - {lemma} - SYNONYMS.get(lemma, set())
 
 
-def _is_misspelling(first: str, second: str) -> bool:
+def is_misspelling(first: str, second: str) -> bool:
     """Nearly the same letters, or the same but for an ending that the lemmatizer missed."""
-    if first[:2] != second[:2] or min(len(first), len(second)) < 4:
+    short, long = sorted((first, second), key=len)
+    if short[0] != long[0] or len(short) < 4 or " " in first + second:
         return False
-    if second.removeprefix(first) in ("s", "es", "ed", "d", "ing"):
+    if long.removeprefix(short) in ("s", "es", "ed", "d", "ing"):
         return True
-    known = all(_synonyms(word) or _derived(word) for word in (first, second))
-    return not known and SequenceMatcher(None, first, second).ratio() >= 0.85
+    if len(long) - len(short) > 2 or all(
+        _synonyms(word) or _derived(word) for word in (short, long)
+    ):
+        return False
+    if sorted(short) == sorted(long):
+        return sum(a != b for a, b in zip(short, long, strict=True)) == 2
+    return short[1] == long[1] and SequenceMatcher(None, first, second).ratio() >= 0.85

@@ -24,6 +24,7 @@ from dqi_core.matching.alignment.syntax import FROM, OBJECT, SUBJECT, THAN, TO
 
 _SIMILAR = 0.55  # the least likeness of two similar fillers
 _MARGIN = 0.2  # by which a filler must fit another role better than its own to have crossed
+_MAIN_BONUS = 0.5  # so that only a much stronger link keeps the two main predicates apart
 
 _OPPOSITE_ENDS = ({SUBJECT, OBJECT}, {FROM, TO}, {SUBJECT, TO}, {SUBJECT, FROM}, {SUBJECT, THAN})
 _PRONOUNS = ("he", "she", "it", "they")
@@ -61,6 +62,7 @@ def align(first: Parse, second: Parse) -> Alignment:
         unmatched=leftovers.unmatched(),
         matched=leftovers.shares(meaning.AKIN),
         identical=leftovers.shares(1.0),
+        words=leftovers.matches,
     )
 
 
@@ -115,7 +117,9 @@ def _chosen(
             if way := correspondence(a, b):
                 shared = _filler_lemmas(a) & _filler_lemmas(b)
                 if shared or way.link is Link.SAME_FRAME or way.words is not State.DIFFERENT:
-                    candidates.append((-way.strength - 0.1 * min(len(shared), 4), i + j, i, j, way))
+                    both_main = a.target.main and b.target.main
+                    strength = way.strength + 0.1 * min(len(shared), 4) + _MAIN_BONUS * both_main
+                    candidates.append((-strength, i + j, i, j, way))
     chosen: dict[tuple[int, int], Correspondence] = {}
     for *_, i, j, way in sorted(candidates, key=lambda candidate: candidate[:4]):
         if all(i != taken[0] and j != taken[1] for taken in chosen):
@@ -143,6 +147,8 @@ def _paired_roles(first: Predicate, second: Predicate, way: Correspondence) -> t
     """The participants first, then the circumstances."""
     sides = [p.arguments if way.by_syntax else p.roles for p in (first, second)]
     rows = _rows(sides[0], sides[1], way.roles)
+    if way.words is State.SAME:
+        rows = _joined_by_function(rows)
     crossed: set[int] = set()
     for (i, row), (j, other) in permutations(enumerate(rows), 2):
         if not _has_moved(row, other):
@@ -171,6 +177,16 @@ def _rows(
     return rows + [[None, role] for role in left.values()]
 
 
+def _joined_by_function(rows: list[_Row]) -> list[_Row]:
+    """The parser may give one word's object two names in the two questions. It is one role."""
+    for row, other in permutations(rows, 2):
+        first, second = row[0], other[1]
+        alone = not row[1] and not other[0]
+        if first and second and alone and first.function and first.function == second.function:
+            row[1], other[1] = second, None
+    return [row for row in rows if any(row)]
+
+
 def _has_moved(row: _Row, other: _Row) -> bool:
     """Whether the first question's filler of one role fills another role in the second."""
     across = _likeness(row[0], other[1])
@@ -186,12 +202,16 @@ def _may_move(
         return True
     if way.link is Link.UNRELATED:  # the words may be converses that FrameNet does not relate
         return True
+    if way.words is State.SAME and moved[0].function and moved[0].function == moved[1].function:
+        return True  # the syntax is the same, so the parser has named one role in two ways
     if _has_moved(other, row):  # two fillers have changed places
         return False
     if way.link is Link.PERSPECTIVE:
         # A role that the two frames do not share cannot have been left for another.
         mapped = moved[0].filler.role in way.roles or moved[1].filler.role in way.roles.values()
         return not mapped
+    if first.target.passive != second.target.passive and not (row[1] or other[0]):
+        return True  # "the card was declined" and "the card declined"
     # One filler alone has moved. That counts only if the syntax says so too, for the same word.
     named_alike = len({role.filler.role == role.function for role in moved}) == 1
     one_sense = way.link is not Link.RELATED_FRAME and way.words is not State.DIFFERENT

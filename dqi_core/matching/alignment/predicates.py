@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from dqi_core.frames.lexicon import bundled_lexicon
-from dqi_core.frames.parse import Frame
+from dqi_core.frames.parse import Frame, Span
 from dqi_core.matching.alignment import syntax
 from dqi_core.matching.alignment.meaning import Word
 from dqi_core.matching.alignment.result import Filler, Target
@@ -13,6 +14,7 @@ from dqi_core.matching.alignment.sentence import Sentence
 _PARTS_OF_SPEECH = {"V": "verb", "N": "noun", "J": "adjective", "R": "adverb", "M": "modal"}
 _PARTS_OF_SPEECH |= {"I": "preposition", "T": "preposition"}
 _MARKERS = ("IN", "TO", "POS", ",", ".")  # the tags of words that are left off a filler's ends
+_SURE = 0.7  # the least confidence at which a frame's roles are trusted over the syntax
 _MOST_PREDICATES = 30  # a post of many paragraphs is aligned on its least embedded ones
 
 
@@ -59,6 +61,8 @@ def _rank(sentence: Sentence, head: int, predicate: Predicate) -> tuple[int, ...
     return (
         predicate.minor,
         not predicate.compares,
+        predicate.target.lemma in ("be", "do", "there"),  # as in "How do I do this?"
+        not sentence.is_in_a_question(head),
         not has_roles,
         depth,
         -len(predicate.roles),
@@ -72,13 +76,14 @@ def _found(sentence: Sentence) -> Iterator[tuple[int, Predicate]]:
     comparison_frame: tuple[int, Frame] | None = None
     for index, frame in enumerate(sentence.parse.frames):
         words = sentence.within(frame.target)
-        if frame.kind == "entity" or not words:
+        if frame.kind == "entity" or not words or words[0] in sentence.particles.values():
             continue
         if compared and words[-1] in compared:
             comparison_frame = index, frame
             continue
-        taken.update(words)
         head = min(words, key=sentence.depth)
+        words = sorted({*words, *sentence.whole(head)})
+        taken.update(words)
         yield head, _predicate(sentence, words, syntax.arguments(sentence, head), (index, frame))
     if compared:
         predicate = _predicate(sentence, compared, compared_arguments, comparison_frame)
@@ -87,8 +92,7 @@ def _found(sentence: Sentence) -> Iterator[tuple[int, Predicate]]:
         tag = sentence.tags[word][0]
         arguments = syntax.arguments(sentence, word) if tag in "VNJ" else {}
         if len(arguments) >= (1 if tag == "V" else 2):
-            particles = sentence.children(word, "prt")
-            yield word, _predicate(sentence, [word, *particles], arguments, None)
+            yield word, _predicate(sentence, sentence.whole(word), arguments, None)
 
 
 def _predicate(
@@ -98,15 +102,22 @@ def _predicate(
     evoked: tuple[int, Frame] | None,
 ) -> Predicate:
     head = min(words, key=sentence.depth)
+    attached = sentence.whole(head)[1:] if head in sentence.content else []
+    content = tuple(
+        sentence.content.get(word) or Word(word, sentence.lemmas[word])
+        for word in words
+        if word == head or word not in attached
+    )
     target = Target(
         text=sentence.written(words),
-        lemma=" ".join(sentence.lemmas[word] for word in words),
+        lemma=" ".join(word.lemma for word in content),
         spans=sentence.spans(words),
         frame=evoked[1].frame if evoked else None,
         index=evoked[0] if evoked else None,
         part_of_speech=_PARTS_OF_SPEECH.get(sentence.tags[head][0], "other"),
         passive=syntax.is_passive(sentence, head),
         main=False,
+        sure=evoked is not None and _is_sure(evoked[1]),
     )
     arguments = {
         name: role
@@ -114,8 +125,12 @@ def _predicate(
         if (role := _role(sentence, name, filler, name in syntax.PARTICIPANTS, name))
     }
     roles = _frame_roles(sentence, evoked[1], words, arguments) if evoked else arguments
-    content = tuple(sentence.content.get(w) or Word(w, sentence.lemmas[w]) for w in words)
     return Predicate(target, content, roles, arguments)
+
+
+def _is_sure(frame: Frame) -> bool:
+    """A person's frame has no confidence, and is sure."""
+    return frame.origin != "guess" and (frame.confidence is None or frame.confidence >= _SURE)
 
 
 def _frame_roles(
@@ -143,6 +158,18 @@ def _role(
     sentence: Sentence, name: str, words: list[int], core: bool, function: str | None
 ) -> Role | None:
     """None if no word carries meaning, as with the "why" that fills Explanation."""
+    if not (found := _filling(sentence, tuple(words))):
+        return None
+    content, text, spans = found
+    is_core = core or function in (syntax.FROM, syntax.TO)
+    return Role(Filler(name, text, spans, function), content, is_core, function)
+
+
+@lru_cache(maxsize=64)  # one phrase fills a role in the syntax, and often in several frames
+def _filling(
+    sentence: Sentence, words: tuple[int, ...]
+) -> tuple[tuple[Word, ...], str, tuple[Span, ...]] | None:
+    """A filler's content words, and its text and spans without the words that mark its role."""
     content = tuple(sentence.content[word] for word in words if word in sentence.content)
     if not content:
         return None
@@ -150,7 +177,4 @@ def _role(
     for end in (0, -1):
         while shown[end] not in sentence.content and sentence.tags[shown[end]] in _MARKERS:
             del shown[end]
-    filler = Filler(
-        name, sentence.written(shown), sentence.spans(shown), function == syntax.SUBJECT
-    )
-    return Role(filler, content, core or function in (syntax.FROM, syntax.TO), function)
+    return content, sentence.written(shown), sentence.spans(shown)

@@ -1,8 +1,8 @@
 """The alignment of two questions. A field of two things has the first's, then the second's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from dqi_core.frames.parse import Span
 
@@ -43,6 +43,7 @@ class Target:
     part_of_speech: str  # verb, noun, adjective, adverb, modal, preposition or other
     passive: bool
     main: bool
+    sure: bool = False  # it has a frame that is no guess, and the parser is confident of it
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +53,11 @@ class Filler:
     role: str  # FrameNet's name, or from the syntax: subject, object, "from", "than" and so on
     text: str  # as it was written, without the preposition that marks the role
     spans: tuple[Span, ...]
-    subject: bool = False  # it is the predicate's subject, once any passive is undone
+    function: str | None = None  # subject, object or a preposition, once any passive is undone
+
+    @property
+    def subject(self) -> bool:
+        return self.function == "subject"
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +107,10 @@ class FramePair:
 
     def swapped(self) -> "FramePair":
         """The same pair of frames, with the two questions exchanged."""
-        roles = tuple(replace(role, fillers=role.fillers[::-1]) for role in self.roles)
-        return replace(self, targets=self.targets[::-1], roles=roles)
+        roles = tuple(RolePair(role.fillers[::-1], role.state, role.core) for role in self.roles)
+        return FramePair(
+            self.targets[::-1], self.link, self.words, roles, self.relation, self.through
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +123,14 @@ class Contrast(Generic[T]):
     def swapped(self) -> "Contrast[T]":
         """The same contrast, with the two questions exchanged."""
         return Contrast(self.values[::-1], self.state)
+
+
+class WordMatch(NamedTuple):
+    """A content word, and the word most like it in the other question. Words count from 0."""
+
+    word: int
+    other: int | None
+    likeness: float  # 1 for the same word, and 0 if none is like it
 
 
 Words = tuple[str, ...]
@@ -136,6 +151,7 @@ class Alignment:
     unmatched: Contrast[Words]  # content words with no like word in the other question
     matched: tuple[float, float]  # the share of each question's content words that have one
     identical: tuple[float, float]  # the share that have the very same word
+    words: tuple[tuple[WordMatch, ...], tuple[WordMatch, ...]]  # all but the pronouns
 
     @property
     def main(self) -> FramePair | None:
@@ -148,6 +164,7 @@ class Alignment:
             frames=tuple(pair.swapped() for pair in self.frames),
             matched=self.matched[::-1],
             identical=self.identical[::-1],
+            words=self.words[::-1],
             **{name: getattr(self, name).swapped() for name in _CONTRASTS},
         )
 

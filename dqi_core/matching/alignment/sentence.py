@@ -1,19 +1,28 @@
 """One question's words as the alignment needs them: which carry meaning, and how they depend."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 from dqi_core.frames.parse import Parse, Span
 from dqi_core.frames.tokens import tokenize
-from dqi_core.matching.alignment.meaning import Word, is_set_phrase, plain_degree
+from dqi_core.matching.alignment.everyday_words import SWITCHING_VERBS
+from dqi_core.matching.alignment.meaning import PARTICLES, Word, is_set_phrase
+from dqi_core.matching.alignment.repairs import repaired
 from dqi_core.matching.words import NEGATIONS, matching_words
 from dqi_core.parser.reading import read_text
 
 # Any other preposition only marks a role.
 _MEANINGFUL_PREPOSITIONS = {"before", "after", "above", "below", "over", "under", "inside"}
 _MEANINGFUL_PREPOSITIONS |= {"outside", "against", "until", "since", "except", "near", "unless"}
+_MEANINGFUL_PREPOSITIONS |= {"during"}
 _MEANINGFUL_DETERMINERS = {"all", "every", "each", "both"}
 _EMPTY = {"be", "do", "have", "'s", "please", "exactly", "really", "actually", "just", "so"}
 _EMPTY |= {"very", "there", "else", "ever", "also", "hi", "hello", "thank", "thanks", "even"}
+_SOLID_VERBS = {  # such as "login"
+    verb + particle: f"{verb} {particle}"
+    for particle, verbs in SWITCHING_VERBS.items()
+    for verb in verbs
+}
 _PRONOUNS = {
     form: forms[0]
     for forms in map(
@@ -46,29 +55,49 @@ class Sentence:
     def __init__(self, parse: Parse) -> None:
         self.parse = parse
         self.tokens = parse.tokens or tokenize(parse.text)
-        reading = parse.reading or read_text(parse.text)
-        self.words, self.tags = reading.words, list(reading.tags)
+        self._starts = [token.start for token in self.tokens]
+        self._ends = [token.end for token in self.tokens]
+        reading = repaired(parse.reading or read_text(parse.text), parse, self.tokens)
+        self.words, self.tags = reading.words, reading.tags
         self.relations, self.heads = reading.relations, reading.heads
         self.lemmas = [self._lemma(word, lemma) for word, lemma in enumerate(reading.lemmas)]
         self._contracted = "n't" in self.words or "nt" in self.words
-        self._mend_tags()
         self._children: list[list[int]] = [[] for _ in self.words]
+        self.particles: dict[int, int] = {}  # a verb → its particle
         for word, head in enumerate(self.heads):
             if word != head:
                 self._children[head].append(word)
+                if self.relations[word] == "prt" and self.words[word] in PARTICLES | {"into"}:
+                    self.particles.setdefault(head, word)
+        self.negations = [word for word in range(len(self.words)) if self._negates(word)]
         # The tagger can take the letter in "vitamin A" for an article, and matching does not.
-        counted = {word.span for word in matching_words(Parse(parse.text, (), self.tokens))}
-        phrases = self._set_phrases()
+        counted = {word.span.start for word in matching_words(Parse(parse.text, (), self.tokens))}
+        skipped, phrases = {*self.particles.values(), *self.negations}, self._set_phrases()
         self.content = {
-            word: Word(word, self.lemmas[word], phrases.get(word, ""))
-            for word, token in enumerate(self.tokens)
-            if token in counted and self._has_content(word)
+            word: self._content_word(word, phrases.get(word, ""))
+            for word, start in enumerate(self._starts)
+            if start in counted and word not in skipped and self._has_content(word)
         }
+
+    def word_at(self, word: int) -> str:
+        """The word in small letters, or nothing beyond the text's ends."""
+        return self.words[word] if 0 <= word < len(self.words) else ""
+
+    def tag_at(self, word: int) -> str:
+        """Its part of speech, or nothing beyond the text's ends."""
+        return self.tags[word] if 0 <= word < len(self.tags) else ""
 
     def children(self, word: int, *relations: str) -> list[int]:
         """The word's dependents, or those in any of the given relations."""
         found = self._children[word]
         return [c for c in found if self.relations[c] in relations] if relations else found
+
+    def whole(self, word: int) -> list[int]:
+        """The word, and its particle if it has one."""
+        if word not in self.particles:
+            return [word]
+        hyphen = [word + 1] if self.word_at(word + 1) == "-" else []
+        return sorted([word, *hyphen, self.particles[word]])
 
     def subtree(self, word: int) -> list[int]:
         words = [word]
@@ -83,26 +112,23 @@ class Sentence:
             word, steps = self.heads[word], steps + 1
         return steps
 
+    def is_in_a_question(self, word: int) -> bool:
+        """Whether the word's sentence ends with a question mark, or with no mark at all."""
+        marks = (self.words[w] for w in range(word, len(self.words)) if self.tags[w] == ".")
+        return "?" in next(marks, "?")
+
     def within(self, spans: Iterable[Span]) -> list[int]:
         """The words that the spans touch."""
-        return sorted(
-            {
-                word
-                for span in spans
-                for word, token in enumerate(self.tokens)
-                if token.start < span.end and span.start < token.end
-            }
-        )
+        words: set[int] = set()
+        for span in spans:
+            words.update(
+                range(bisect_right(self._ends, span.start), bisect_left(self._starts, span.end))
+            )
+        return sorted(words)
 
     def spans(self, words: Iterable[int]) -> tuple[Span, ...]:
         """One span for each run of words."""
-        spans: list[Span] = []
-        last = -2
-        for word in sorted(words):
-            token = self.tokens[word]
-            spans.append(Span(spans.pop().start, token.end) if word == last + 1 else token)
-            last = word
-        return tuple(spans)
+        return tuple(Span(*offsets) for offsets in self._offsets(words))
 
     def written(self, words: Iterable[int]) -> str:
         """The words as they were typed. Part of a contraction brings the rest: never "ca"."""
@@ -112,17 +138,49 @@ class Sentence:
                 whole.add(word - 1)
             elif self.words[word + 1 : word + 2] in (["n't"], ["nt"]):
                 whole.add(word + 1)
-        return " … ".join(span.of(self.parse.text) for span in self.spans(whole))
+        text = self.parse.text
+        return " … ".join(text[start:end] for start, end in self._offsets(whole))
 
-    def _mend_tags(self) -> None:
-        """Correct what spaCy, which saw few questions in training, most often gets wrong."""
-        for word, written in enumerate(self.words[:-1]):
-            if (
-                self.words[word + 1] == "than"
-                and written.endswith("er")
-                and written == self.lemmas[word] != plain_degree(written)
-            ):
-                self.tags[word], self.lemmas[word] = "JJR", plain_degree(written)
+    def _offsets(self, words: Iterable[int]) -> list[tuple[int, int]]:
+        offsets: list[tuple[int, int]] = []
+        last = -2
+        for word in sorted(words):
+            start = offsets.pop()[0] if word == last + 1 else self._starts[word]
+            offsets.append((start, self._ends[word]))
+            last = word
+        return offsets
+
+    def _negates(self, word: int) -> bool:
+        """The "not" of "or not" negates nothing, and the "fail" of "fail to" does."""
+        if self.lemmas[word] in ("fail", "unable"):
+            return self.word_at(word + 1) == "to"
+        return self.words[word] in NEGATIONS and (self.word_at(word - 1), self.words[word]) != (
+            "or",
+            "not",
+        )
+
+    def _content_word(self, word: int, phrase: str) -> Word:
+        written, lemma = self.words[word], self.lemmas[word]
+        if word in self.particles:
+            particle = self.words[self.particles[word]].replace("into", "in")
+            return Word(word, f"{lemma} {particle}", "", frozenset([lemma + particle]))
+        if written in _SOLID_VERBS:
+            return Word(word, _SOLID_VERBS[written], "", frozenset([written]))
+        spellings = {written, lemma}
+        if self.tags[word].startswith("NN") and len(written) > 3:  # a name keeps its plural
+            spellings.add(written.removesuffix("s"))
+        for step in (-1, 1):
+            other = word + 2 * step if self.word_at(word + step) == "-" else word + step
+            if self.word_at(other) and self._may_join(word, other):
+                first, last = sorted((word, other))
+                spellings.add(self.words[first] + self.lemmas[last])
+        return Word(word, lemma, phrase, frozenset(spellings))
+
+    def _may_join(self, word: int, other: int) -> bool:
+        """Whether two neighbours could also be written as one word."""
+        hyphenated = abs(word - other) == 2
+        both_numbers = self.tags[word] == self.tags[other] == "CD"
+        return not both_numbers and (hyphenated or self.tags[other].startswith(("NN", "CD")))
 
     def _lemma(self, word: int, lemma: str) -> str:
         written, tag = self.words[word], self.tags[word]
@@ -136,6 +194,8 @@ class Sentence:
         lemma, tag = self.lemmas[word], self.tags[word]
         if lemma in _MEANINGFUL_PREPOSITIONS | _MEANINGFUL_DETERMINERS or self.words[word] == "a":
             return True
+        if lemma == "able" and self.word_at(word + 1) == "to":  # it only means "can"
+            return False
         if lemma in _EMPTY or self.words[word] in NEGATIONS or self.relations[word] == "auxpass":
             return False
         return tag not in ("IN", "TO", "DT", "MD", "POS", "CC", "UH", "EX", "WRB")
@@ -147,7 +207,7 @@ class Sentence:
             for start in range(len(self.words) - length + 1):
                 words = range(start, start + length)
                 for forms in (self.words, self.lemmas):
-                    phrase = " ".join(forms[start : start + length])
+                    phrase = " ".join(forms[start : words.stop])
                     if is_set_phrase(phrase) and phrases.keys().isdisjoint(words):
                         phrases |= dict.fromkeys(words, phrase)
         return phrases
