@@ -13,6 +13,7 @@ from dqi_core.drawing.frame_layout import Column, sides
 from dqi_core.drawing.html import render
 from dqi_core.drawing.latex import escaped
 from dqi_core.drawing.palette import MATCH_COLOURS
+from dqi_core.drawing.symbols import marked_name
 from dqi_core.frames.parse import Parse
 from dqi_core.matching.vectors import Match
 from dqi_core.pairs.writing import csv_bytes
@@ -110,7 +111,10 @@ def _width(texts: list[str]) -> float:
 
 
 def _column_texts(column: Column) -> list[str]:
-    return [column.frame.frame, *(_cell_text(c.target, c.role) for c in column.cells.values())]
+    return [
+        marked_name(column.frame),
+        *(_cell_text(c.target, c.role) for c in column.cells.values()),
+    ]
 
 
 def _cell_text(target: str, role: str) -> str:
@@ -133,7 +137,11 @@ def _page_wide(words: list[str], columns: list[Column]) -> list[list[Column]]:
 
 def _frames_tabular(words: list[str], columns: list[Column]) -> str:
     """Ruled, since only the rules show how far an element reaches."""
-    lines = [r"\hline", _latex_row(["", *(escaped(c.frame.frame) for c in columns)]), r"\hline"]
+    lines = [
+        r"\hline",
+        _latex_row(["", *(escaped(marked_name(c.frame)) for c in columns)]),
+        r"\hline",
+    ]
     texts = list(map(_latex_cells, columns))
     for row, word in enumerate(words):
         cells = [escaped(word), *(column.get(row, "") for column in texts)]

@@ -9,6 +9,7 @@ from dqi_core.comparison.compare import Comparison, model_titles, scores_of
 from dqi_core.drawing.frame_layout import coloured_pairs, is_folded
 from dqi_core.drawing.html import render
 from dqi_core.drawing.palette import LABEL_COLOURS, MATCH_COLOURS
+from dqi_core.drawing.symbols import marked_name
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Parse
 from dqi_core.matching.alignment.pairing import align
@@ -39,15 +40,19 @@ def role_table(first: Parse, second: Parse, *, brief: bool = True) -> str:
     brief: Leave out the frames of prepositions.
     """
     groups = [
-        (_names(pair), _relation(pair), colour, _rows(pair))
+        (_names(pair, first, second), _relation(pair), colour, _rows(pair))
         for pair, _, colour in coloured_pairs(first, second)
         if not (brief and is_folded(pair))
     ]
     return render("aligned", groups=groups, others=_other_rows(align(first, second)))
 
 
-def _names(pair: FramePair) -> list[str]:
-    frames = (target.frame or "No frame" for target in pair.targets if target)
+def _names(pair: FramePair, *parses: Parse) -> list[str]:
+    frames = (
+        "No frame" if target.index is None else marked_name(parse.frames[target.index])
+        for target, parse in zip(pair.targets, parses, strict=True)
+        if target
+    )
     return list(dict.fromkeys(frames))
 
 

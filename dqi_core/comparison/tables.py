@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from dqi_core.comparison.compare import Comparison, scores_of
-from dqi_core.drawing.symbols import frame_title
+from dqi_core.drawing.symbols import frame_title, origin_mark
 from dqi_core.frames.parse import Parse
 from dqi_core.matching.vectors import (
     NO_FRAME,
@@ -77,10 +77,11 @@ def verdict(comparison: Comparison) -> str:
 
 
 def frames(parse: Parse) -> pd.DataFrame:
-    """A table of a parse's frames, with their targets, elements, confidence and runners-up."""
+    """A row for each of a parse's frames. Its origin is blank if it is FrameNet's, or a name."""
     rows = [
         (
             frame.frame,
+            origin_mark(frame),
             frame.target_text(parse.text),
             "; ".join(f"{e.name}: {e.of(parse.text)}" for e in frame.elements),
             "" if frame.confidence is None else f"{frame.confidence:.0%}",
@@ -88,7 +89,8 @@ def frames(parse: Parse) -> pd.DataFrame:
         )
         for frame in parse.frames
     ]
-    return pd.DataFrame(rows, columns=["frame", "target", "elements", "confidence", "runners-up"])
+    columns = ["frame", "origin", "target", "elements", "confidence", "runners-up"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def influences(comparison: Comparison, most: int = 8) -> pd.DataFrame:

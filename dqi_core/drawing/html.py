@@ -9,7 +9,13 @@ import jinja2
 from dqi_core.drawing import frame_layout
 from dqi_core.drawing.frame_layout import cut_at, is_target, role_at
 from dqi_core.drawing.palette import FRAME_COLOURS, SLOT_COLOURS, STATE_MARKS, STATE_NAMES
-from dqi_core.drawing.symbols import frame_title, meaning, plain_probability
+from dqi_core.drawing.symbols import (
+    frame_title,
+    marked_name,
+    meaning,
+    origin_mark,
+    plain_probability,
+)
 from dqi_core.frames.definitions import definition
 from dqi_core.frames.parse import Frame, Parse
 from dqi_core.matching.alignment.result import State
@@ -28,6 +34,8 @@ _TEMPLATES.globals |= {
     "meaning": meaning,
     "definition": definition,
     "frame_title": frame_title,
+    "marked_name": marked_name,
+    "origin_mark": origin_mark,
     "probability": plain_probability,
     "State": State,
 }

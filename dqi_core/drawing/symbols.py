@@ -1,6 +1,7 @@
 """The glossary, and plain forms of entity names and probabilities."""
 
 from dqi_core.base.wording import probability
+from dqi_core.frames.parse import Frame
 
 _TERMS = {
     "frame": "A kind of situation, such as buying or moving, as FrameNet lists it",
@@ -49,6 +50,17 @@ def meaning(term: str) -> str:
 def frame_title(frame: str) -> str:
     """A frame's name as it is shown: FrameNet's own, or plain words for an entity's code."""
     return _ENTITIES.get(frame, frame)
+
+
+def origin_mark(frame: Frame) -> str:
+    """A few words for a frame that FrameNet does not list for its word, and otherwise none."""
+    return {"workbench": "our own unit", "guess": "a guess"}.get(frame.origin, "")
+
+
+def marked_name(frame: Frame) -> str:
+    """A frame's name, with its `origin_mark` in brackets if it has one."""
+    mark = origin_mark(frame)
+    return f"{frame.frame} ({mark})" if mark else frame.frame
 
 
 def plain_probability(p: float) -> str:

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from html import unescape
 
 from hypothesis import given
@@ -15,6 +16,15 @@ def test_an_element_is_one_merged_cell():
     assert re.findall(r'rowspan="(\d+)"[^>]*>\s*(\w*)', page) == [
         ("3", ""), ("1", "travel"), ("3", "Source"), ("2", "Goal"), ("1", ""),
     ]  # fmt: skip
+
+
+def test_a_frame_that_is_not_framenets_is_marked():
+    plain, long = journey("Bern", "Oslo"), parse_of("word " * 40)
+    assert "<i>" not in html.frame_tables(plain)
+    for origin, mark in {"guess": "a guess", "workbench": "our own unit"}.items():
+        parse = replace(plain, frames=(replace(plain.frames[0], origin=origin),))
+        assert f"<i>{mark}</i>" in html.frame_tables(parse)
+        assert f"<i>({mark})</i>" in html.frame_tables(parse, long, brief=True)
 
 
 def test_a_question_and_an_imported_name_stay_text():
