@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dqi_core.drawing.palette import FRAME_COLOURS, NEUTRAL
 from dqi_core.frames.parse import Element, Frame, Parse, Span
 from dqi_core.matching.alignment.pairing import align
-from dqi_core.matching.alignment.result import FramePair, Link, State
+from dqi_core.matching.alignment.result import Filler, FramePair, Link, State
 
 NO_FRAME = "no frame"  # heads a verb that FrameNet lacks, whose roles come from the syntax
 _MOST_ROWS, _MOST_COLUMNS = 15, 7  # of a table that fits a laptop's window beside another
@@ -142,8 +142,10 @@ def is_target(frame: Frame, span: Span) -> bool:
 
 def _state(pair: FramePair) -> State:
     """The worst of how its targets and its roles compare."""
-    # A role that only the syntax gives, such as "from", has no cell under a FrameNet frame.
-    drawn = [r for r in pair.roles if pair.link is not Link.SAME_FRAME or not r.name.islower()]
+    # A role that only the syntax gives, such as "from", has no cell under a FrameNet frame. But
+    # the syntax gives all the roles of an unsure frame.
+    by_frame = pair.link is Link.SAME_FRAME and all(t and t.sure for t in pair.targets)
+    drawn = [role for role in pair.roles if not (by_frame and role.name.islower())]
     roles = {role.state for role in drawn if role.core or all(role.fillers)}
     if pair.crossed:
         return State.CROSSED
@@ -209,7 +211,8 @@ def _column(found: _Pairing, side: int, parse: Parse) -> Column:
     assert frame
     pair = found.pair
     roles = pair.roles if pair and not pair.minor and found.state is not State.ONE_SIDE else ()
-    differing = frozenset(f.role for r in roles if r.state in _TELLING and (f := r.fillers[side]))
+    fillers = [f for role in roles if role.state in _TELLING and (f := role.fillers[side])]
+    differing = frozenset(name for filler in fillers for name in _element_names(frame, filler))
     cells, row = {}, 0
     for (role, on_target), run in groupby(parse.tokens, partial(_content, frame)):
         tokens = list(run)
@@ -217,6 +220,13 @@ def _column(found: _Pairing, side: int, parse: Parse) -> Column:
         cells[row] = Cell(len(tokens), role, words if on_target else "", role in differing)
         row += len(tokens)
     return Column(frame, found.state, found.colour, differing, cells)
+
+
+def _element_names(frame: Frame, filler: Filler) -> list[str]:
+    """The filler's role or, if it was compared by the syntax, the frame's roles for its words."""
+    if any(element.name == filler.role for element in frame.elements):
+        return [filler.role]
+    return [element.name for element in frame.elements if element.overlaps(filler.spans[0])]
 
 
 def _content(frame: Frame, token: Span) -> tuple[str, bool]:

@@ -27,6 +27,13 @@ def test_a_frame_that_is_not_framenets_is_marked():
         assert f"<i>({mark})</i>" in html.frame_tables(parse, long, brief=True)
 
 
+def test_a_guessed_frame_still_shows_which_role_differs():
+    first = journey("Bern", "Oslo")
+    first = replace(first, frames=(replace(first.frames[0], origin="guess"),))
+    [column] = frame_layout.sides(first, journey("Rome", "Oslo"))[0].columns
+    assert (column.state, column.differing) == ("different", {"Source"})
+
+
 def test_a_question_and_an_imported_name_stay_text():
     parse = parse_of('x <img src=y> "z', ("<script>", "<img", {'"><b>': "src=y>"}))
     for page in (

@@ -18,9 +18,9 @@ PAIRS = [
     ("Where can I buy cheap stamps?", "Who sells stamps cheaply?"),
     ("Why do cats purr?", "What makes a cat purr?"),
 ]
-PARSES = {1: "0d89ea32f5e6d0a3"}
+PARSES = {2: "0d89ea32f5e6d0a3"}
 SCORES = {
-    1: [
+    2: [
         [1.0, 0.78, 0.0],
         [0.2, 0.0, 0.01],
         [0.22, 0.27, 0.98],
