@@ -46,7 +46,7 @@ class LexicalUnit(BaseModel, frozen=True):
             raise DqiError(f"{frame!r} is no frame of FrameNet 1.7. Choose one from the list.")
         words = folded_words(found[1])
         head = 0 if found[2] == "v" else len(words) - 1
-        forms = (_inflections(w, found[2]) if n == head else (w,) for n, w in enumerate(words))
+        forms = (inflections(w, found[2]) if n == head else (w,) for n, w in enumerate(words))
         return cls(name=name, frame=frame, forms=tuple(forms), stopped=stopped)
 
     @property
@@ -91,7 +91,7 @@ def unit_name(reading: Reading, words: Collection[int], suffix: str = "") -> str
     words = sorted(words)
     suffix = suffix or suffix_of(reading.tags[min(words, key=lambda w: len(reading.ancestry(w)))])
     head, written = words[0 if suffix == "v" else -1], {w: reading.words[w] for w in words}
-    if written[head] in _inflections(reading.lemmas[head], suffix):
+    if written[head] in inflections(reading.lemmas[head], suffix):
         written[head] = reading.lemmas[head]
     return f"{' '.join(written.values())}.{suffix or 'n'}"
 
@@ -118,7 +118,8 @@ def _finder(forms: tuple[str, ...]) -> WholeWords:
 
 
 @lru_cache(maxsize=1_000)
-def _inflections(lemma: str, suffix: str) -> tuple[str, ...]:
+def inflections(lemma: str, suffix: str) -> tuple[str, ...]:
+    """The lemma and its inflected forms. `suffix` is a lexical unit's part of speech."""
     from lemminflect import getAllInflections, getAllInflectionsOOV
 
     if not (kind := _INFLECTED_AS.get(suffix)):

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+# Who says that a word evokes a frame: FrameNet, the workbench's own units, or the parser's guess.
+Origin = Literal["framenet", "workbench", "guess"]
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Span:
@@ -47,8 +50,7 @@ class Frame:
     lexical_unit: str | None = None
     confidence: float | None = None
     runners_up: tuple[RunnerUp, ...] = ()
-    # Who says that the word evokes the frame: FrameNet, the workbench's own units, or a guess.
-    origin: Literal["framenet", "workbench", "guess"] = "framenet"
+    origin: Origin = "framenet"
 
     def target_text(self, text: str) -> str:
         """The words that evoke the frame, with “…” between separate pieces."""

@@ -15,9 +15,12 @@ class ParserSettings(BaseModel, frozen=True, extra="forbid"):
     encoder: str = (
         "sentence-transformers/all-MiniLM-L6-v2"  # any uncased BERT: a folder, or on the Hub
     )
+    start: str = ""  # a trained parser's folder, to go on from it with the everyday stage alone
     frozen_layers: int = Field(1, ge=0)
     exemplar_share: float = Field(1.0, ge=0)  # passes over the exemplars; rare words go first
     full_text_epochs: PositiveInt = 6
+    everyday: str = ""  # a folder of everyday questions, in place of the bundled ones
+    everyday_epochs: int = Field(6, ge=0)
     encoder_rate: PositiveFloat = 2e-4
     head_rate: PositiveFloat = 1.2e-3
     batch_pieces: PositiveInt = 500
@@ -25,11 +28,15 @@ class ParserSettings(BaseModel, frozen=True, extra="forbid"):
 
 
 class Thresholds(BaseModel, frozen=True):
-    """Chosen on dev."""
+    """What turns the network's scores into frames. The defaults leave its scores as they are."""
 
     target: float = 0.5
     verb: float = 0.5  # for a target that starts with a verb
     element: float = 0.35
+    sense: float = 0.0  # a verb whose likeliest frame has less confidence gets none
+    guess: float | None = None  # the same, for a frame that has no unit for the verb
+    unlisted: float = 0.0  # the weight of such frames, against 1 for those that have a unit
+    temperature: float = 1.0  # softens the frames' probabilities, which training makes too sure
 
 
 class ParserCard(BaseModel, frozen=True):

@@ -3,9 +3,16 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from dqi_core.frames.lexicon import Lexicon
 from dqi_core.frames.parse import Element, Frame, Reading, Span
+
+NO_FRAME = "-"  # stands for the frame of a sense that FrameNet lacks
+
+# The full text has all its targets annotated, an exemplar has one, and an everyday question has
+# its verbs and the nouns that mislead.
+Source = Literal["full text", "exemplar", "everyday"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +24,12 @@ class Annotation:
     lexical_unit: str
     elements: tuple[Element, ...]  # offsets count words
 
+    @property
+    def is_verb(self) -> bool:
+        return self.lexical_unit.endswith(".v")
+
     def extent(self) -> Span:
+        """The words from the first to the last that the target or an element covers."""
         spans = [Span(self.target[0], self.target[-1] + 1), *self.elements]
         return Span(min(span.start for span in spans), max(span.end for span in spans))
 
@@ -28,7 +40,10 @@ class Example:
 
     reading: Reading
     annotations: tuple[Annotation, ...]
-    complete: bool  # all its targets are annotated, as in the full text; an exemplar has one
+    source: Source
+    # For an everyday question: how likely each candidate was as a target before the parser
+    # learnt from such questions. Training holds the words that nobody annotated to it.
+    earlier: tuple[tuple[tuple[int, ...], float], ...] = ()
 
     def part(self, start: int, end: int) -> "Example":
         """The words from `start` to `end`, and the annotations that lie wholly within them."""
@@ -43,7 +58,7 @@ class Example:
             for annotation in self.annotations
             if start <= annotation.extent().start and annotation.extent().end <= end
         )
-        return Example(self.reading.part(start, end), annotations, self.complete)
+        return Example(self.reading.part(start, end), annotations, self.source)
 
     def cropped(self, rng: random.Random) -> "Example":
         """The annotated words and a few around them, which takes a third off the training time."""
@@ -54,23 +69,27 @@ class Example:
 
 
 def words_in(spans: Sequence[Span], tokens: Sequence[Span]) -> tuple[int, ...]:
+    """The positions of the tokens that any of the spans touches."""
     return tuple(word for word, token in enumerate(tokens) if any(map(token.overlaps, spans)))
 
 
 def annotations_of(
     frames: Sequence[Frame], tokens: Sequence[Span], lexicon: Lexicon
 ) -> tuple[Annotation, ...]:
-    """Leaves out what cannot be learnt: names that the lexicon lacks, and overlapping elements."""
+    """The frames with positions in words.
+
+    It leaves out what cannot be learnt: overlapping elements, and names that the lexicon lacks,
+    unless the lexical unit is the workbench's own.
+    """
     annotations = []
     for frame in frames:
         entry, target = lexicon.frames.get(frame.frame), words_in(frame.target, tokens)
-        if not (
-            entry and target and frame.lexical_unit and frame.lexical_unit in entry.lexical_units
-        ):
+        listed = entry is not None and frame.lexical_unit in entry.lexical_units
+        if not (target and frame.lexical_unit and (listed or frame.origin == "workbench")):
             continue
         elements: list[Element] = []
         for element in frame.elements:
-            if element.name in entry.elements and (words := words_in([element], tokens)):
+            if entry and element.name in entry.elements and (words := words_in([element], tokens)):
                 found = Element(words[0], words[-1] + 1, element.name)
                 if not any(map(found.overlaps, elements)):
                     elements.append(found)

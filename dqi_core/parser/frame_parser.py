@@ -106,6 +106,7 @@ def _frame(found: PredictedFrame) -> Frame:
         lexical_unit=found.lexical_unit,
         confidence=found.confidence,
         runners_up=found.runners_up,
+        origin=found.origin,
     )
 
 

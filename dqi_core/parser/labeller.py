@@ -1,26 +1,29 @@
 """The trained network at work on readings: which words are targets, of what frames and elements."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from dqi_core.frames.lexical_units import unit_name
 from dqi_core.frames.lexicon import Lexicon
-from dqi_core.frames.parse import Element, Reading, RunnerUp
+from dqi_core.frames.parse import Element, Origin, Reading, RunnerUp
 from dqi_core.nn.runtime import Runner
 from dqi_core.nn.tensors import load_weights, save_weights
 from dqi_core.parser.card import ParserCard
-from dqi_core.parser.examples import Annotation
+from dqi_core.parser.examples import NO_FRAME, Annotation
 from dqi_core.parser.features import Featurizer, Sentences
 from dqi_core.parser.inventory import Candidate, Inventory, Labels
-from dqi_core.parser.network import FrameNetwork, Targets
-from dqi_core.parser.spans import Guess
+from dqi_core.parser.network import FrameNetwork, FrameScores, Targets
+from dqi_core.parser.spans import SpanGuess
 
 _BATCH_PIECES = 1000
 _USUAL_PIECES = 16  # in a question
@@ -34,6 +37,7 @@ class PredictedFrame(Annotation):
 
     confidence: float  # in the frame, given that the words are a target
     runners_up: tuple[RunnerUp, ...]
+    origin: Origin
 
 
 @dataclass(frozen=True)
@@ -72,34 +76,71 @@ class Labeller:
         labeller._runner = Runner(labeller.network.encoder)
         return labeller
 
+    def grown(self, inventory: Inventory) -> Self:
+        """A copy to train further, whose inventory has more lexical units than this one's."""
+        larger = type(self)(self.card, Featurizer(inventory, self.featurizer.tokenizer))
+        larger.network.start_from(self.network)
+        return larger
+
     @torch.inference_mode()
     def label(self, requests: Sequence[Request]) -> list[list[PredictedFrame]]:
-        self.network.eval()
+        """The frames of each request's sentence, which must fit the encoder."""
         found: list[list[PredictedFrame]] = [[] for _ in requests]
-        sizes = {n: self.featurizer.size(r.reading) for n, r in enumerate(requests) if r.candidates}
-        # Each target reads the whole sentence, so a long one takes memory by its length squared.
-        sizes = {n: size * max(size, _USUAL_PIECES) // _USUAL_PIECES for n, size in sizes.items()}
-        for batch in batches_by_size(sizes, _BATCH_PIECES):
+        for batch in self._batches(requests):
             for row, annotation in self._label_batch([requests[number] for number in batch]):
                 found[batch[row]].append(annotation)
         return found
 
-    def _label_batch(self, requests: Sequence[Request]) -> Iterator[tuple[int, PredictedFrame]]:
-        readings, running_text = [request.reading for request in requests], [True] * len(requests)
+    @torch.inference_mode()
+    def target_probabilities(
+        self, requests: Sequence[Request]
+    ) -> list[dict[tuple[int, ...], float]]:
+        """For each request, how likely the words of each lexical unit in it are to be a target."""
+        found: list[dict[tuple[int, ...], float]] = [{} for _ in requests]
+        for batch in self._batches(requests):
+            _, _, candidates, scores = self._score([requests[number] for number in batch])
+            for (row, candidate), logit in zip(candidates, scores.is_target, strict=True):
+                if candidate.units:
+                    found[batch[row]][candidate.words] = float(logit.sigmoid())
+        return found
+
+    def _batches(self, requests: Sequence[Request]) -> list[list[int]]:
+        sizes = {n: self.featurizer.size(r.reading) for n, r in enumerate(requests) if r.candidates}
+        # Each target reads the whole sentence, so a long one takes memory by its length squared.
+        sizes = {n: size * max(size, _USUAL_PIECES) // _USUAL_PIECES for n, size in sizes.items()}
+        return batches_by_size(sizes, _BATCH_PIECES)
+
+    def _score(
+        self, requests: Sequence[Request]
+    ) -> tuple[Sentences, Tensor, list[tuple[int, Candidate]], FrameScores]:
+        """The batch, its words' states, each candidate with its row, and the candidates' scores."""
+        if self.network.training:
+            self.network.eval()
+        readings = [request.reading for request in requests]
         sentences = self.featurizer.sentences(readings)
         states = self.network.encode(sentences, self._encoded(readings))
         candidates = [(row, c) for row, request in enumerate(requests) for c in request.candidates]
-        scores = self.network.score_frames(states, sentences, Targets.of(candidates, running_text))
+        targets = Targets.of(candidates, [True] * len(requests))
+        return sentences, states, candidates, self.network.score_frames(states, sentences, targets)
 
+    def _label_batch(self, requests: Sequence[Request]) -> Iterator[tuple[int, PredictedFrame]]:
+        sentences, states, candidates, scores = self._score(requests)
         chosen = self._choose(requests, candidates, scores.is_target.sigmoid().tolist())
-        if not chosen:
+        temperature = self.card.thresholds.temperature
+        of_units = (scores.units[chosen] / temperature).softmax(1).tolist()
+        of_frames = (scores.all_frames[chosen] / temperature).softmax(1).numpy()
+        targets, senses = [], []
+        for number, units, frames in zip(chosen, of_units, of_frames, strict=True):
+            row, candidate = candidates[number]
+            if sense := self._sense(requests[row], candidate, units, frames):
+                targets.append((row, candidate))
+                senses.append(sense)
+        if not targets:
             return
-        unit_probabilities = scores.units.exp().tolist()
-        senses = [self._sense(candidates[n][1], unit_probabilities[n]) for n in chosen]
-        targets = [candidates[number] for number in chosen]
+        readings = [request.reading for request in requests]
         inputs = self.element_inputs(readings, sentences, targets, [s.frame for s in senses])
         spans = self.network.score_elements(
-            states, sentences, Targets.of(targets, running_text), *inputs
+            states, sentences, Targets.of(targets, [True] * len(requests)), *inputs
         )
         for (row, _), sense, guesses in zip(targets, senses, spans.guesses(), strict=True):
             yield row, replace(sense, elements=self._elements(sense.frame, guesses))
@@ -136,7 +177,8 @@ class Labeller:
         thresholds, chosen, taken = self.card.thresholds, [], set[tuple[int, int]]()
 
         def precedence(number: int) -> tuple[bool, int]:
-            return probabilities[number] < thresholds.target, -len(candidates[number][1].words)
+            words, units = candidates[number][1].words, candidates[number][1].units
+            return not units or probabilities[number] < thresholds.target, -len(words)
 
         for number in sorted(range(len(candidates)), key=precedence):
             row, candidate = candidates[number]
@@ -144,30 +186,77 @@ class Labeller:
             reading = requests[row].reading
             verb = reading.is_full_verb(candidate.words[0])
             enough = probabilities[number] >= (thresholds.verb if verb else thresholds.target)
-            # The full text leaves many phrasal verbs unannotated, so the network doubts "give up".
-            enough |= verb and candidate.words[-1] in reading.children(candidate.words[0], "prt")
+            if not candidate.units:
+                enough = thresholds.guess is not None
             if requests[row].given or (enough and not words & taken):
                 chosen.append(number)
                 taken |= words
         return sorted(chosen)
 
-    def _sense(self, candidate: Candidate, probabilities: Sequence[float]) -> PredictedFrame:
+    def _sense(
+        self,
+        request: Request,
+        candidate: Candidate,
+        of_units: Sequence[float],
+        of_frames: NDArray[np.float32],
+    ) -> PredictedFrame | None:
+        """The target's frame without its elements, or None if no frame is likely enough.
+
+        `of_units` has the probabilities of the candidate's units, and `of_frames` those that the
+        network gives to all frames when it is not told the units.
+        """
+        inventory, thresholds = self.inventory, self.card.thresholds
         by_frame: dict[str, float] = defaultdict(float)
-        best_unit: dict[str, str] = {}
-        for probability, number in sorted(zip(probabilities, candidate.units, strict=False)):
-            frame, best_unit[frame] = self.inventory.units[number]
+        best_unit: dict[str, int] = {}
+        for probability, unit in sorted(zip(of_units, candidate.units, strict=False)):
+            frame = inventory.units[unit][0]
             by_frame[frame] += probability
-        best, *others = sorted(by_frame, key=lambda frame: -by_frame[frame])
-        runners_up = tuple(
+            best_unit[frame] = unit
+        if request.given:
+            by_frame.pop(NO_FRAME, None)
+        is_verb = not request.given and request.reading.is_full_verb(candidate.words[0])
+        if is_verb and thresholds.guess is not None:
+            by_frame = self._with_unlisted(by_frame, of_frames)
+
+        best, *others = sorted(by_frame, key=lambda frame: -by_frame[frame]) or [NO_FRAME]
+        if best == NO_FRAME:
+            return None
+        origin: Origin
+        if best in best_unit:
+            name = inventory.units[best_unit[best]][1]
+            origin = "workbench" if inventory.is_own(best_unit[best]) else "framenet"
+            least = thresholds.sense if is_verb else 0.0
+        else:
+            name = unit_name(request.reading, candidate.words, "v")
+            origin, least = "guess", thresholds.guess or 0.0
+        if by_frame[best] < least:
+            return None
+        runners_up = [
             RunnerUp(frame, round(by_frame[frame], 2))
-            for frame in others[:_RUNNERS_UP]
-            if by_frame[frame] > _LEAST_RUNNER_UP
-        )
+            for frame in others
+            if frame != NO_FRAME and by_frame[frame] > _LEAST_RUNNER_UP
+        ]
+        confidence = round(by_frame[best], 2)
         return PredictedFrame(
-            candidate.words, best, best_unit[best], (), round(by_frame[best], 2), runners_up
+            candidate.words, best, name, (), confidence, tuple(runners_up[:_RUNNERS_UP]), origin
         )
 
-    def _elements(self, frame: str, guesses: Sequence[Guess]) -> tuple[Element, ...]:
+    def _with_unlisted(
+        self, listed: Mapping[str, float], of_frames: NDArray[np.float32]
+    ) -> dict[str, float]:
+        """Share a verb's probability with the likeliest frame that has no unit for it.
+
+        The less the verb's context looks like any of its listed frames, the less they keep.
+        """
+        numbers = [self.inventory.frames[frame] for frame in listed]
+        unlisted = of_frames * (self.card.thresholds.unlisted if listed else 1.0)
+        unlisted[numbers] = 0
+        kept = float(of_frames[numbers].sum())
+        total, best = kept + float(unlisted.sum()), int(unlisted.argmax())
+        shared = {frame: probability * kept / total for frame, probability in listed.items()}
+        return {self.inventory.frame_names[best]: float(unlisted[best]) / total, **shared}
+
+    def _elements(self, frame: str, guesses: Sequence[SpanGuess]) -> tuple[Element, ...]:
         names = self.inventory.lexicon.frames[frame].elements
         elements: list[Element] = []
         for guess in guesses:

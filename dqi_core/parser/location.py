@@ -16,10 +16,14 @@ _FILES = ("weights.safetensors", "labels.json", "tokenizer.json", "lexicon.json.
 def parser_folder() -> Path:
     """The bundled parser, unless DQI_PARSER names a folder that `dqi train-parser` wrote."""
     folder = Path(os.environ.get("DQI_PARSER") or assets() / "parser")
+    return checked_folder(folder, "Unset DQI_PARSER, or point it at")
+
+
+def checked_folder(folder: Path, cure: str) -> Path:
+    """The folder, if it holds a parser. `cure` begins the advice that is given if it does not."""
     if not all((folder / name).is_file() for name in (*_FILES, "card.json")):
         raise DqiError(
-            f"There is no parser in {folder}. Point DQI_PARSER at a folder that "
-            "`dqi train-parser` wrote, or unset it."
+            f"There is no parser in {folder}. {cure} a folder that `dqi train-parser` wrote."
         )
     return folder
 

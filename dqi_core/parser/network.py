@@ -24,17 +24,19 @@ class Targets(NamedTuple):
     words: Tensor  # (targets, 2): the first and the last
     shape: Tensor  # (targets,)
     units: Tensor  # (targets, units), padded with -1
-    complete: Tensor  # (targets,): 1 in running text, 0 in an exemplar
+    running: Tensor  # (targets,): 1 in running text, 0 in an exemplar
 
     @classmethod
-    def of(cls, found: Sequence[tuple[int, Candidate]], complete: Sequence[bool]) -> "Targets":
+    def of(cls, found: Sequence[tuple[int, Candidate]], running: Sequence[bool]) -> "Targets":
+        """From each candidate with its sentence's row, and whether each row is running text."""
         sentence = torch.tensor([row for row, _ in found])
+        most = max(1, *(len(c.units) for _, c in found))
         return cls(
             sentence,
             torch.tensor([(c.words[0], c.words[-1]) for _, c in found]),
             torch.tensor([c.shape for _, c in found]),
-            pad_sequence([torch.tensor(c.units) for _, c in found], True, -1),
-            torch.tensor(complete).long()[sentence],
+            torch.tensor([c.units + (-1,) * (most - len(c.units)) for _, c in found]),
+            torch.tensor(running).long()[sentence],
         )
 
 
@@ -43,7 +45,7 @@ class FrameScores(NamedTuple):
 
     is_target: Tensor  # (targets,) logits
     units: Tensor  # (targets, units) log-probabilities
-    all_frames: Tensor  # (targets, frames) logits, which only training uses
+    all_frames: Tensor  # (targets, frames) logits, whatever units the words have
 
 
 class FrameNetwork(nn.Module):
@@ -58,6 +60,7 @@ class FrameNetwork(nn.Module):
 
         self.unit_frame = torch.tensor([frames[frame] for frame, _ in units])
         self.unit_pos = _classes(unit.rpartition(".")[2] for _, unit in units)
+        self.unit_is_verb = torch.tensor([inventory.is_verb(n) for n in range(len(units))])
         self.role_name = _classes(name for _, name in roles)
         self.role_ancestor = _classes(inventory.ancestor(*role) for role in roles)
         self.frame_roles = pad_sequence(
@@ -101,6 +104,12 @@ class FrameNetwork(nn.Module):
         )
         self.span_shape = _table(SHAPES_OF_SPAN, 1, spread=0)
 
+    def start_from(self, smaller: "FrameNetwork") -> None:
+        """Take the weights of a network with fewer frames or units. The new rows start at zero."""
+        own = self.state_dict()
+        for name, weights in smaller.state_dict().items():
+            own[name].zero_()[tuple(map(slice, weights.shape))] = weights
+
     def set_dropout(self, rate: float) -> None:
         self.dropout.p = 2 * rate
         self.encoder.set_dropout(rate)
@@ -121,7 +130,7 @@ class FrameNetwork(nn.Module):
         fit = self.tag_fits_unit(tags).gather(1, self.unit_pos[units])
         anywhere, in_running_text = self.unit_prior(units).unbind(-1)
         logits = all_frames.gather(1, frames) + fit + anywhere
-        logits = logits + in_running_text * targets.complete[:, None]
+        logits = logits + in_running_text * targets.running[:, None]
         unit_scores = logits.masked_fill(targets.units < 0, -1e4).log_softmax(1)
 
         # Whether the words are a target depends on the sense that they seem to have.
@@ -130,10 +139,10 @@ class FrameNetwork(nn.Module):
         evidence = torch.stack([plausibility, (likely * fit.detach()).sum(1)], dim=1)
         hidden = (
             self.target_input(torch.cat([trigger, evidence], dim=1))
-            + self.target_shape(targets.shape * 2 + targets.complete)
+            + self.target_shape(targets.shape * 2 + targets.running)
             + (likely[:, :, None] * self.target_frame(frames)).sum(1)
         )
-        prior = (likely * self.target_prior(units)[:, :, 0]).sum(1) * targets.complete
+        prior = (likely * self.target_prior(units)[:, :, 0]).sum(1) * targets.running
         is_target = self.target_output(functional.gelu(hidden))[:, 0] + prior
         return FrameScores(is_target, unit_scores, all_frames)
 
@@ -143,7 +152,7 @@ class FrameNetwork(nn.Module):
         about_target = (
             self.trigger_input(_trigger(states, targets))
             + self.frame_input(frames)
-            + self.text_kind(targets.complete)
+            + self.text_kind(targets.running)
         )
         words = self.word_input(states).index_select(0, targets.sentence) + about_target[:, None]
         for table, link in zip(self.links, links.unbind(-1), strict=True):

@@ -75,7 +75,7 @@ def _clause(example: Example, spellings: Sequence[str]) -> _Clause | None:
     verbs = [word for word in ancestry if reading.children(word, "nsubj", "nsubjpass")]
     if not verbs or "?" in reading.words:
         return None
-    verb = verbs[-1] if example.complete else verbs[0]
+    verb = verbs[-1] if example.source == "full text" else verbs[0]
     subject = reading.subtree(reading.children(verb, "nsubj", "nsubjpass")[0])
     if subject[-1] > verb or reading.tags[subject[0]].startswith("W") or len(subject) > 8:
         return None
@@ -168,7 +168,7 @@ def _how_to(clause: _Clause, rng: random.Random) -> list[_Word] | None:
         return [how, _Word("to"), *clause.predicate]
     asker = _Word("I", [place for word in clause.subject for place in word.stands_for], asks=True)
     # "can" would be a target that nobody annotated.
-    auxiliary = "do" if clause.example.complete else rng.choice(["do", "can"])
+    auxiliary = "do" if clause.example.source == "full text" else rng.choice(["do", "can"])
     return [how, _Word(auxiliary), asker, *clause.predicate]
 
 

@@ -56,7 +56,11 @@ def score(labeller: Labeller, gold: GoldSet) -> dict[str, float]:
 def from_raw_text(labeller: Labeller, gold: GoldSet) -> dict[str, float]:
     """The F1 scores when the parser is given only the text."""
     requests = [Request(r, labeller.inventory.candidates(r)) for r in gold.readings]
-    sides = (gold.annotations, label_whole(labeller, requests))
+    # FrameNet's annotators could not have marked a lexical unit that FrameNet lacks.
+    found = [
+        [f for f in frames if f.origin == "framenet"] for frames in label_whole(labeller, requests)
+    ]
+    sides = (gold.annotations, found)
     return {
         "target_f1": f1(*map(_targets, sides)),
         "target_word_f1": f1(*map(_target_words, sides)),

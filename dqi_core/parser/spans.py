@@ -9,7 +9,7 @@ from torch.nn import functional
 _SHORTLIST = 12
 
 
-class Guess(NamedTuple):
+class SpanGuess(NamedTuple):
     """A possible element: its probability, its first and last words, and its role's number."""
 
     probability: float
@@ -34,7 +34,7 @@ class SpanScores(NamedTuple):
             paths[:, 0, -1].log().sum() - (score + self.spans[target, first, last]).sum()
         ).float()
 
-    def guesses(self) -> list[list[Guess]]:
+    def guesses(self) -> list[list[SpanGuess]]:
         """Each target's likeliest elements, best first, with their marginal probabilities."""
         weights, paths = self._paths()
         marginals = paths[:, 0, :-1, None] * weights * paths[:, None, 1:, -1] / paths[:, :1, -1:]
@@ -46,7 +46,7 @@ class SpanScores(NamedTuple):
         role_probability, role = roles.softmax(-1).max(-1)
         columns = (span_probability * role_probability, first, last, role)
         return [
-            sorted(map(Guess, *target), reverse=True)
+            sorted(map(SpanGuess, *target), reverse=True)
             for target in zip(*(column.tolist() for column in columns), strict=True)
         ]
 

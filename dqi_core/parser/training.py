@@ -1,14 +1,14 @@
-"""Training the parser: what it sees in what order, its loss, and the choice of its thresholds."""
+"""Training the parser: what it sees in what order, and the choice of its thresholds."""
 
 import random
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
+from torch import nn
 
 from dqi_core.base.progress import Progress
 from dqi_core.frames.lexicon import Lexicon
@@ -18,21 +18,38 @@ from dqi_core.parser import scoring
 from dqi_core.parser.card import ParserCard, ParserSettings
 from dqi_core.parser.examples import Example
 from dqi_core.parser.features import WINDOW, Featurizer
-from dqi_core.parser.inventory import Candidate, Inventory, count_labels
-from dqi_core.parser.labeller import Labeller, batches_by_size
-from dqi_core.parser.network import FrameNetwork, Targets
+from dqi_core.parser.inventory import Inventory, count_labels, with_units_of
+from dqi_core.parser.labeller import Labeller, Request, batches_by_size
+from dqi_core.parser.loss import batch_loss
+from dqi_core.parser.network import FrameNetwork
 from dqi_core.parser.preparation import TrainingExamples
 
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5)
-_VERB_THRESHOLDS = (0.02, 0.05, 0.1)
-_VERB_ALLOWANCE = 0.0025  # of target F1
 _PRIOR_SPEED = 8  # a prior is a single number, seldom used, so it takes larger steps
 
 _EXEMPLAR_STAGES = 6
 _REPLAYED_SHARE = 0.2  # of the exemplars go among the full text, so rare frames are not forgotten
 
-# Telling the frame from all others, not only from the lemma's, teaches more for each example.
-_ALL_FRAMES_WEIGHT = 0.3
+# For each everyday question in an epoch, this many of FrameNet's sentences are replayed.
+_REPLAYED_FULL_TEXT, _REPLAYED_QUESTIONS, _REPLAYED_EXEMPLARS = 0.15, 0.08, 0.35
+_EVERYDAY_RATE = 0.6  # of the settings' learning rates
+# FrameNet's dev text cannot choose these. They were chosen on half of recipes/everyday_dev.jsonl.
+_EVERYDAY_THRESHOLDS = {
+    "verb": 0.05,
+    "sense": 0.4,
+    "guess": 0.6,
+    "unlisted": 0.02,
+    "temperature": 1.5,
+}
+
+
+@dataclass(frozen=True)
+class _Stage:
+    """The work between two checkpoints."""
+
+    name: str
+    examples: list[Example]
+    dropout: float
 
 
 def untrained(settings: ParserSettings, lexicon: Lexicon, examples: TrainingExamples) -> Labeller:
@@ -47,43 +64,106 @@ def untrained(settings: ParserSettings, lexicon: Lexicon, examples: TrainingExam
     return labeller
 
 
-@dataclass(frozen=True)
-class Stage:
-    """The work between two checkpoints."""
-
-    name: str
-    batches: list[list[Example]]
-    dropout: float
-
-
-def train(
+def learn_framenet(
     labeller: Labeller,
-    stages: Sequence[Stage],
+    examples: TrainingExamples,
     dev: scoring.GoldSet,
     checkpoints: Path,
     progress: Progress,
 ) -> None:
-    """Train in place, starting after the last stage that `checkpoints` holds."""
-    network = labeller.network
-    optimizer = _optimizer(network, labeller.card.settings)
-    checkpoint = Checkpoint(checkpoints / "parser.safetensors", {"network": network}, [optimizer])
-    curve: list[dict[str, float]] = checkpoint.restore().get("curve", [])
-    steps = sum(len(stage.batches) for stage in stages)
-    step = sum(len(stage.batches) for stage in stages[: len(curve)])
+    """Train in place: one pass over the exemplars, and then several over the full text.
 
-    for stage in stages[len(curve) :]:
+    A run goes on after the last stage that the folder `checkpoints` holds.
+    """
+    settings = labeller.card.settings
+    rng = random.Random(settings.seed)
+    exemplars = _most_useful(examples.exemplars, settings.exemplar_share, rng)
+    replayed = round(len(exemplars) * _REPLAYED_SHARE)
+    first = exemplars[replayed:] + examples.full_text + examples.full_text_questions
+    rng.shuffle(first)
+    # Text that is seen once cannot be overfitted, and dropout is slow.
+    stages = [
+        _Stage(f"Exemplars {part + 1}/{_EXEMPLAR_STAGES}", first[part::_EXEMPLAR_STAGES], 0.0)
+        for part in range(_EXEMPLAR_STAGES)
+    ]
+    epochs = settings.full_text_epochs
+    for epoch in range(epochs):
+        seen = examples.full_text + examples.full_text_questions[epoch % 3 :: 3]
+        seen += exemplars[epoch:replayed:epochs]
+        stages.append(_Stage(f"Full text {epoch + 1}/{epochs}", seen, 0.1))
+    _train(labeller, stages, 1.0, dev, checkpoints / "framenet.safetensors", progress)
+    _choose_thresholds(labeller, dev)
+
+
+def learn_everyday(
+    labeller: Labeller,
+    questions: Sequence[tuple[Example, Example]],
+    framenet: TrainingExamples,
+    dev: scoring.GoldSet,
+    checkpoints: Path,
+    progress: Progress,
+) -> Labeller:
+    """A copy of a trained parser that has also learnt the questions and their lexical units.
+
+    Each question comes in the two forms that `everyday_examples` gives. Some of FrameNet's text
+    is mixed in, so that the parser does not forget it.
+    """
+    settings = labeller.card.settings
+    rng = random.Random(settings.seed)
+    written, hurried = (_with_earlier(form, labeller) for form in zip(*questions, strict=True))
+    learner = labeller.grown(with_units_of(written, labeller.inventory))
+
+    # The other senses of the questions' words are the likeliest to be forgotten, so their
+    # exemplars come round three times as often as the rest.
+    taught = {a.lexical_unit for example in written for a in example.annotations}
+    rivals = [e for e in framenet.exemplars if e.annotations[0].lexical_unit in taught]
+    replays = [
+        (_endless(framenet.full_text, rng), _REPLAYED_FULL_TEXT),
+        (_endless(framenet.full_text_questions, rng), _REPLAYED_QUESTIONS),
+        (_endless(framenet.exemplars + rivals * 2, rng), _REPLAYED_EXEMPLARS),
+    ]
+    stages, epochs = [], settings.everyday_epochs
+    for epoch in range(epochs):
+        seen = [written[n] if (n + epoch) % 3 else hurried[n] for n in range(len(written))]
+        for replay, share in replays:
+            seen += islice(replay, round(share * len(written)))
+        stages.append(_Stage(f"Everyday questions {epoch + 1}/{epochs}", seen, 0.1))
+    torch.manual_seed(settings.seed)
+    _train(learner, stages, _EVERYDAY_RATE, dev, checkpoints / "everyday.safetensors", progress)
+    _set_thresholds(learner, **_EVERYDAY_THRESHOLDS)
+    return learner
+
+
+def _train(
+    labeller: Labeller,
+    stages: Sequence[_Stage],
+    rate: float,
+    dev: scoring.GoldSet,
+    checkpoint_file: Path,
+    progress: Progress,
+) -> None:
+    """`rate` multiplies the settings' learning rates. The card gets dev's scores at each stage."""
+    network, settings = labeller.network, labeller.card.settings
+    rng = random.Random(settings.seed)
+    batched = [_batches(stage.examples, labeller, rng) for stage in stages]
+    optimizer = _optimizer(network, settings, rate)
+    checkpoint = Checkpoint(checkpoint_file, {"network": network}, [optimizer])
+    curve: list[dict[str, float]] = checkpoint.restore().get("curve", [])
+    step, steps = sum(map(len, batched[: len(curve)])), sum(map(len, batched))
+
+    for stage, batches in list(zip(stages, batched, strict=True))[len(curve) :]:
         network.set_dropout(stage.dropout)
         network.train()
-        for done, batch in enumerate(stage.batches, start=1):
+        for done, batch in enumerate(batches, start=1):
             step += 1
             anneal(optimizer, step / steps)
             optimizer.zero_grad()
-            _batch_loss(labeller, batch).backward()
+            batch_loss(labeller, batch).backward()
             nn.utils.clip_grad_norm_(
                 network.parameters(), 200.0, error_if_nonfinite=True, foreach=True
             )
             optimizer.step()
-            progress(stage.name, done, len(stage.batches))
+            progress(stage.name, done, len(batches))
         scores = {
             "frame_accuracy": scoring.frame_accuracy(labeller, dev, given_lemma=True),
             "element_f1": scoring.element_f1(labeller, dev),
@@ -92,29 +172,23 @@ def train(
         curve.append({"step": step, **scores})
         checkpoint.save({"curve": curve})
         note = ", ".join(f"{name} {value:.1%}" for name, value in scores.items())
-        progress(stage.name, len(stage.batches), len(stage.batches), f"dev {note}")
-
-    labeller.card = labeller.card.model_copy(update={"dev_curve": curve})
-    _choose_thresholds(labeller, dev)
+        progress(stage.name, len(batches), len(batches), f"dev {note}")
+    labeller.card = labeller.card.model_copy(update={"dev_curve": labeller.card.dev_curve + curve})
 
 
-def _choose_thresholds(labeller: Labeller, dev: scoring.GoldSet) -> None:
-    def use(**changes: float) -> Labeller:
-        thresholds = labeller.card.thresholds.model_copy(update=changes)
-        labeller.card = labeller.card.model_copy(update={"thresholds": thresholds})
-        return labeller
-
-    def target_f1(target: float, verb: float) -> float:
-        return scoring.from_raw_text(use(target=target, verb=verb), dev)["target_f1"]
-
-    element = max(_THRESHOLDS, key=lambda value: scoring.element_f1(use(element=value), dev))
-    best, target = max((target_f1(value, value), value) for value in _THRESHOLDS)
-    # A missed verb takes all its roles with it, so verbs get the lowest bar that dev can afford.
-    affordable = (v for v in _VERB_THRESHOLDS if target_f1(target, v) >= best - _VERB_ALLOWANCE)
-    use(element=element, target=target, verb=next(affordable, target))
+def _batches(
+    examples: Sequence[Example], labeller: Labeller, rng: random.Random
+) -> list[list[Example]]:
+    fitting = [e if len(e.reading) <= WINDOW else e.part(0, WINDOW) for e in examples]
+    usable = [example for example in rng.sample(fitting, len(fitting)) if example.annotations]
+    sizes = {number: labeller.featurizer.size(e.reading) for number, e in enumerate(usable)}
+    batches = batches_by_size(sizes, labeller.card.settings.batch_pieces)
+    return [[usable[number] for number in batch] for batch in rng.sample(batches, len(batches))]
 
 
-def _optimizer(network: FrameNetwork, settings: ParserSettings) -> torch.optim.Optimizer:
+def _optimizer(
+    network: FrameNetwork, settings: ParserSettings, rate: float
+) -> torch.optim.Optimizer:
     encoder = network.encoder
     encoder.requires_grad_(False)
     tuned = encoder.layers[settings.frozen_layers :].requires_grad_(True)
@@ -126,42 +200,42 @@ def _optimizer(network: FrameNetwork, settings: ParserSettings) -> torch.optim.O
         ([p for name, p in heads if name.startswith(priors)], settings.head_rate * _PRIOR_SPEED),
     ]
     return torch.optim.AdamW(
-        [{"params": parameters, "peak": rate} for parameters, rate in groups], fused=True
+        [{"params": parameters, "peak": peak * rate} for parameters, peak in groups], fused=True
     )
 
 
-def stages(
-    examples: TrainingExamples, settings: ParserSettings, featurizer: Featurizer
-) -> list[Stage]:
-    """The stages of a training run in order, each with its batches."""
-    rng = random.Random(settings.seed)
+def _choose_thresholds(labeller: Labeller, dev: scoring.GoldSet) -> None:
+    def element_f1(value: float) -> float:
+        _set_thresholds(labeller, element=value)
+        return scoring.element_f1(labeller, dev)
 
-    def stage(name: str, seen: Sequence[Example], dropout: float) -> Stage:
-        fitting = [e if len(e.reading) <= WINDOW else e.part(0, WINDOW) for e in seen]
-        usable = [example for example in rng.sample(fitting, len(fitting)) if example.annotations]
-        sizes = {number: featurizer.size(e.reading) for number, e in enumerate(usable)}
-        batches = [[usable[n] for n in b] for b in batches_by_size(sizes, settings.batch_pieces)]
-        return Stage(name, rng.sample(batches, len(batches)), dropout)
+    def target_f1(value: float) -> float:
+        _set_thresholds(labeller, target=value, verb=value)
+        return scoring.from_raw_text(labeller, dev)["target_f1"]
 
-    exemplars = _most_useful(examples.exemplars, settings.exemplar_share, rng)
-    replayed = round(len(exemplars) * _REPLAYED_SHARE)
-    first = exemplars[replayed:] + examples.full_text + examples.full_text_questions
-    rng.shuffle(first)
-    epochs = settings.full_text_epochs
+    element, target = max(_THRESHOLDS, key=element_f1), max(_THRESHOLDS, key=target_f1)
+    _set_thresholds(labeller, element=element, target=target, verb=target)
+
+
+def _set_thresholds(labeller: Labeller, **changes: float) -> None:
+    thresholds = labeller.card.thresholds.model_copy(update=changes)
+    labeller.card = labeller.card.model_copy(update={"thresholds": thresholds})
+
+
+def _with_earlier(examples: Sequence[Example], labeller: Labeller) -> list[Example]:
+    """The examples, each with the probabilities that the labeller now gives to its candidates."""
+    requests = [Request(e.reading, labeller.inventory.candidates(e.reading)) for e in examples]
     return [
-        # Text that is seen once cannot be overfitted, and dropout is slow.
-        stage(f"Exemplars {part + 1}/{_EXEMPLAR_STAGES}", first[part::_EXEMPLAR_STAGES], 0.0)
-        for part in range(_EXEMPLAR_STAGES)
-    ] + [
-        stage(
-            f"Full text {epoch + 1}/{epochs}",
-            examples.full_text
-            + examples.full_text_questions[epoch % 3 :: 3]
-            + exemplars[epoch:replayed:epochs],
-            0.1,
+        replace(example, earlier=tuple(probabilities.items()))
+        for example, probabilities in zip(
+            examples, labeller.target_probabilities(requests), strict=True
         )
-        for epoch in range(epochs)
     ]
+
+
+def _endless(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
+    while examples:
+        yield from rng.sample(examples, len(examples))
 
 
 def _most_useful(exemplars: Sequence[Example], share: float, rng: random.Random) -> list[Example]:
@@ -178,65 +252,3 @@ def _most_useful(exemplars: Sequence[Example], share: float, rng: random.Random)
     ranked = sorted(rng.sample(exemplars, len(exemplars)), key=need, reverse=True)
     chosen = [ranked[number % len(ranked)] for number in range(round(share * len(ranked)))]
     return rng.sample(chosen, len(chosen))
-
-
-def _batch_loss(labeller: Labeller, examples: Sequence[Example]) -> Tensor:
-    """The summed loss of the target, frame and element heads."""
-    network, inventory = labeller.network, labeller.inventory
-    readings, complete = [e.reading for e in examples], [e.complete for e in examples]
-    annotations = [annotation for example in examples for annotation in example.annotations]
-    gold, decoys, contested = [], [], []
-    for row, example in enumerate(examples):
-        own, others = _candidates(example, inventory)
-        gold += [(row, candidate) for candidate in own]
-        decoys += [(row, candidate) for candidate in others]
-        contested += [example.complete or bool(others)] * len(own)
-
-    sentences = labeller.featurizer.sentences(readings)
-    states = network.encode(sentences)
-    targets = Targets.of(gold + decoys, complete)
-    scores = network.score_frames(states, sentences, targets)
-    target_loss = functional.binary_cross_entropy_with_logits(
-        scores.is_target,
-        torch.tensor([1.0] * len(gold) + [0.0] * len(decoys)),
-        torch.tensor(contested + [True] * len(decoys)).float(),
-        reduction="sum",
-    )
-
-    frames, links = labeller.element_inputs(
-        readings, sentences, gold, [a.frame for a in annotations]
-    )
-    units = torch.tensor([inventory.unit_numbers[a.frame, a.lexical_unit] for a in annotations])
-    frame_loss = -scores.units[: len(gold)][targets.units[: len(gold)] == units[:, None]].sum()
-    frame_loss += _ALL_FRAMES_WEIGHT * functional.cross_entropy(
-        scores.all_frames[: len(gold)], frames, reduction="sum"
-    )
-
-    elements = [
-        (number, e.start, e.end - 1, inventory.lexicon.frames[a.frame].elements.index(e.name))
-        for number, a in enumerate(annotations)
-        for e in a.elements
-    ]
-    spans = network.score_elements(states, sentences, Targets.of(gold, complete), frames, links)
-    return target_loss + frame_loss + spans.loss(torch.tensor(elements).long().view(-1, 4))
-
-
-def _candidates(example: Example, inventory: Inventory) -> tuple[list[Candidate], list[Candidate]]:
-    """A candidate for each annotation, and those that are known not to be targets.
-
-    An exemplar says nothing of other words, only that "give" is no target within "give up".
-    """
-    found = {candidate.words: candidate for candidate in inventory.candidates(example.reading)}
-    own = []
-    for annotation in example.annotations:
-        units = {inventory.unit_numbers[annotation.frame, annotation.lexical_unit]}
-        units.update(found[annotation.target].units if annotation.target in found else ())
-        own.append(Candidate(annotation.target, tuple(sorted(units))))
-    targets = {annotation.target for annotation in example.annotations}
-    covered = {word for target in targets for word in target}
-    others = [
-        candidate
-        for words, candidate in found.items()
-        if words not in targets and (example.complete or covered.intersection(words))
-    ]
-    return own, others
