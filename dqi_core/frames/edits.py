@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from dqi_core.base.errors import DqiError, unknown
+from dqi_core.frames.lexical_units import origin_of
 from dqi_core.frames.lexicon import ENTITY_TYPES, Lexicon
 from dqi_core.frames.parse import Element, Frame, Parse, Span
 
@@ -84,7 +85,9 @@ def _named(frame: Frame, name: str, lexicon: Lexicon) -> Frame:
         raise DqiError(f"{name!r} is neither a frame of FrameNet 1.7 nor a type of entity.")
     if name in ENTITY_TYPES:
         return Frame(name, frame.target, kind="entity")
-    return Frame(name, frame.target, frame.elements, lexical_unit=frame.lexical_unit)
+    unit = frame.lexical_unit
+    origin = origin_of(unit, name, lexicon) if unit else "framenet"
+    return Frame(name, frame.target, frame.elements, lexical_unit=unit, origin=origin)
 
 
 def _check_role(frame: Frame, role: str, lexicon: Lexicon) -> None:

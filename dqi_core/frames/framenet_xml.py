@@ -7,10 +7,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from dqi_core.frames.lexicon import FrameEntry, Lexicon, Relation
-from dqi_core.frames.parse import Element, Frame, Parse, Span
+from dqi_core.frames.parse import Element, Frame, Origin, Parse, Span
 
 NAMESPACE = "http://framenet.icsi.berkeley.edu"
 _NS = f"{{{NAMESPACE}}}"
+# Our exports put these in a target's cBy, where FrameNet names whoever created the label.
+_ORIGINS: dict[str, Origin] = {"dqi-workbench": "workbench", "dqi-guess": "guess"}
 
 
 def read_lexicon(release: Path) -> Lexicon:
@@ -73,11 +75,13 @@ def read_sentence(sentence: ElementTree.Element, unit: dict[str, str]) -> Parse:
         target = tuple(sorted({span for span, _ in _labels(annotation, "Target")}))
         if target and "frameName" in names:
             elements = {Element(s.start, s.end, name) for s, name in _labels(annotation, "FE")}
+            creator = annotation.findall(f"{_NS}layer[@name='Target']/{_NS}label")[0].get("cBy", "")
             frames[target, names["frameName"]] = Frame(
                 names["frameName"],
                 target,
                 tuple(sorted(elements, key=astuple)),
                 lexical_unit=names["luName"],
+                origin=_ORIGINS.get(creator, "framenet"),
             )
     return Parse(sentence.findtext(f"{_NS}text", ""), tuple(frames.values()), made_by="FrameNet")
 

@@ -89,16 +89,17 @@ def _annotate(
         )
         names = {"luID": unit_id, "luName": unit, "frameID": frame_id, "frameName": frame.frame}
         annotation = _child(sentence, "annotationSet", **names, status=status, ID=next(set_ids))
-        _layer(annotation, "Target", [(span, "Target") for span in frame.target])
+        credit = {} if frame.origin == "framenet" else {"cBy": f"dqi-{frame.origin}"}
+        _layer(annotation, "Target", [(span, "Target") for span in frame.target], **credit)
         _layer(annotation, "FE", [(element, element.name) for element in frame.elements])
         for empty in ("GF", "PT"):  # NLTK cannot print an annotation set without these
             _layer(annotation, empty, [])
 
 
-def _layer(annotation: Node, name: str, labels: Sequence[tuple[Span, str]]) -> None:
+def _layer(annotation: Node, name: str, labels: Sequence[tuple[Span, str]], **more: str) -> None:
     layer = _child(annotation, "layer", rank=1, name=name)
     for span, label in dict.fromkeys(labels):
-        _child(layer, "label", start=span.start, end=span.end - 1, name=label)
+        _child(layer, "label", start=span.start, end=span.end - 1, name=label, **more)
 
 
 def _child(parent: Node, tag: str, **attributes: object) -> Node:

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Self
 
 from pydantic import BaseModel, model_validator
 
 from dqi_core.base.errors import DqiError
-from dqi_core.frames.lexicon import bundled_lexicon
-from dqi_core.frames.parse import Frame, Parse, Reading
-from dqi_core.frames.tokens import WholeWords, fold, folded_words
+from dqi_core.frames.lexicon import Lexicon, bundled_lexicon
+from dqi_core.frames.parse import Frame, Origin, Parse, Reading
+from dqi_core.frames.tokens import WholeWords, fold, folded_words, tokenize
 
 _NAME = re.compile(r"(\w.{0,60})\.([a-z]+)")
 _INFLECTED_AS = {"v": "VERB", "n": "NOUN", "a": "ADJ", "adv": "ADV", "prep": ""}
@@ -94,6 +94,30 @@ def unit_name(reading: Reading, words: Collection[int], suffix: str = "") -> str
     if written[head] in inflections(reading.lemmas[head], suffix):
         written[head] = reading.lemmas[head]
     return f"{' '.join(written.values())}.{suffix or 'n'}"
+
+
+@cache
+def words_of(unit: str) -> tuple[str, ...]:
+    """The words of a lexical unit: (give, up) for "give up.v". Notes in brackets are left out."""
+    lemma = unit.rpartition(".")[0]
+    if lemma.isalpha():
+        return (lemma.lower(),)
+    lemma = re.sub(r"\(.*?\)|\[.*?\]", "", lemma).replace("_", " ").strip()
+    return tuple(fold(token.of(lemma)) for token in tokenize(lemma))
+
+
+def as_listed(unit: str, frame: str, lexicon: Lexicon) -> str | None:
+    """FrameNet's name for a unit of the frame, such as "purchase [act].n". None if it has none."""
+    suffix = unit.rpartition(".")[2]
+    for listed in lexicon.frames[frame].lexical_units if frame in lexicon.frames else ():
+        if listed.endswith(f".{suffix}") and words_of(listed) == words_of(unit):
+            return listed
+    return None
+
+
+def origin_of(unit: str, frame: str, lexicon: Lexicon) -> Origin:
+    """Whether FrameNet lists the unit for that frame, or it was added in the workbench."""
+    return "framenet" if as_listed(unit, frame, lexicon) else "workbench"
 
 
 def suffix_of(tag: str) -> str:

@@ -12,7 +12,7 @@ from dqi_core.base.front_end import advice, option
 from dqi_core.frames.formats import checked, from_json, read_json_lines, remainder, with_remainder
 from dqi_core.frames.full_text import read_full_text
 from dqi_core.frames.lexical_units import unit_of
-from dqi_core.frames.parse import Element, Frame, Parse, Span
+from dqi_core.frames.parse import Element, Frame, Origin, Parse, Span
 
 _TREEBANK = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _TREEBANK |= {"``": '"', "''": '"'}
@@ -20,6 +20,7 @@ _WORD, _SENTENCE, _FEATURES, _UNIT, _FRAME, _ROLE = 1, 6, 7, 12, 13, 14  # open-
 _NEXT_VALUE = re.compile(r"[^\s,\[\]]")
 
 _EMPTY = "_"
+_ORIGINS: dict[str, Origin] = {"origin=workbench": "workbench", "origin=guess": "guess"}
 _Word = tuple[Span, int]  # a word of the file, and the number of the parse's token that it is in
 
 
@@ -100,13 +101,16 @@ def read_open_sesame(lines: Iterable[str]) -> list[Parse]:
     for rows in _blocks(lines):
         key = rows[0][_SENTENCE], tuple(row[_WORD] for row in rows)
         frames = sentences.setdefault(key, [])
-        if rows[0][_FEATURES].startswith("{"):  # the file is one of ours
-            remainders[key] = rows[0][_FEATURES]
+        if rest := "".join(rows[0][_FEATURES].partition("{")[1:]):  # the file is one of ours
+            remainders[key] = rest
         if target := [word for word, row in enumerate(rows) if row[_FRAME] != "_"]:
             head = rows[target[0]]
             spans = tuple(Span(word, word + 1) for word in target)
             unit = None if head[_UNIT] == "_" else head[_UNIT]
-            frames.append(Frame(head[_FRAME], spans, _roles(rows), lexical_unit=unit))
+            origin = _ORIGINS.get(head[_FEATURES].partition("|")[0], "framenet")
+            frames.append(
+                Frame(head[_FRAME], spans, _roles(rows), lexical_unit=unit, origin=origin)
+            )
     return [_sentence(*key, found, remainders.get(key)) for key, found in sentences.items()]
 
 
@@ -179,24 +183,32 @@ READERS: dict[str, Callable[[Iterable[str]], list[Parse]]] = {
 def write_conll(parses: Iterable[Parse]) -> Iterator[str]:
     """A sentence comes once for each of its frames, or once if it has none.
 
-    The `remainder` is in the first word's column of features, which open-sesame does not read.
+    The column of features, which open-sesame does not read, has the `remainder` at the first
+    word, and the origin at a target that is not FrameNet's.
     """
     for number, parse in enumerate(parses):
         yield from _frame_blocks(parse, number)
 
 
 def _frame_blocks(parse: Parse, sentence: int) -> Iterator[str]:
-    words, features = _words(parse), remainder(parse, _overlapping)
+    words, rest = _words(parse), [remainder(parse, _overlapping)]
     frames: list[Frame | None] = [frame for frame in parse.frames if frame.kind == "framenet"]
     for frame in (frames or [None]) if words else ():
         lines = []
         for number, (span, _) in enumerate(words):
             lemma, tag, head, relation = _syntax(parse, words, number)
+            features = "|".join([*_origin(frame, span), *rest]) or _EMPTY
             cells = [number + 1, span.of(parse.text), _EMPTY, lemma, _EMPTY, tag, sentence]
             cells += [features, _EMPTY, head, _EMPTY, relation, *_semantics(parse, frame, span)]
             lines.append("\t".join(map(str, cells)) + "\n")
-            features = _EMPTY
+            rest = []
         yield "".join(lines) + "\n"
+
+
+def _origin(frame: Frame | None, word: Span) -> list[str]:
+    if frame and frame.origin != "framenet" and any(map(word.overlaps, frame.target)):
+        return [f"origin={frame.origin}"]
+    return []
 
 
 def _words(parse: Parse) -> list[_Word]:

@@ -20,7 +20,7 @@ class ParserSettings(BaseModel, frozen=True, extra="forbid"):
     exemplar_share: float = Field(1.0, ge=0)  # passes over the exemplars; rare words go first
     full_text_epochs: PositiveInt = 6
     everyday: str = ""  # a folder of everyday questions, in place of the bundled ones
-    everyday_epochs: int = Field(6, ge=0)
+    everyday_epochs: int = Field(8, ge=0)
     encoder_rate: PositiveFloat = 2e-4
     head_rate: PositiveFloat = 1.2e-3
     batch_pieces: PositiveInt = 500
@@ -46,6 +46,7 @@ class ParserCard(BaseModel, frozen=True):
     settings: ParserSettings
     shape: EncoderShape
     thresholds: Thresholds = Thresholds()
+    started_from: list[str] = []  # the digests of the parsers that this one went on from
     data: dict[str, Any] = {}
     dev_curve: list[dict[str, float]] = []
     scores: dict[str, dict[str, float]] = {}

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.paths import assets
+from dqi_core.frames.lexical_units import as_listed
 from dqi_core.frames.lexicon import Lexicon
 from dqi_core.frames.parse import Element, Frame, Parse, Span
 from dqi_core.parser.examples import NO_FRAME
-from dqi_core.parser.inventory import words_of
 
 _TARGET = re.compile(r"(?:(.+?)/)?([^/|]+)\.(v|n|a|adv|prep) (\S+)")
 _NUMBERED = re.compile(r"(.+)#([1-9])")
@@ -76,14 +76,8 @@ def _frame(line: str, text: str, lexicon: Lexicon) -> Frame:
             raise ValueError(f"{role} overlaps another role")
         elements.append(Element(span.start, span.end, role))
 
-    # FrameNet writes some units with a note or an underscore, such as "purchase [act].n".
     unit = f"{lemma.lower()}.{suffix}"
-    same = (
-        theirs
-        for theirs in (entry.lexical_units if entry else ())
-        if theirs.endswith(f".{suffix}") and words_of(theirs) == words_of(unit)
-    )
-    listed = next(same, None)
+    listed = as_listed(unit, name, lexicon)
     return Frame(
         name,
         tuple(target),

@@ -1,6 +1,7 @@
 """Text in, `Parse` out."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -8,9 +9,11 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from dqi_core.base.threads import one_at_a_time
-from dqi_core.frames.lexical_units import LexicalUnit
-from dqi_core.frames.parse import Frame, Parse, Span
+from dqi_core.frames.lexical_units import LexicalUnit, origin_of, words_of
+from dqi_core.frames.lexicon import bundled_lexicon
+from dqi_core.frames.parse import Frame, Parse, Reading, Span
 from dqi_core.frames.tokens import tokenize
+from dqi_core.parser.examples import NO_FRAME
 from dqi_core.parser.inventory import Candidate
 from dqi_core.parser.labeller import Labeller, PredictedFrame, Request
 from dqi_core.parser.location import parser_digest
@@ -46,7 +49,7 @@ class FrameParser:
                 _in_order(text, spans, [*map(_frame, own), *_entities(doc)]),
                 spans,
                 self._name,
-                reading,
+                _with_verbs_lemmas(reading, own),
             )
             for text, spans, own, doc, reading in zip(
                 texts, tokens, found, docs, readings, strict=True
@@ -63,11 +66,10 @@ class FrameParser:
         inventory, requests = self._labeller.inventory, []
         for parse, units in zip(parses, targets, strict=True):
             assert parse.reading is not None
-            # Any unit of FrameNet's own can stand for its frame, since the roles follow the frame.
             candidates = [
-                Candidate(words, (inventory.unit_numbers[unit.frame, own[0]],))
+                Candidate(words, (inventory.any_unit[unit.frame],))
                 for words, unit in units.items()
-                if (own := inventory.lexicon.frames[unit.frame].lexical_units)
+                if unit.frame in inventory.any_unit
             ]
             requests.append(Request(parse.reading, candidates, given=True))
         found = label_whole(self._labeller, requests)
@@ -81,7 +83,8 @@ class FrameParser:
         within = sorted(
             (c for c in found if set(c.words) <= set(words)), key=lambda c: -len(c.words)
         )
-        return list(dict.fromkeys(inventory.units[unit][0] for c in within for unit in c.units))
+        frames = dict.fromkeys(inventory.units[unit][0] for c in within for unit in c.units)
+        return [frame for frame in frames if frame != NO_FRAME]
 
 
 @one_at_a_time
@@ -96,6 +99,16 @@ def _short_batches(texts: Sequence[str]) -> Iterator[list[str]]:
     ends = accumulate(map(len, texts))
     for _, run in groupby(zip(ends, texts, strict=True), lambda item: item[0] // _BATCH):
         yield [text for _, text in run]
+
+
+def _with_verbs_lemmas(reading: Reading, frames: Sequence[PredictedFrame]) -> Reading:
+    """A verb's lexical unit gives its lemma where spaCy's is wrong, as it is for "lent"."""
+    lemmas = list(reading.lemmas)
+    for frame in frames:
+        words = words_of(frame.lexical_unit)
+        if frame.is_verb and len(words) == len(frame.target):
+            lemmas[frame.target[0]] = words[0]
+    return replace(reading, lemmas=lemmas)
 
 
 def _frame(found: PredictedFrame) -> Frame:
@@ -113,7 +126,7 @@ def _frame(found: PredictedFrame) -> Frame:
 def _given_frames(
     parse: Parse, units: Mapping[tuple[int, ...], LexicalUnit], found: Sequence[PredictedFrame]
 ) -> list[Frame]:
-    """A frame that has no units in FrameNet was never in the training text, and gets no roles."""
+    """A frame that has no lexical units was never in the training text, and gets no roles."""
     elements = {frame.target: frame.elements for frame in found}
     frames = [
         Frame(
@@ -121,6 +134,7 @@ def _given_frames(
             tuple(Span(word, word + 1) for word in words),
             elements.get(words, ()),
             lexical_unit=unit.name,
+            origin=origin_of(unit.name, unit.frame, bundled_lexicon()),
         )
         for words, unit in units.items()
     ]

@@ -1,22 +1,20 @@
 """Everything that the network numbers, and the look-up of a text's possible targets."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import product
 
 from pydantic import BaseModel
 
-from dqi_core.frames.lexical_units import inflections
+from dqi_core.frames.lexical_units import inflections, words_of
 from dqi_core.frames.lexicon import Lexicon
 from dqi_core.frames.parse import Reading
-from dqi_core.frames.tokens import fold, tokenize
 from dqi_core.parser.examples import NO_FRAME, Example
 
 _PARTICLES = {"up", "down", "in", "out", "on", "off", "over", "away", "back", "around", "apart"}
 _PARTICLES |= {"together", "aside", "along", "through", "about", "forward"}
+_PARTICLES |= {"know"}  # "let us know" splits in the same way
 _WIDEST_SPLIT = 6  # words from a verb to its particle
 
 
@@ -59,6 +57,8 @@ class Inventory:
         ]
         self.units, self._first_own = framenets + labels.own_units, len(framenets)
         self.unit_numbers = {unit: number for number, unit in enumerate(self.units)}
+        # The roles follow the frame, so any of its units can stand for a frame that is given.
+        self.any_unit = {frame: number for number, (frame, _) in enumerate(self.units)}
         self.roles = {
             role: number
             for number, role in enumerate(
@@ -177,20 +177,11 @@ def _missed_spellings(
             target = example.reading.part(annotation.target[0], annotation.target[-1] + 1)
             found = any(unit in candidate.units for candidate in inventory.candidates(target))
             split = len(target) > len(annotation.target)
-            # A wrong offset seldom keeps the first letter.
-            if not found and not split and target.words[0][0] == name[0].lower():
+            # A wrong offset in FrameNet seldom keeps the first letter.
+            trusted = example.source == "everyday" or target.words[0][0] == name[0].lower()
+            if trusted and not found and not split:
                 missed[" ".join(target.words), name] += 1
     return missed
-
-
-@cache
-def words_of(unit: str) -> tuple[str, ...]:
-    """The words of a lexical unit: (give, up) for "give up.v". Notes in brackets are left out."""
-    lemma = unit.rpartition(".")[0]
-    if lemma.isalpha():
-        return (lemma.lower(),)
-    lemma = re.sub(r"\(.*?\)|\[.*?\]", "", lemma).replace("_", " ").strip()
-    return tuple(fold(token.of(lemma)) for token in tokenize(lemma))
 
 
 def _numbered(names: Iterable[str]) -> dict[str, int]:

@@ -34,3 +34,8 @@ def parser_digest(folder: Path) -> str:
     thresholds = json.loads((folder / "card.json").read_bytes())["thresholds"]
     files = digest_files(folder / name for name in _FILES)
     return digest(files, json.dumps(thresholds))
+
+
+def earlier_digests(folder: Path) -> list[str]:
+    """The digests of the parsers that this one was trained on from. Their models still suit it."""
+    return list(json.loads((folder / "card.json").read_bytes()).get("started_from", []))

@@ -13,7 +13,7 @@ from dqi_core.parser.network import Targets
 
 # Telling the frame from all others, not only from the lemma's, teaches more for each example. It
 # is also what lets the parser guess.
-_ALL_FRAMES_WEIGHT = 0.3
+_ALL_FRAMES_WEIGHT = 0.5
 
 
 def batch_loss(labeller: Labeller, examples: Sequence[Example]) -> Tensor:

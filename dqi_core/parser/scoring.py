@@ -86,7 +86,7 @@ def frame_accuracy(labeller: Labeller, gold: GoldSet, *, given_lemma: bool) -> f
 
 def element_f1(labeller: Labeller, gold: GoldSet) -> float:
     """The F1 score of the elements, when the targets and their frames are given."""
-    any_unit = {frame: number for number, (frame, _) in enumerate(labeller.inventory.units)}
+    any_unit = labeller.inventory.any_unit
     requests = [
         Request(
             reading,

@@ -31,7 +31,7 @@ _EXEMPLAR_STAGES = 6
 _REPLAYED_SHARE = 0.2  # of the exemplars go among the full text, so rare frames are not forgotten
 
 # For each everyday question in an epoch, this many of FrameNet's sentences are replayed.
-_REPLAYED_FULL_TEXT, _REPLAYED_QUESTIONS, _REPLAYED_EXEMPLARS = 0.15, 0.08, 0.35
+_REPLAYED_FULL_TEXT, _REPLAYED_QUESTIONS, _REPLAYED_EXEMPLARS = 0.2, 0.08, 0.35
 _EVERYDAY_RATE = 0.6  # of the settings' learning rates
 # FrameNet's dev text cannot choose these. They were chosen on half of recipes/everyday_dev.jsonl.
 _EVERYDAY_THRESHOLDS = {

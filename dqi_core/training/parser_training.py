@@ -67,7 +67,10 @@ def train_parser(
     if start:
         labeller = Labeller.load(start)
         settings = settings.model_copy(update={"encoder": labeller.card.settings.encoder})
-        labeller.card = labeller.card.model_copy(update={"settings": settings})
+        earlier = [*labeller.card.started_from, parser_digest(start)]
+        labeller.card = labeller.card.model_copy(
+            update={"settings": settings, "started_from": earlier}
+        )
     else:
         labeller = training.untrained(settings, lexicon, examples)
         training.learn_framenet(labeller, examples, dev, run, progress)
