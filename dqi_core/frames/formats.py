@@ -1,8 +1,4 @@
-"""Parses as JSON, one to a line.
-
-That is the exact text, who made the parse, its entities, and each frame's confidence. Other
-programs pass over it, and with it a file reads back as the very parse that was written.
-"""
+"""Parses as JSON, one to a line, and the JSON that rides along in other formats."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -26,7 +22,7 @@ def to_json(parse: Parse) -> str:
 
 
 def to_cache_json(parse: Parse) -> str:
-    """With the syntax, which is not part of the public format."""
+    """The parse as one line with its syntax, which is not part of the public format."""
     return _ADAPTER.dump_json(parse, exclude_none=True).decode()
 
 
@@ -41,7 +37,7 @@ def to_dict(parse: Parse) -> dict[str, Any]:
 
 
 def from_own_json(line: str) -> Parse:
-    """For what the workbench stored itself, and so need not check."""
+    """Read a parse that the workbench stored itself, and so need not check."""
     return _ADAPTER.validate_json(line)
 
 
@@ -51,7 +47,10 @@ def from_json(line: str) -> Parse:
 
 
 def checked(parse: Parse) -> Parse:
-    """Someone else's parse with our tokens, so that its words match those of any other."""
+    """Someone else's parse with our tokens, so that its words match those of any other.
+
+    It raises ValueError for a frame with no target, or with a span outside the text.
+    """
     for frame in parse.frames:
         if not frame.target:
             raise ValueError(f"{frame.frame} has no target")
@@ -86,7 +85,12 @@ def read_json_lines(
 
 
 def remainder(parse: Parse, unwritten: Callable[[Frame], Iterable[Element]] = lambda _: ()) -> str:
-    """`unwritten` gives those of a frame's elements that the format could not hold."""
+    """One word of JSON with what CoNLL and FrameNet's XML have no place for.
+
+    That is the exact text, who made the parse, its entities, and each frame's confidence. Other
+    programs pass over it, and with it a file reads back as the very parse that was written.
+    `unwritten` gives those of a frame's elements that the format could not hold.
+    """
     frames = tuple(replace(frame, elements=tuple(unwritten(frame))) for frame in parse.frames)
     rest = to_dict(replace(parse, frames=frames, tokens=()))
     rest["frames"] = [{key: v for key, v in frame.items() if v != []} for frame in rest["frames"]]

@@ -10,7 +10,7 @@ from pydantic import BaseModel, model_validator
 from dqi_core.base.errors import DqiError
 from dqi_core.frames.lexicon import Lexicon, bundled_lexicon
 from dqi_core.frames.parse import Frame, Origin, Parse, Reading
-from dqi_core.frames.tokens import WholeWords, fold, folded_words, tokenize
+from dqi_core.frames.tokens import WholeWords, fold, folded_words, tokenize, words_in
 
 _NAME = re.compile(r"(\w.{0,60})\.([a-z]+)")
 _INFLECTED_AS = {"v": "VERB", "n": "NOUN", "a": "ADJ", "adv": "ADV", "prep": ""}
@@ -73,8 +73,8 @@ class LexicalUnit(BaseModel, frozen=True):
         suffix = (frame.lexical_unit or self.name).rpartition(".")[2]
         if not self.stopped or frame.frame != self.frame or not self.name.endswith(f".{suffix}"):
             return False
-        words = (token for token in parse.tokens if any(map(token.overlaps, frame.target)))
-        return self._is_written([fold(word.of(parse.text)) for word in words])
+        words = words_in(frame.target, parse.tokens)
+        return self._is_written([fold(parse.tokens[word].of(parse.text)) for word in words])
 
     def _is_written(self, words: Sequence[str]) -> bool:
         pairs = zip(words, self.forms, strict=False)
@@ -129,7 +129,7 @@ def unit_of(frame: Frame, parse: Parse) -> str:
     """The frame's lexical unit. One that a person marked has none, so it is named for its words."""
     if frame.lexical_unit:
         return frame.lexical_unit
-    words = [n for n, token in enumerate(parse.tokens) if any(map(token.overlaps, frame.target))]
+    words = words_in(frame.target, parse.tokens)
     if not (parse.reading and words):
         return f"{' '.join(frame.target_text(parse.text).lower().split())}.n"
     lemma = " ".join(parse.reading.lemmas[word] for word in words)

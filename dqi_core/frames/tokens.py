@@ -3,7 +3,7 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -42,6 +42,11 @@ def tokenize(text: str) -> tuple[Span, ...]:
 def folded_words(text: str) -> tuple[str, ...]:
     """The text's tokens, in the form in which words are compared."""
     return tuple(sys.intern(fold(token.of(text))) for token in tokenize(text))
+
+
+def words_in(spans: Sequence[Span], tokens: Sequence[Span]) -> tuple[int, ...]:
+    """The positions of the tokens that any of the spans touches."""
+    return tuple(word for word, token in enumerate(tokens) if any(map(token.overlaps, spans)))
 
 
 def straighten(text: str) -> str:

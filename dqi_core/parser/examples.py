@@ -7,6 +7,7 @@ from typing import Literal
 
 from dqi_core.frames.lexicon import Lexicon
 from dqi_core.frames.parse import Element, Frame, Reading, Span
+from dqi_core.frames.tokens import words_in
 
 NO_FRAME = "-"  # stands for the frame of a sense that FrameNet lacks
 
@@ -66,11 +67,6 @@ class Example:
         start = min(extent.start for extent in extents) - rng.randint(1, 4)
         end = max(extent.end for extent in extents) + rng.randint(1, 5)
         return self.part(max(0, start), min(len(self.reading), end))
-
-
-def words_in(spans: Sequence[Span], tokens: Sequence[Span]) -> tuple[int, ...]:
-    """The positions of the tokens that any of the spans touches."""
-    return tuple(word for word, token in enumerate(tokens) if any(map(token.overlaps, spans)))
 
 
 def annotations_of(

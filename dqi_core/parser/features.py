@@ -53,9 +53,11 @@ class Featurizer:
         return [self._start, *(p for word in _spelt_out(reading) for p in self._pieces_of(word))]
 
     def size(self, reading: Reading) -> int:
+        """How many word pieces the encoder gets for the reading."""
         return len(self.pieces(reading))
 
     def sentences(self, readings: Sequence[Reading]) -> Sentences:
+        """The readings as one padded batch."""
         words, width = max(map(len, readings)), max(map(self.size, readings))
         pieces = np.zeros((len(readings), width), np.int64)
         pooling = np.zeros((len(readings), words, width), np.float32)

@@ -35,26 +35,21 @@ class FrameParser:
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:
         """One parse for each text, in order. A blank text has no frames."""
-        tokens = [tokenize(text) for text in texts]
-        docs, readings, requests = [], [], []
+        docs, readings = [], []
         for batch in _short_batches(texts):
             with SPACY_LOCK:
-                docs += (read := list(analysed(batch)))
-                readings += (new := [read_doc(doc) for doc in read])
-            requests += [Request(r, self._labeller.inventory.candidates(r)) for r in new]
-        found = label_whole(self._labeller, requests)
-        return [
-            Parse(
-                text,
-                _in_order(text, spans, [*map(_frame, own), *_entities(doc)]),
-                spans,
-                self._name,
-                _with_verbs_lemmas(reading, own),
+                for doc in analysed(batch):
+                    docs.append(doc)
+                    readings.append(read_doc(doc))
+        found = label_whole(self._labeller, self._labeller.requests(readings))
+        parses = []
+        for text, doc, reading, predicted in zip(texts, docs, readings, found, strict=True):
+            tokens = tokenize(text)
+            frames = _in_order(text, tokens, [*map(_frame, predicted), *_entities(doc)])
+            parses.append(
+                Parse(text, frames, tokens, self._name, _with_verbs_lemmas(reading, predicted))
             )
-            for text, spans, own, doc, reading in zip(
-                texts, tokens, found, docs, readings, strict=True
-            )
-        ]
+        return parses
 
     def frames_at(
         self, parses: Sequence[Parse], targets: Sequence[Mapping[tuple[int, ...], LexicalUnit]]

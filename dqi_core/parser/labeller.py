@@ -82,6 +82,10 @@ class Labeller:
         larger.network.start_from(self.network)
         return larger
 
+    def requests(self, readings: Sequence[Reading]) -> list[Request]:
+        """A request for each reading, with all the candidates that the inventory finds in it."""
+        return [Request(reading, self.inventory.candidates(reading)) for reading in readings]
+
     @torch.inference_mode()
     def label(self, requests: Sequence[Request]) -> list[list[PredictedFrame]]:
         """The frames of each request's sentence, which must fit the encoder."""
@@ -173,7 +177,10 @@ class Labeller:
         probabilities: Sequence[float],
     ) -> list[int]:
         """The likely targets, then the merely possible verbs among the words that are left.
-        Where two share a word, the longer wins: "give up" over "give"."""
+
+        Where two share a word, the longer wins: "give up" over "give". A verb that is no lexical
+        unit is only possible, and whether it gets a frame depends on how sure the guess is.
+        """
         thresholds, chosen, taken = self.card.thresholds, [], set[tuple[int, int]]()
 
         def precedence(number: int) -> tuple[bool, int]:

@@ -111,6 +111,7 @@ class FrameNetwork(nn.Module):
             own[name].zero_()[tuple(map(slice, weights.shape))] = weights
 
     def set_dropout(self, rate: float) -> None:
+        """Set the encoder's dropout. The heads get twice as much."""
         self.dropout.p = 2 * rate
         self.encoder.set_dropout(rate)
 
@@ -123,6 +124,7 @@ class FrameNetwork(nn.Module):
         return states
 
     def score_frames(self, states: Tensor, sentences: Sentences, targets: Targets) -> FrameScores:
+        """Whether each candidate is a target, and of which unit. `states` is from `encode`."""
         trigger = _trigger(states, targets)
         units, frames = targets.units.clamp(min=0), self.unit_frame[targets.units]
         all_frames = self.sense(trigger) @ self.frame.weight.T
@@ -149,6 +151,7 @@ class FrameNetwork(nn.Module):
     def score_elements(
         self, states: Tensor, sentences: Sentences, targets: Targets, frames: Tensor, links: Tensor
     ) -> SpanScores:
+        """The scores of every span in every role, for targets whose frames are chosen."""
         about_target = (
             self.trigger_input(_trigger(states, targets))
             + self.frame_input(frames)

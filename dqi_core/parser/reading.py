@@ -21,6 +21,7 @@ _BATCH = 128
 
 @cache
 def english() -> "Language":
+    """spaCy's English pipeline, loaded once in each process."""
     import spacy
 
     # It is given tokens, and finds a word's vector by its hash, so it needs no list of words.
@@ -28,7 +29,10 @@ def english() -> "Language":
 
 
 def analysed(texts: Iterable[str], *, entities: bool = True) -> Iterator["Doc"]:
-    """A token for each span of `tokenize`: no white space, so a line break changes no parse."""
+    """spaCy's analysis of each text, with a token for each span that `tokenize` gives.
+
+    White space is no token, so a line break changes no parse.
+    """
     from spacy.tokens import Doc
     from spacy.util import minibatch
 

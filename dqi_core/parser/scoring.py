@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from dqi_core.frames.parse import Element, Parse, Reading
-from dqi_core.frames.tokens import tokenize
-from dqi_core.parser.examples import Annotation, words_in
+from dqi_core.frames.tokens import tokenize, words_in
+from dqi_core.parser.examples import Annotation
 from dqi_core.parser.inventory import Candidate
 from dqi_core.parser.labeller import Labeller, Request
 from dqi_core.parser.reading import analysed, read_doc
@@ -42,7 +42,7 @@ class GoldSet:
 
 
 def score(labeller: Labeller, gold: GoldSet) -> dict[str, float]:
-    """All the measures, from 0 to 1. docs/parser.md defines them."""
+    """The numbers of sentences and targets, and every measure, from 0 to 1."""
     return {
         "sentences": len(gold.readings),
         "targets": sum(map(len, gold.annotations)),
@@ -55,7 +55,7 @@ def score(labeller: Labeller, gold: GoldSet) -> dict[str, float]:
 
 def from_raw_text(labeller: Labeller, gold: GoldSet) -> dict[str, float]:
     """The F1 scores when the parser is given only the text."""
-    requests = [Request(r, labeller.inventory.candidates(r)) for r in gold.readings]
+    requests = labeller.requests(gold.readings)
     # FrameNet's annotators could not have marked a lexical unit that FrameNet lacks.
     found = [
         [f for f in frames if f.origin == "framenet"] for frames in label_whole(labeller, requests)
@@ -101,8 +101,7 @@ def element_f1(labeller: Labeller, gold: GoldSet) -> float:
 
 def on_main_frames(labeller: Labeller, gold: GoldSet) -> dict[str, float]:
     """For sentences in which only the main frames and their core elements are marked."""
-    requests = [Request(r, labeller.inventory.candidates(r)) for r in gold.readings]
-    found = label_whole(labeller, requests)
+    found = label_whole(labeller, labeller.requests(gold.readings))
     frames, elements = _frames(gold.annotations), _elements(gold.annotations, labeller)
     return {
         "sentences": len(gold.readings),

@@ -19,7 +19,7 @@ from dqi_core.parser.card import ParserCard, ParserSettings
 from dqi_core.parser.examples import Example
 from dqi_core.parser.features import WINDOW, Featurizer
 from dqi_core.parser.inventory import Inventory, count_labels, with_units_of
-from dqi_core.parser.labeller import Labeller, Request, batches_by_size
+from dqi_core.parser.labeller import Labeller, batches_by_size
 from dqi_core.parser.loss import batch_loss
 from dqi_core.parser.network import FrameNetwork
 from dqi_core.parser.preparation import TrainingExamples
@@ -224,7 +224,7 @@ def _set_thresholds(labeller: Labeller, **changes: float) -> None:
 
 def _with_earlier(examples: Sequence[Example], labeller: Labeller) -> list[Example]:
     """The examples, each with the probabilities that the labeller now gives to its candidates."""
-    requests = [Request(e.reading, labeller.inventory.candidates(e.reading)) for e in examples]
+    requests = labeller.requests([example.reading for example in examples])
     return [
         replace(example, earlier=tuple(probabilities.items()))
         for example, probabilities in zip(

@@ -1,7 +1,7 @@
 """Training from end to end, on a FrameNet of two frames and an encoder of one small layer."""
 
-import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -9,8 +9,12 @@ from builders import parse_of, tiny_bert
 from dqi_core.base import downloads
 from dqi_core.base.progress import silent
 from dqi_core.frames.framenet_xml import read_definitions, read_lexicon
+from dqi_core.frames.lexicon import Lexicon
 from dqi_core.parser import corpus
+from dqi_core.parser.card import ParserCard
 from dqi_core.parser.examples import Example, annotations_of
+from dqi_core.parser.frame_parser import load_parser
+from dqi_core.parser.location import earlier_digests, parser_digest
 from dqi_core.parser.questions import as_question
 from dqi_core.parser.reading import analysed, read_doc
 from dqi_core.parser.scoring import f1
@@ -88,7 +92,7 @@ def test_roles_follow_their_words_into_a_question(release):
         read_lexicon(release),
     )
     reading, tokens = read_doc(next(analysed([statement.text]))), statement.tokens
-    example = Example(reading, annotations_of(statement.frames, tokens, lexicon), complete=False)
+    example = Example(reading, annotations_of(statement.frames, tokens, lexicon), "exemplar")
     asked = {}
     for seed in range(60):
         question = as_question(example, statement.text.split(), lexicon, random.Random(seed))
@@ -105,28 +109,74 @@ def test_f1_weighs_its_items():
     assert f1({"core": 1, "other": 0.5}, {"core": 1, "wrong": 1}) == pytest.approx(2 / 3.5)
 
 
+def sets(**settings):
+    return [word for name, value in settings.items() for word in ("--set", f"{name}={value}")]
+
+
+def frames_of(text, folder):
+    [parse] = load_parser(folder).parse([text])
+    return [(f.frame, f.origin, [e.name for e in f.elements]) for f in parse.frames]
+
+
+@pytest.fixture
+def everyday(tmp_path):
+    """A verb that this FrameNet lacks, and a sense of "buy" for which it has no frame."""
+    lines = []
+    for person in PEOPLE:
+        for thing in THINGS:
+            lines += [
+                f"{person} nibbled {thing}",
+                f"  nibbled/nibble.v Eating | Eater: {person} | Meal: {thing}",
+            ]
+        lines += [f"{person} bought that excuse", "  bought/buy.v -"]
+    (tmp_path / "everyday").mkdir()
+    (tmp_path / "everyday" / "mine.txt").write_text("\n".join(lines))
+    return tmp_path / "everyday"
+
+
+@pytest.mark.slow
 @pytest.mark.usefixtures("release")
-def test_a_new_parser_learns_and_can_be_used(dqi, tmp_path, monkeypatch):
-    encoder = tiny_bert(tmp_path, ["ate bought .", *PEOPLE, *THINGS])
-    settings = [
-        "--set",
-        f"encoder={encoder}",
-        "--set",
-        "batch_pieces=60",
-        "--set",
-        "frozen_layers=0",
-        "--set",
-        "full_text_epochs=4",
-    ]
-    assert not dqi("train-parser", "-o", tmp_path / "parser", *settings).failure
+def test_a_new_parser_learns_framenet_and_then_everyday_questions(
+    dqi, tmp_path, monkeypatch, everyday
+):
+    encoder = tiny_bert(tmp_path, ["ate bought nibbled that excuse .", *PEOPLE, *THINGS])
+    small = sets(
+        encoder=encoder, batch_pieces=30, frozen_layers=0, full_text_epochs=4, everyday=everyday
+    )
+    assert not dqi("train-parser", "-o", tmp_path / "parser", *small).failure
     assert "exists" in dqi("train-parser", "-o", tmp_path / "parser").failure
-    scores = json.loads((tmp_path / "parser" / "card.json").read_text())["scores"]["dev"]
-    assert scores["raw_f1"] == 1
+    assert ParserCard.read(tmp_path / "parser").scores["dev"]["raw_f1"] == 1
+    assert frames_of("He nibbled a pear", tmp_path / "parser") == [
+        ("Eating", "workbench", ["Eater", "Meal"])
+    ]
+    assert frames_of("He bought that excuse", tmp_path / "parser") == []
+    assert Lexicon.read(tmp_path / "parser").frames["Eating"].lexical_units == ("eat.v",)
 
     monkeypatch.setenv("DQI_PARSER", str(tmp_path / "parser"))
     (tmp_path / "questions.txt").write_text("They bought a pear.")
     [frame] = dqi("parse", tmp_path / "questions.txt").json()["frames"]
-    assert (frame["frame"], [e["name"] for e in frame["elements"]]) == (
-        "Buying",
-        ["Buyer", "Goods"],
-    )
+    assert frame["frame"] == "Buying"
+    assert [element["name"] for element in frame["elements"]] == ["Buyer", "Goods"]
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("release")
+def test_a_parser_from_the_first_release_parses_and_can_learn_more(dqi, tmp_path, everyday):
+    """That release trained the one in first_release, on this file's FrameNet."""
+    old, new = Path(__file__).with_name("first_release"), tmp_path / "parser"
+    bought = [("Buying", "framenet", ["Buyer", "Goods"])]
+    assert frames_of("They bought a pear.", old) == bought
+    assert frames_of("They nibbled a pear.", old) == []
+
+    settings = sets(start=old, everyday=everyday, batch_pieces=30, frozen_layers=0)
+    assert not dqi("train-parser", "-o", new, *settings).failure
+    assert frames_of("They bought a pear.", new) == bought
+    assert frames_of("They nibbled a pear.", new) == [("Eating", "workbench", ["Eater", "Meal"])]
+    assert earlier_digests(new) == [parser_digest(old)]
+
+
+@pytest.mark.usefixtures("release")
+@pytest.mark.parametrize(("setting", "cause"), [("start", "no parser in"), ("everyday", "No .txt")])
+def test_a_folder_with_nothing_to_learn_from_is_refused(dqi, tmp_path, setting, cause):
+    result = dqi("train-parser", "-o", tmp_path / "parser", *sets(**{setting: tmp_path / "typo"}))
+    assert cause in result.failure
