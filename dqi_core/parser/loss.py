@@ -28,9 +28,9 @@ def batch_loss(labeller: Labeller, examples: Sequence[Example]) -> Tensor:
         found = {candidate.words: candidate for candidate in inventory.candidates(example.reading)}
         unannotated = list(_unannotated(example, list(found.values()), inventory))
         for annotation in example.annotations:
-            units = {inventory.unit_numbers[annotation.frame, annotation.lexical_unit]}
-            units.update(found[annotation.target].units if annotation.target in found else ())
-            gold.append((row, Candidate(annotation.target, tuple(sorted(units)))))
+            senses = {inventory.unit_numbers[annotation.frame, annotation.lexical_unit]}
+            senses.update(found[annotation.target].units if annotation.target in found else ())
+            gold.append((row, Candidate(annotation.target, tuple(sorted(senses)))))
             counted.append((running[row] or bool(unannotated)) and _shows_a_target(annotation))
         for candidate, probability in unannotated:
             others.append((row, candidate))

@@ -60,7 +60,7 @@ def test_a_split_target_a_repeated_word_and_a_sense_with_no_frame(tmp_path):
         "  app.n -",
     )
     verb, noun = question.frames
-    assert (verb.target_text(text), verb.origin) == ("switch … off", "framenet")
+    assert (verb.target_text(text), verb.origin) == ("switch … off", "workbench")
     assert [(role.name, role.start) for role in verb.elements] == [("Agent", 14), ("Device", 23)]
     assert (noun.frame, noun.lexical_unit, noun.origin) == ("-", "app.n", "workbench")
 

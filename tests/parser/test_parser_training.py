@@ -120,7 +120,7 @@ def frames_of(text, folder):
 
 @pytest.fixture
 def everyday(tmp_path):
-    """A verb that this FrameNet lacks, and a sense of "buy" for which it has no frame."""
+    """Two verbs that this FrameNet lacks, one of which fits none of its frames."""
     lines = []
     for person in PEOPLE:
         for thing in THINGS:
@@ -128,7 +128,7 @@ def everyday(tmp_path):
                 f"{person} nibbled {thing}",
                 f"  nibbled/nibble.v Eating | Eater: {person} | Meal: {thing}",
             ]
-        lines += [f"{person} bought that excuse", "  bought/buy.v -"]
+        lines += [f"{person} mislaid {THINGS[0]}", "  mislaid/mislay.v -"]
     (tmp_path / "everyday").mkdir()
     (tmp_path / "everyday" / "mine.txt").write_text("\n".join(lines))
     return tmp_path / "everyday"
@@ -139,7 +139,7 @@ def everyday(tmp_path):
 def test_a_new_parser_learns_framenet_and_then_everyday_questions(
     dqi, tmp_path, monkeypatch, everyday
 ):
-    encoder = tiny_bert(tmp_path, ["ate bought nibbled that excuse .", *PEOPLE, *THINGS])
+    encoder = tiny_bert(tmp_path, ["ate bought nibbled mislaid .", *PEOPLE, *THINGS])
     small = sets(
         encoder=encoder, batch_pieces=30, frozen_layers=0, full_text_epochs=4, everyday=everyday
     )
@@ -149,7 +149,7 @@ def test_a_new_parser_learns_framenet_and_then_everyday_questions(
     assert frames_of("He nibbled a pear", tmp_path / "parser") == [
         ("Eating", "workbench", ["Eater", "Meal"])
     ]
-    assert frames_of("He bought that excuse", tmp_path / "parser") == []
+    assert frames_of("He mislaid bread", tmp_path / "parser") == []
     assert Lexicon.read(tmp_path / "parser").frames["Eating"].lexical_units == ("eat.v",)
 
     monkeypatch.setenv("DQI_PARSER", str(tmp_path / "parser"))
