@@ -6,6 +6,8 @@ from hypothesis import given, settings, strategies
 from spacy.tokens import Doc
 
 from builders import AIRPORT
+from dqi_core.corpus.look_up import frame_choices
+from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.parser.reading import analysed, english, read_doc
 from dqi_core.pipeline.parsing import parse_texts
@@ -125,3 +127,56 @@ def test_the_spacy_component():
     assert ("go", "Motion") in [(span.text, span.label_) for span in doc.spans["frames"]]
     assert empty._.parse.frames == ()
     assert spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes())._.parse == doc._.parse
+
+
+def frame_at(text, target):
+    [parse] = parse_texts([text])
+    return next((frame for frame in parse.frames if frame.target_text(text) == target), None)
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "frame", "origin"),
+    [
+        ("How do I uninstall a game?", "uninstall", "Removing", "workbench"),
+        ("Why won't my tablet charge overnight?", "charge", "Filling", "workbench"),
+        ("Did the garage charge you for the tyres?", "charge", "Commerce_collect", "framenet"),
+        ("Who lent the museum this painting?", "lent", "Lending", "framenet"),
+        (
+            "can i switch the oven off remotely",
+            "switch … off",
+            "Change_operational_state",
+            "workbench",
+        ),
+        ("Video player freezes on startup", "freezes", "Process_stop", "workbench"),
+    ],
+)
+def test_an_everyday_verb_gets_its_sense_and_says_whose_unit_it_is(text, target, frame, origin):
+    found = frame_at(text, target)
+    assert (found.frame, found.origin) == (frame, origin)
+
+
+def test_a_sense_that_framenet_lacks_gets_no_frame():
+    assert frame_at("Why was my Netflix account locked?", "account") is None
+    assert not {"log", "log in"} & evoked("Why can't my son log in?").keys()
+    assert frame_at("He wrote a vivid account of the battle.", "account").frame == "Text"
+
+
+def test_two_objects_fill_two_roles():
+    _, roles = evoked("Can I give my hamster carrots?")["give"]
+    assert (roles["Recipient"], roles["Theme"]) == ("my hamster", "carrots")
+
+
+def test_a_verb_that_is_no_lexical_unit_gets_a_guess_or_nothing():
+    guess = frame_at("How do I expunge a stain from the carpet?", "expunge")
+    assert (guess.frame, guess.origin, guess.lexical_unit) == ("Removing", "guess", "expunge.v")
+    assert frame_at("Why do gnomes florp?", "florp") is None
+
+
+def test_the_reading_has_the_lemma_of_an_irregular_past():
+    [parse] = parse_texts(["Who lent the museum this painting?"])
+    assert parse.reading.lemmas[1] == "lend"
+
+
+def test_the_editor_is_offered_our_senses_too():
+    own, _ = frame_choices("Why won't the tablet charge?", [5])
+    assert {"Filling", "Commerce_collect"} <= set(own) <= bundled_lexicon().frames.keys()
