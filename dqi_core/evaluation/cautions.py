@@ -50,7 +50,7 @@ def cautions(pipeline: Pipeline, pairs: PairInput, scored: ScoredPairs) -> list[
     notes += [
         f"{name} was trained on other parses than those that it reads here."
         for name, card in cards.items()
-        if card.parser_digest not in (None, pipeline.source.digest)
+        if card.parser_digest not in (None, *pipeline.source.compatible_digests)
     ]
     notes += language_notes(measured)
     if left_out := len(pairs.table) - len(measured):

@@ -110,6 +110,12 @@ class FrameNetwork(nn.Module):
         for name, weights in smaller.state_dict().items():
             own[name].zero_()[tuple(map(slice, weights.shape))] = weights
 
+    def move_towards(self, smaller: "FrameNetwork", share: float) -> None:
+        """Move the weights that both networks have by `share` of the way to the other's."""
+        own = self.state_dict()
+        for name, weights in smaller.state_dict().items():
+            own[name][tuple(map(slice, weights.shape))].lerp_(weights, share)
+
     def set_dropout(self, rate: float) -> None:
         """Set the encoder's dropout. The heads get twice as much."""
         self.dropout.p = 2 * rate

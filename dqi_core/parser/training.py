@@ -33,11 +33,14 @@ _REPLAYED_SHARE = 0.2  # of the exemplars go among the full text, so rare frames
 # For each everyday question in an epoch, this many of FrameNet's sentences are replayed.
 _REPLAYED_FULL_TEXT, _REPLAYED_QUESTIONS, _REPLAYED_EXEMPLARS = 0.2, 0.08, 0.35
 _EVERYDAY_RATE = 0.6  # of the settings' learning rates
+# Averaging with the earlier weights wins back most of the accuracy that is lost on FrameNet's dev.
+_KEPT_SHARE = 0.25
 # FrameNet's dev text cannot choose these. They were chosen on half of recipes/everyday_dev.jsonl.
 _EVERYDAY_THRESHOLDS = {
     "verb": 0.05,
     "sense": 0.4,
-    "guess": 0.6,
+    "element": 0.4,
+    "guess": 0.45,
     "unlisted": 0.02,
     "temperature": 1.5,
 }
@@ -130,6 +133,7 @@ def learn_everyday(
         stages.append(_Stage(f"Everyday questions {epoch + 1}/{epochs}", seen, 0.1))
     torch.manual_seed(settings.seed)
     _train(learner, stages, _EVERYDAY_RATE, dev, checkpoints / "everyday.safetensors", progress)
+    learner.network.move_towards(labeller.network, _KEPT_SHARE)
     _set_thresholds(learner, **_EVERYDAY_THRESHOLDS)
     return learner
 

@@ -17,7 +17,7 @@ from dqi_core.frames.lexical_units import LexicalUnit, units_in
 from dqi_core.frames.parse import Frame, Parse
 from dqi_core.frames.tokens import WholeWords
 from dqi_core.nn.choices import chosen_device, chosen_precision
-from dqi_core.parser.location import SPACY_MODEL, parser_digest, parser_folder
+from dqi_core.parser.location import SPACY_MODEL, earlier_digests, parser_digest, parser_folder
 from dqi_core.parser.reading import read_text
 from dqi_core.pipeline.workers import chunks_of, parallel_map
 from dqi_core.workspace import imported_parses
@@ -83,8 +83,15 @@ class ParseSource:
     @property
     def digest(self) -> str:
         """Names the parser and the imported parses, as a model's card records them."""
-        ours = parser_digest(parser_folder())
-        return digest(ours, self.imported_digest) if self.imported_digest else ours
+        return self._digest_with(parser_digest(parser_folder()))
+
+    @property
+    def compatible_digests(self) -> list[str]:
+        """`digest`, and what it was with each parser that ours went on training from."""
+        return [self.digest, *map(self._digest_with, earlier_digests(parser_folder()))]
+
+    def _digest_with(self, parser: str) -> str:
+        return digest(parser, self.imported_digest) if self.imported_digest else parser
 
     @property
     def cache_key(self) -> str:

@@ -10,7 +10,7 @@ from dqi_core.corpus.look_up import frame_choices
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.parser.reading import analysed, english, read_doc
-from dqi_core.pipeline.parsing import parse_texts
+from dqi_core.pipeline.parsing import ParseSource, parse_texts
 from dqi_core.workspace.datasets import pairs_of
 
 
@@ -180,3 +180,10 @@ def test_the_reading_has_the_lemma_of_an_irregular_past():
 def test_the_editor_is_offered_our_senses_too():
     own, _ = frame_choices("Why won't the tablet charge?", [5])
     assert {"Filling", "Commerce_collect"} <= set(own) <= bundled_lexicon().frames.keys()
+
+
+def test_models_that_learnt_from_the_first_releases_parses_suit_this_parser():
+    first_release = "2d97017c666259c7"
+    assert ParseSource().digest != first_release
+    assert first_release in ParseSource().compatible_digests
+    assert first_release not in ParseSource(imported_digest="other").compatible_digests
