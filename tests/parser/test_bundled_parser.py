@@ -69,7 +69,7 @@ def test_targets_of_several_words():
 
 
 def test_a_frame_has_its_confidence_and_runners_up():
-    [parse] = parse_texts(["Can I get a loan?"])
+    [parse] = parse_texts(["Can I take it and get going after work?"])
     frames = [frame for frame in parse.frames if frame.kind == "framenet"]
     assert any(frame.runners_up for frame in frames)
     for frame in frames:
@@ -167,8 +167,12 @@ def test_two_objects_fill_two_roles():
 
 
 def test_a_verb_that_is_no_lexical_unit_gets_a_guess_or_nothing():
-    guess = frame_at("How do I expunge a stain from the carpet?", "expunge")
-    assert (guess.frame, guess.origin, guess.lexical_unit) == ("Removing", "guess", "expunge.v")
+    guess = frame_at("How can I rectify this mistake?", "rectify")
+    assert (guess.frame, guess.origin, guess.lexical_unit) == (
+        "Resolve_problem",
+        "guess",
+        "rectify.v",
+    )
     assert frame_at("Why do gnomes florp?", "florp") is None
 
 
