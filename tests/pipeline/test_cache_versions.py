@@ -18,13 +18,13 @@ PAIRS = [
     ("Where can I buy cheap stamps?", "Who sells stamps cheaply?"),
     ("Why do cats purr?", "What makes a cat purr?"),
 ]
-PARSES = {2: "0d89ea32f5e6d0a3"}
+PARSES = {3: "bbfca43ee06827f7"}
 SCORES = {
-    2: [
-        [1.0, 0.78, 0.0],
-        [0.2, 0.0, 0.01],
-        [0.22, 0.27, 0.98],
-        [1.0, 0.92, 0.85],
+    3: [
+        [1.0, 0.88, 0.0],
+        [0.2, 0.01, 0.01],
+        [0.22, 0.29, 0.98],
+        [1.0, 0.97, 0.85],
         [0.2, 0.0, 0.0],
         [0.22, 0.06, 0.78],
     ]
