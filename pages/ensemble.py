@@ -75,7 +75,8 @@ def _accuracies(scored: ScoredPairs, selection: Selection) -> None:
         items.append((title, f"{right.value:.2%}", interval, SLOT_COLOURS[slot]))
     figures(items)
     plain_text(
-        f"Accuracy on {count(len(scored.judged), 'labelled pair')} in {scope(selection)}.", "faint"
+        f"Accuracy on {count(len(scored.labelled), 'labelled pair')} in {scope(selection)}.",
+        "faint",
     )
 
 
@@ -86,10 +87,10 @@ def _accuracy_against_alpha(scored: ScoredPairs, selection: Selection) -> None:
     on_dev = replace(selection, split="dev")
     dev = scored if selection == on_dev else ready_scores(on_dev, key="dev")
     sweeps, best = {selection.split: alpha_sweep(selection)}, None
-    if len(dev.judged):
+    if len(dev.labelled):
         sweeps["dev"] = alpha_sweep(on_dev)
         best = ensemble.best_alpha(sweeps["dev"])
-        label = f"Use α = {best:.2f}, the best on {count(len(dev.judged), 'dev pair')}"
+        label = f"Use α = {best:.2f}, the best on {count(len(dev.labelled), 'dev pair')}"
         st.button(label, on_click=_set_alpha, args=(best,))
     else:
         st.caption("The dev split has no labelled pairs, so there is no best α to mark.")
@@ -147,10 +148,10 @@ def _changed_pairs(scored: ScoredPairs) -> None:
     )
     if listed in _CELLS:
         label, prediction = _CELLS[listed]
-        judged = scored.judged
-        pairs = judged[(judged["label"] == label) & (judged["prediction"] == prediction)]
+        labelled = scored.labelled
+        pairs = labelled[(labelled["label"] == label) & (labelled["prediction"] == prediction)]
     else:
-        pairs = scored.judged[changes[alone][listed == _BROKEN]]
+        pairs = scored.labelled[changes[alone][listed == _BROKEN]]
     pair_list(pairs, listed.lower().replace(" ", "-"))
 
 
@@ -207,7 +208,7 @@ def _side_by_side(scored: ScoredPairs, pipeline: Pipeline) -> None:
         "List", [_NEURAL_ONLY, _GBDT_ONLY], default=_NEURAL_ONLY, required=True, key="only_right"
     )
     gbdt, neural = scored.right("p_gbdt"), scored.right("p_neural")
-    pair_list(scored.judged[(gbdt != neural) & (neural == (who == _NEURAL_ONLY))], "one-is-right")
+    pair_list(scored.labelled[(gbdt != neural) & (neural == (who == _NEURAL_ONLY))], "one-is-right")
 
 
 _page()

@@ -153,9 +153,9 @@ selection = page_heading(
 scored = current_scores(selection, need_labels=True)
 mistakes = errors(scored)
 
-judged = count(len(scored.judged), "labelled pair")
+labelled = count(len(scored.labelled), "labelled pair")
 plain_text(
-    f"{subject(current_pipeline())} is wrong on {len(mistakes):,} of {judged} in "
+    f"{subject(current_pipeline())} is wrong on {len(mistakes):,} of {labelled} in "
     f"{scope(selection)}.",
     "lead",
 )

@@ -37,13 +37,13 @@ class _Side:
 
 def _weakest_bin(side: _Side) -> None:
     """Say at which word overlap accuracy is lowest, and how well overlap alone would do."""
-    judged = side.scored.judged
-    if judged["label"].nunique() < 2:
+    labelled = side.scored.labelled
+    if labelled["label"].nunique() < 2:
         return
-    accuracy, bins = side.accuracy, overlap.histogram(judged)
+    accuracy, bins = side.accuracy, overlap.histogram(labelled)
     solid = accuracy.loc[accuracy["pairs"] >= accuracy["pairs"].sum() / 20, "ensemble"]
     low = int(solid.idxmin()) / overlap.BINS
-    by_wor = bins.max(axis=1).sum() / len(judged)
+    by_wor = bins.max(axis=1).sum() / len(labelled)
     plain_text(
         f"{subject(current_pipeline())} is weakest from WOR {low:.1f} to "
         f"{low + 1 / overlap.BINS:.1f}, with {solid.min():.0%} right. Knowing only a pair's bin "
@@ -114,11 +114,11 @@ def _histogram(side: _Side, counts: pd.DataFrame, top: float, *, key: str) -> No
 
 def _accuracy(side: _Side, *, key: str) -> None:
     plain_text("Accuracy in each bin", "heading")
-    if side.scored.judged.empty:
+    if side.scored.labelled.empty:
         plain_text("These pairs have no labels to measure against.", "faint")
         return
     plain_text(
-        f"On {count(len(side.scored.judged), 'labelled pair')}. A thin bin says little.", "faint"
+        f"On {count(len(side.scored.labelled), 'labelled pair')}. A thin bin says little.", "faint"
     )
     _clickable(accuracy_lines(side.accuracy, slot_titles(current_pipeline())), side, key)
     show_cautions(side.selection)

@@ -36,7 +36,7 @@ def _at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
     left, right = st.columns([2, 5], gap="large", vertical_alignment="center")
     left.slider("Threshold", 0.0, 1.0, step=0.01, key="cut", on_change=_take_the_slider)
     resampler = evaluator(selection).diagnoser.resampler
-    duplicate, called = (scored.judged[c].to_numpy(bool) for c in ("label", "prediction"))
+    duplicate, called = (scored.labelled[c].to_numpy(bool) for c in ("label", "prediction"))
     shares = {
         "Accuracy": resampler.share(called == duplicate),
         "Precision": resampler.share(duplicate, among=called),
@@ -44,13 +44,13 @@ def _at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
     }
     with right:
         figures(_share(title, share) for title, share in shares.items())
-    plain_text(f"On {count(len(scored.judged), 'labelled pair')} in {scope(selection)}.", "faint")
+    plain_text(f"On {count(len(scored.labelled), 'labelled pair')} in {scope(selection)}.", "faint")
 
 
 def _best_on_dev(scored: ScoredPairs, selection: Selection) -> None:
     """Offer the threshold that is most accurate on the dev split."""
     on_dev = replace(selection, split="dev")
-    dev = (scored if selection == on_dev else ready_scores(on_dev, key="dev")).judged
+    dev = (scored if selection == on_dev else ready_scores(on_dev, key="dev")).labelled
     if dev["label"].nunique() < 2:
         st.caption("The dev split lacks pairs of both labels, so there is no best cut to offer.")
         return
@@ -94,7 +94,7 @@ def _curve(cuts: pd.DataFrame, axes: tuple[str, str], threshold: float) -> None:
 def _calibration(scored: ScoredPairs) -> int | None:
     """Chart the calibration, and return the bin that was clicked."""
     st.markdown("**Calibration**")
-    bins = thresholds.calibration(scored.judged["label"], scored.judged["p"])
+    bins = thresholds.calibration(scored.labelled["label"], scored.labelled["p"])
     figure = charts.calibration_curve(bins)
     state = st.plotly_chart(figure, key="bins", on_select=ask_to_reveal, config=_NO_TOOLBAR)
     points = state["selection"]["points"]
@@ -105,7 +105,7 @@ def _wanted_precision(scored: ScoredPairs, cuts: pd.DataFrame, selection: Select
     """The best recall at a precision, with duplicates as common as here or as the visitor says."""
     st.subheader("The threshold for a precision", anchor=False)
     first, second, answer = st.columns([2, 2, 7], vertical_alignment="center")
-    own_rarity = 1 / scored.judged["label"].mean()
+    own_rarity = 1 / scored.labelled["label"].mean()
     rarity = second.number_input(
         "Duplicates are one pair in",
         1.01,
@@ -143,7 +143,7 @@ def _wanted_precision(scored: ScoredPairs, cuts: pd.DataFrame, selection: Select
 
 def _listed_pairs(scored: ScoredPairs, clicked: int | None) -> None:
     """List the pairs in the clicked calibration bin, or else those nearest the threshold."""
-    pairs: pd.DataFrame = scored.judged
+    pairs: pd.DataFrame = scored.labelled
     if clicked is None:
         revealed_heading("The pairs nearest the threshold")
         distance = np.abs(pairs["p"].to_numpy() - scored.threshold)
@@ -176,7 +176,7 @@ scored = current_scores(selection, need_labels=True)
 
 _at_the_threshold(scored, selection)
 show_cautions(selection)
-if scored.judged["label"].nunique() < 2:
+if scored.labelled["label"].nunique() < 2:
     plain_text(f"The curves need both labels, and {scope(selection)} has only one.", "note")
     st.stop()
 _best_on_dev(scored, selection)

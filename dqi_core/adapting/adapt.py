@@ -176,20 +176,20 @@ def _fit(base: Pipeline, pairs: pd.DataFrame, progress: Progress) -> Adaptation:
     pairs = pairs.sort_values("pair_id")[:MOST]  # so that the file's order changes nothing
     _check_both_labels(pairs, "The pairs to fit on")
     scored = base.score_table(pairs, progress=progress)
-    if lacking := len(pairs) - len(judged := scored.judged):
+    if lacking := len(pairs) - len(measured := scored.labelled):
         notes.append(f"Left out {lacking:,} pairs that have no prediction.")
-        _check_both_labels(judged, "The pairs that have a prediction")
+        _check_both_labels(measured, "The pairs that have a prediction")
 
-    labels, table = judged["label"].to_numpy(bool), _signal_table(base, judged, progress)
-    folds, about_folds = folds_of(judged)
-    resampler, held_out = Resampler(judged), _out_of_fold(table, labels, folds)
+    labels, table = measured["label"].to_numpy(bool), _signal_table(base, measured, progress)
+    folds, about_folds = folds_of(measured)
+    resampler, held_out = Resampler(measured), _out_of_fold(table, labels, folds)
     # For calibrated probabilities, the share of duplicates is the best cut for balanced accuracy.
     return Adaptation(
-        figures_of("before", judged["p"].to_numpy(), scored.threshold, labels, resampler),
+        figures_of("before", measured["p"].to_numpy(), scored.threshold, labels, resampler),
         figures_of("after", held_out, float(labels.mean()), labels, resampler),
         base,
         Regression.fit(table, labels),
-        judged.assign(fold=folds, adapted=held_out),
+        measured.assign(fold=folds, adapted=held_out),
         notes + about_folds,
     )
 

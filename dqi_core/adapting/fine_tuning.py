@@ -38,7 +38,7 @@ def with_fine_tuning(
     card = card.model_copy(update={"threshold": found.threshold})
     _train(card, name, pairs, source, progress, replace=replace)
     pipeline = Pipeline(model=name).with_source(source)
-    p = pipeline.score_table(held_out, progress=progress).judged["p"].to_numpy()
+    p = pipeline.score_table(held_out, progress=progress).labelled["p"].to_numpy()
     labels, resampler = held_out["label"].to_numpy(bool), Resampler(held_out)
     scores = {"held-out fold": {"n": len(p), **measures(labels, p, found.threshold)}}
     models.card(name).model_copy(update={"scores": scores}).write(models.folder_for(name))

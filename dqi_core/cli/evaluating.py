@@ -193,4 +193,4 @@ def report(
     study = error_study(pipeline, selection, progress, frames=frames)
     write_file(output, render.report(study, selection, progress).encode())
     print_notes(study.notes)
-    print_line(f"Wrote {output}, on {len(study.scored.judged):,} labelled pairs.")
+    print_line(f"Wrote {output}, on {len(study.scored.labelled):,} labelled pairs.")

@@ -127,7 +127,7 @@ class Diagnoser:
     """Diagnoses one set of scored pairs. It keeps all that α and the threshold do not change."""
 
     def __init__(self, scored: ScoredPairs, names: tuple[str, str], *, alone: bool) -> None:
-        self._pairs, self._alone = scored.judged, alone
+        self._pairs, self._alone = scored.labelled, alone
         self._names = dict(zip(("p_gbdt", "p_neural"), names, strict=True))
         self._labels = self._pairs["label"].to_numpy(bool)
         self._baselines: dict[str, _Baseline] = {}
@@ -146,7 +146,7 @@ class Diagnoser:
         about_the_data: Findings that do not depend on the model. They come last.
         """
         self._baselines = self._baselines or _baselines_for(self._pairs, self.resampler, progress)
-        p = scored.judged["p"].to_numpy()
+        p = scored.labelled["p"].to_numpy()
         name = self._names["p_gbdt"] if self._alone else f"ensemble, α = {scored.alpha:g}"
         blend = figures_of(name, p, scored.threshold, self._labels, self.resampler)
         models = {

@@ -18,7 +18,7 @@ CELLS = 20  # along each axis of the scatter
 
 def alpha_sweep(scored: ScoredPairs) -> "pd.Series[float]":
     """Return the blend's accuracy on the labelled pairs at each of `ALPHAS`, indexed by α."""
-    gbdt, neural, labels = (scored.judged[c].to_numpy() for c in ("p_gbdt", "p_neural", "label"))
+    gbdt, neural, labels = (scored.labelled[c].to_numpy() for c in ("p_gbdt", "p_neural", "label"))
     # Only a pair with a threshold between its two scores can change its verdict with α.
     cuts = [scored.thresholds.at(alpha) for alpha in ALPHAS]
     above = np.minimum(gbdt, neural) > max(cuts)
@@ -39,7 +39,7 @@ def best_alpha(sweep: "pd.Series[float]") -> float:
 
 def confusion(scored: ScoredPairs) -> list[list[int]]:
     """Return the blend's confusion matrix, as counts indexed by [label][prediction]."""
-    cells = 2 * scored.judged["label"].to_numpy() + scored.judged["prediction"].to_numpy(int)
+    cells = 2 * scored.labelled["label"].to_numpy() + scored.labelled["prediction"].to_numpy(int)
     counts: list[list[int]] = np.bincount(cells, minlength=4).reshape(2, 2).tolist()
     return counts
 
@@ -58,11 +58,11 @@ def errors(scored: ScoredPairs) -> pd.DataFrame:
 
     The added column `wrong` says which model was wrong: gbdt, neural or both.
     """
-    rows = surest_first(scored.judged["p"].to_numpy(), scored.threshold, ~scored.right("p"))
+    rows = surest_first(scored.labelled["p"].to_numpy(), scored.threshold, ~scored.right("p"))
     gbdt_right, neural_right = (scored.right(c).to_numpy()[rows] for c in ("p_gbdt", "p_neural"))
     codes = np.select([gbdt_right, neural_right], [0, 1], 2)
     wrong = pd.Categorical.from_codes(codes, pd.Index(["neural", "gbdt", "both"]))
-    return scored.judged.take(rows).assign(wrong=wrong)
+    return scored.labelled.take(rows).assign(wrong=wrong)
 
 
 def surest_first(p: NDArray[np.float64], threshold: float, wanted: ArrayLike) -> NDArray[np.intp]:

@@ -40,10 +40,10 @@ class Evaluation:
     @cached_property
     def measures(self) -> dict[str, dict[str, float | None]]:
         """The figures of gbdt, neural and ensemble, by name."""
-        judged = self._scored.judged
+        labelled = self._scored.labelled
         return {
             slot: self.details.models[slot].values()
-            | measures(judged["label"], judged[column], self._scored.threshold_of(column))
+            | measures(labelled["label"], labelled[column], self._scored.threshold_of(column))
             for slot, column in SLOTS.items()
         }
 
@@ -85,7 +85,7 @@ class Evaluator:
         """Measure `scored`, which is the same pairs at any α and threshold."""
         details = self.diagnoser.diagnosis(scored, about_the_split(self._pairs), progress)
         where = vars(self._pairs) if isinstance(self._pairs, Selection) else {}
-        count = len(scored.judged)
+        count = len(scored.labelled)
         return Evaluation(
             count, scored.alpha, scored.threshold, self.notes, details, scored, **where
         )
@@ -98,7 +98,7 @@ def labelled_scores(pipeline: Pipeline, pairs: PairInput, progress: Progress) ->
         raise _no_labels(pairs)
     stored = isinstance(pairs, Selection)
     scored = pipeline.score_table(table[table["label"].notna()], facts=stored, progress=progress)
-    if scored.judged.empty:
+    if scored.labelled.empty:
         fault = f"No labelled pair has a score. For the first, {scored.table['problem'].iloc[0]}."
         cure = f"Check {option('data')}, or add {option('split', ALL)}." if stored else ""
         raise DqiError(fault, cure)

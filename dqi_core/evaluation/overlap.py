@@ -23,5 +23,5 @@ def histogram(pairs: pd.DataFrame) -> pd.DataFrame:
 def accuracy_by_bin(scored: ScoredPairs) -> pd.DataFrame:
     """Return each model's and the blend's accuracy in each bin, with its number of pairs."""
     right = pd.DataFrame({slot: scored.right(column) for slot, column in SLOTS.items()})
-    bins = right.groupby(wor_bins(scored.judged))
+    bins = right.groupby(wor_bins(scored.labelled))
     return bins.mean().assign(pairs=bins.size())

@@ -66,7 +66,7 @@ def report(study: ErrorStudy, selection: Selection, progress: Progress = silent)
 
 def _charts(study: ErrorStudy) -> dict[str, str]:
     pipeline, scored = study.pipeline, study.scored
-    labels, p = scored.judged["label"], scored.judged["p"]
+    labels, p = scored.labelled["label"], scored.labelled["p"]
     figures = {}
     if labels.nunique() == 2:
         precision, area = thresholds.areas(cuts := thresholds.curve(labels, p))

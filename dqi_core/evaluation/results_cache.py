@@ -120,7 +120,7 @@ class ResultsCache:
         if last and last.pipeline == pipeline:
             return last
         study = ErrorStudy.of(pipeline, self.scored(pipeline), traits, self.evaluator().notes)
-        if last and not search and len(study.scored.judged) > _SEARCHED_AT_ONCE:
+        if last and not search and len(study.scored.labelled) > _SEARCHED_AT_ONCE:
             return replace(study, earlier=tuple(last.slices))
         study.slices  # noqa: B018, so that no one is handed a study that has yet to search
         self._errors = study
@@ -137,6 +137,6 @@ class ResultsCache:
         """Every way to cut the scores at that α. The last is kept, for when the threshold moves."""
         with self._lock:
             if alpha not in self._curves:
-                judged = self._scored.at(alpha, None).judged
-                self._curves = {alpha: curve(judged["label"], judged["p"])}
+                labelled = self._scored.at(alpha, None).labelled
+                self._curves = {alpha: curve(labelled["label"], labelled["p"])}
             return self._curves[alpha]

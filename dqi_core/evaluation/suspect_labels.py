@@ -22,13 +22,13 @@ def suspect_labels(selection: Selection, scored: ScoredPairs) -> pd.DataFrame:
     """
     version = dataset_info(selection.data).digest, selection.labels_digest
     middles = _triangles(replace(selection, split=ALL), version)
-    triangles = scored.judged[scored.judged.index.isin(middles.index)]
+    triangles = scored.labelled[scored.labelled.index.isin(middles.index)]
     triangles = triangles.assign(
         why="both are labelled duplicates of “" + middles[triangles.index] + "”"
     )
     if why_withheld(scored):
         return triangles
-    alone = scored.judged["p_gbdt"].equals(scored.judged["p_neural"])
+    alone = scored.labelled["p_gbdt"].equals(scored.labelled["p_neural"])
     who = "the model is" if alone else "both models are"
     sure = confidently_contradicted(scored).assign(why=f"{who} sure of the other label")
     both = pd.concat([triangles, sure])
@@ -37,7 +37,7 @@ def suspect_labels(selection: Selection, scored: ScoredPairs) -> pd.DataFrame:
 
 def why_withheld(scored: ScoredPairs) -> str | None:
     """Return a sentence if the model is too weak here to question the labels, or else None."""
-    by_label = scored.right("p").groupby(scored.judged["label"]).mean()
+    by_label = scored.right("p").groupby(scored.labelled["label"]).mean()
     if by_label.empty or by_label.min() >= _LEAST_RECALL:
         return None
     kind = "duplicates" if by_label.idxmin() else "non-duplicates"
@@ -49,13 +49,15 @@ def why_withheld(scored: ScoredPairs) -> str | None:
 
 def confidently_contradicted(scored: ScoredPairs) -> pd.DataFrame:
     """The pairs where both models are sure of the other label, the surest first."""
-    judged, margins = scored.judged, []
+    measured, margins = scored.labelled, []
     for column in ("p_gbdt", "p_neural"):
-        p, threshold = judged[column], scored.threshold_of(column)
+        p, threshold = measured[column], scored.threshold_of(column)
         above = (p - threshold) / max(1 - threshold, 1e-9)
-        margins.append(above.where(judged["label"] == 0, (threshold - p) / max(threshold, 1e-9)))
+        margins.append(above.where(measured["label"] == 0, (threshold - p) / max(threshold, 1e-9)))
     least = pd.concat(margins, axis=1).min(axis=1)
-    return judged.loc[least[least >= _CONFIDENT].sort_values(ascending=False, kind="stable").index]
+    return measured.loc[
+        least[least >= _CONFIDENT].sort_values(ascending=False, kind="stable").index
+    ]
 
 
 def broken_triangles(pairs: pd.DataFrame) -> "pd.Series[str]":

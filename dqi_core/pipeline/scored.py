@@ -67,7 +67,7 @@ class ScoredPairs:
     def at(self, alpha: float, threshold: float | None) -> "ScoredPairs":
         """The same pairs, sharing with these all that α and the threshold do not change."""
         moved = replace(self, alpha=alpha, thresholds=replace(self.thresholds, chosen=threshold))
-        vars(moved).update(_ready=self._ready, _judged=self._judged, waiting=self.waiting)
+        vars(moved).update(_ready=self._ready, _labelled=self._labelled, waiting=self.waiting)
         return moved
 
     @cached_property
@@ -81,9 +81,9 @@ class ScoredPairs:
         return self._with_blend(self._ready)
 
     @cached_property
-    def judged(self) -> pd.DataFrame:
+    def labelled(self) -> pd.DataFrame:
         """The pairs that have both scores and a label, which is then a plain integer."""
-        return self._with_blend(self._judged)
+        return self._with_blend(self._labelled)
 
     @cached_property
     def waiting(self) -> int:
@@ -96,15 +96,15 @@ class ScoredPairs:
         return self.blended[[*OUTPUT_COLUMNS, *others]]
 
     def right(self, column: str) -> "pd.Series[bool]":
-        """Whether that column's probability gets each judged pair right."""
-        return (self.judged[column] > self.threshold_of(column)) == (self.judged["label"] == 1)
+        """Whether that column's probability gets each labelled pair right."""
+        return (self.labelled[column] > self.threshold_of(column)) == (self.labelled["label"] == 1)
 
     @cached_property
     def _ready(self) -> pd.DataFrame:
         return self.table[self.table.filter(["wor", "p_gbdt", "p_neural"]).notna().all(axis=1)]
 
     @cached_property
-    def _judged(self) -> pd.DataFrame:
+    def _labelled(self) -> pd.DataFrame:
         return self._ready[self._ready["label"].notna()].astype({"label": int})
 
     def _with_blend(self, table: pd.DataFrame) -> pd.DataFrame:

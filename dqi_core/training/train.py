@@ -149,9 +149,9 @@ def with_scores(
     alone, scores = Pipeline(model=name).with_source(source), {}
     for split in splits:
         pairs = dataclasses.replace(selection, split=split)
-        judged = scored_pairs(alone, pairs, progress=progress).judged
-        if len(judged):
-            scores[split] = {"n": len(judged), **measures(judged["label"], judged["p_gbdt"])}
+        measured = scored_pairs(alone, pairs, progress=progress).labelled
+        if len(measured):
+            scores[split] = {"n": len(measured), **measures(measured["label"], measured["p_gbdt"])}
     card = models.card(name).model_copy(update={"scores": scores})
     card.write(models.folder_for(name))
     return card

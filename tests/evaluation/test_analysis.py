@@ -29,7 +29,7 @@ def scored():
 
 
 def test_readiness_and_the_strict_threshold(scored):
-    assert (len(scored.ready), len(scored.judged), scored.waiting) == (5, 4, 1)
+    assert (len(scored.ready), len(scored.labelled), scored.waiting) == (5, 4, 1)
     assert scored.blended["prediction"].tolist() == [0, 1, 0, 1, 0, pd.NA, pd.NA]
 
 

@@ -54,7 +54,7 @@ def test_the_figures_are_scikit_learns_even_with_ties(diagnose):
 
 def test_the_aucs_interval_is_that_of_a_plain_bootstrap(diagnose):
     scored, rng = scored_pairs(200, signal=1), np.random.default_rng(1)
-    labels, p = (scored.judged[column].to_numpy() for column in ("label", "p"))
+    labels, p = (scored.labelled[column].to_numpy() for column in ("label", "p"))
     plain = [roc_auc_score(labels[r], p[r]) for r in rng.integers(200, size=(300, 200))]
     auc = diagnose(scored).models["ensemble"]["auc"]
     assert (auc.low, auc.high) == pytest.approx(np.quantile(plain, [0.025, 0.975]), abs=0.02)

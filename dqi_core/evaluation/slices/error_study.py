@@ -51,10 +51,10 @@ class ErrorStudy:
     @cached_property
     def slices(self) -> list[Slice]:
         """The slices with unusually many errors, or the earlier ones counted again."""
-        judged, wrong = self.scored.judged, ~self.scored.right("p").to_numpy()
+        labelled, wrong = self.scored.labelled, ~self.scored.right("p").to_numpy()
         if self.earlier is not None:
-            return recounted(self.earlier, judged, wrong, self.traits)
-        return find_slices(judged, wrong, self.traits)
+            return recounted(self.earlier, labelled, wrong, self.traits)
+        return find_slices(labelled, wrong, self.traits)
 
     @property
     def found(self) -> dict[str, PairFilter]:

@@ -217,7 +217,7 @@ class _Measurer:
             if gbdt != neural:
                 alpha = best_alpha(alpha_sweep(self._study_models.scored(gbdt, neural, "dev")))
             test = replace(self._study_models.scored(gbdt, neural, "test"), alpha=alpha)
-            self._scores[key] = test.judged["p"].to_numpy(), alpha
+            self._scores[key] = test.labelled["p"].to_numpy(), alpha
         return self._scores[key]
 
 

@@ -35,7 +35,7 @@ def current_scores(selection: Selection, *, need_labels: bool = False) -> Scored
         cure += ", or another model." if len(scored.table) else "."
         plain_text(f"There is no pair to show in {scope(selection)}. {cure}", "note")
         st.stop()
-    if need_labels and scored.judged.empty:
+    if need_labels and scored.labelled.empty:
         plain_text(f"This page needs labels, and {scope(selection)} has none.", "note")
         if selection.labels == ORIGINAL:
             advise(
