@@ -7,9 +7,8 @@ import streamlit as st
 
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import count
-from dqi_core.corpus.concordance import without_function_words
 from dqi_core.corpus.filters import PairFilter
-from dqi_core.corpus.frame_study import KEY, FrameStudy, alternations_latex
+from dqi_core.corpus.frame_study import KEY, FrameStudy, alternations_latex, without_function_words
 from dqi_core.corpus.search.result import SearchResult
 from dqi_core.drawing.palette import LABEL_COLOURS
 from dqi_core.matching.alternation import MEANINGS, Kind

@@ -6,9 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.base.wording import commonest, count
-from dqi_core.corpus.concordance import FrameUses
 from dqi_core.corpus.frame_charts import frame_graph, share_intervals
-from dqi_core.corpus.frame_study import FrameStudy
+from dqi_core.corpus.frame_study import FrameStudy, FrameUses
 from dqi_core.corpus.look_up import neighbours
 from dqi_core.drawing import html
 from dqi_core.frames.definitions import definition

@@ -6,7 +6,7 @@ from hypothesis import given
 
 from builders import journey, parse_of, parses
 from dqi_core.comparison import pictures
-from dqi_core.corpus.concordance import Use
+from dqi_core.corpus.frame_study import Use
 from dqi_core.drawing import frame_layout, html
 from dqi_core.pipeline.parsing import parse_texts
 

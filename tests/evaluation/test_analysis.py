@@ -4,9 +4,8 @@ import pytest
 from scipy.stats import binomtest
 
 from builders import facts, journey, parse_of
-from dqi_core.corpus.concordance import FrameUses, Use, frameless_words
 from dqi_core.corpus.filters import PairFilter
-from dqi_core.corpus.frame_study import mismatch_ranking, outcomes
+from dqi_core.corpus.frame_study import FrameUses, Use, frameless_words, mismatch_ranking, outcomes
 from dqi_core.evaluation import ensemble, overlap
 from dqi_core.matching.facts import FactTables
 from dqi_core.matching.traits import Traits
