@@ -10,8 +10,7 @@ from dqi_core.base.wording import count
 from dqi_core.drawing.palette import SLOT_COLOURS
 from dqi_core.evaluation import ensemble
 from dqi_core.evaluation.charts import alpha_curve, alpha_marker, score_scatter
-from dqi_core.evaluation.ensemble import CELLS, scatter_cells, slot_titles
-from dqi_core.evaluation.slices.slice_tables import rivalry
+from dqi_core.evaluation.ensemble import CELLS, better_model, scatter_cells, slot_titles
 from dqi_core.pairs.labels import LABEL_NAMES
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import SLOTS, ScoredPairs
@@ -176,7 +175,7 @@ def _take_clicked_alpha() -> None:
 
 def _side_by_side(scored: ScoredPairs, pipeline: Pipeline) -> None:
     """Plot one model's scores against the other's, and list the pairs that are selected."""
-    plain_text(rivalry(scored, pipeline), "lead")
+    plain_text(better_model(scored, pipeline), "lead")
     st.caption(
         "A mark stands for the pairs of one label near it. Above the line they are called "
         "duplicates, and it turns as α moves. Click a mark to list its pairs, and "

@@ -10,9 +10,9 @@ from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import p_value
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.drawing.palette import ERROR
+from dqi_core.evaluation.error_study import ErrorStudy, slices_summary
 from dqi_core.evaluation.report import report
-from dqi_core.evaluation.slices import saved, slice_tables
-from dqi_core.evaluation.slices.error_study import ErrorStudy
+from dqi_core.evaluation.slices import saved
 from dqi_core.evaluation.slices.saved import filters_in_words
 from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pipeline.pipeline import Pipeline
@@ -137,6 +137,6 @@ selection = page_heading(
 )
 study = error_study(selection, current_scores(selection, need_labels=True))
 
-plain_text(slice_tables.summary(study), "lead")
+plain_text(slices_summary(study), "lead")
 show_cautions(selection)
 _slice_browser(study, selection)

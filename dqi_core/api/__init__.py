@@ -25,10 +25,10 @@ from dqi_core.corpus.search import result as searching
 from dqi_core.corpus.search.result import SearchResult
 from dqi_core.duplicates import find as finding
 from dqi_core.evaluation import evaluate as evaluating
+from dqi_core.evaluation.error_study import error_study
 from dqi_core.evaluation.evaluate import Evaluation
 from dqi_core.evaluation.influences import shap_explanation
-from dqi_core.evaluation.slices.error_study import error_study
-from dqi_core.evaluation.slices.search import SLICE_KEYS
+from dqi_core.evaluation.slice_search import SLICE_KEYS
 from dqi_core.frames.parse import Parse
 from dqi_core.pipeline import scoring
 from dqi_core.pipeline.pipeline import Pipeline

@@ -126,8 +126,7 @@ def slices(
 ) -> None:
     """Find the kinds of pair that a model gets wrong more often than their labels explain."""
     from dqi_core import Pipeline
-    from dqi_core.evaluation.slices import slice_tables
-    from dqi_core.evaluation.slices.error_study import error_study
+    from dqi_core.evaluation.error_study import error_study, slice_cells, slices_summary
     from dqi_core.pipeline.selection import Selection
 
     pipeline = Pipeline(
@@ -145,12 +144,12 @@ def slices(
     study = error_study(pipeline, selection, TerminalProgress(), frames=frames)
     print_notes(study.notes)
     if as_json:
-        print_notes([f"{selection.split} split: {slice_tables.summary(study)}"])
+        print_notes([f"{selection.split} split: {slices_summary(study)}"])
         print_json([found.to_dict() for found in study.slices])
         return
-    print_line(slice_tables.summary(study))
+    print_line(slices_summary(study))
     if study.slices:
-        cells = slice_tables.as_text(study.table(study.found), pipeline)
+        cells = slice_cells(study.table(study.found), pipeline)
         print_frame(f"{data}, {selection.split}: the strongest first", cells.iloc[:, :6])
 
 
@@ -174,7 +173,7 @@ def report(
     from dqi_core import Pipeline
     from dqi_core.base.paths import check_output, write_file
     from dqi_core.evaluation import report as render
-    from dqi_core.evaluation.slices.error_study import error_study
+    from dqi_core.evaluation.error_study import error_study
     from dqi_core.pipeline.selection import Selection
 
     check_output(output, (".html", ".htm"))

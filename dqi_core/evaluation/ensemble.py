@@ -1,13 +1,12 @@
 """Two models and their blend: what α does, and the pairs that each fixes and breaks."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from dqi_core.base.wording import p_value
 from dqi_core.pairs.labels import label_names
-from dqi_core.pipeline.metrics import mcnemar, wilson
+from dqi_core.pipeline.metrics import mcnemar
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs, blend
 
@@ -83,25 +82,18 @@ def scatter_cells(pairs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"x": x, "y": y, "label": label_names(pairs["label"], missing=True)})
 
 
-def by_slice(scored: ScoredPairs, slices: Mapping[str, NDArray[np.bool_]]) -> pd.DataFrame:
-    """Return a row of error rates for each slice that has pairs.
-
-    slices: A mask of the labelled pairs, by the slice's name.
-
-    A row has the blend's error rate with its interval, each model's error rate, the pairs that only
-    one model gets right, and McNemar's p for those.
-    """
-    gbdt, neural, blend = (scored.right(c).to_numpy() for c in ("p_gbdt", "p_neural", "p"))
-    rows = []
-    for name, inside in slices.items():
-        if n := np.count_nonzero(inside):
-            g, r = gbdt & inside, neural & inside
-            errors, *only = (int(np.count_nonzero(m)) for m in (inside & ~blend, g & ~r, r & ~g))
-            alone = (1 - np.count_nonzero(right) / n for right in (g, r))
-            rates = errors / n, *map(float, wilson(errors, n)), *alone
-            rows.append((name, n, *rates, *only, mcnemar(*only)))
-    columns = "name n error_rate low high gbdt neural only_gbdt only_neural mcnemar"
-    return pd.DataFrame(rows, columns=columns.split())
+def better_model(scored: ScoredPairs, pipeline: Pipeline) -> str:
+    """Say which of the pipeline's two models is the better on the labelled pairs, if either is."""
+    gbdt, neural = pipeline.names
+    gbdt_right, neural_right = scored.right("p_gbdt"), scored.right("p_neural")
+    fixed, broken = int((neural_right & ~gbdt_right).sum()), int((gbdt_right & ~neural_right).sum())
+    p = mcnemar(fixed, broken)
+    better = neural if fixed > broken else gbdt
+    finding = f"{better} is the better" if p < 0.05 else "that could be chance"
+    return (
+        f"Against {gbdt}, {neural} fixes {fixed:,} pairs and breaks "
+        f"{broken:,}: {finding} (McNemar's p {'' if p < 0.001 else '= '}{p_value(p)})."
+    )
 
 
 def slot_titles(pipeline: Pipeline) -> dict[str, str]:

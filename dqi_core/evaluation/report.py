@@ -16,9 +16,9 @@ from dqi_core.evaluation.charts import (
     cut_curve,
     score_scatter,
 )
+from dqi_core.evaluation.ensemble import better_model
+from dqi_core.evaluation.error_study import ErrorStudy, slice_cells, slices_summary
 from dqi_core.evaluation.evaluate import Evaluator
-from dqi_core.evaluation.slices import slice_tables
-from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.evaluation.suspect_labels import suspect_labels, why_withheld
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.selection import Selection
@@ -49,11 +49,10 @@ def report(study: ErrorStudy, selection: Selection, progress: Progress = silent)
         baselines=diagnosis.cells(intervals=True),
         notes=study.notes,
         withheld=why_withheld(scored),
-        summary=slice_tables.summary(study),
-        rivalry="" if pipeline.alone else slice_tables.rivalry(scored, pipeline),
+        summary=slices_summary(study),
+        better_model="" if pipeline.alone else better_model(scored, pipeline),
         tables={
-            title: slice_tables.as_text(study.table(filters), pipeline)
-            for title, filters in groups.items()
+            title: slice_cells(study.table(filters), pipeline) for title, filters in groups.items()
         },
         examples=examples,
         charts=_charts(study),

@@ -8,8 +8,8 @@ import pandas as pd
 
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.evaluation.ensemble import alpha_sweep
+from dqi_core.evaluation.error_study import ErrorStudy
 from dqi_core.evaluation.evaluate import Evaluator
-from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.evaluation.thresholds import curve
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs

@@ -10,8 +10,8 @@ from scipy.stats import fisher_exact
 
 from builders import journey, parse_of, parses
 from dqi_core.base.progress import silent
-from dqi_core.evaluation.slices.error_study import text_traits
-from dqi_core.evaluation.slices.search import _Search, find_slices
+from dqi_core.evaluation.error_study import text_traits
+from dqi_core.evaluation.slice_search import _Search, find_slices
 from dqi_core.matching.traits import leaks_label, tags
 
 WORDS = [first + second for first in "bcdfghjklm" for second in ("ax", "ex", "ix", "ox", "ux")]
@@ -60,7 +60,7 @@ def test_a_planted_kind_of_pair_comes_first_and_alone(plain, planted, name, back
 
 
 def test_a_slice_found_in_a_sample_is_counted_in_all_the_pairs(plain, monkeypatch):
-    monkeypatch.setattr("dqi_core.evaluation.slices.search.MOST_SEARCHED", 500)
+    monkeypatch.setattr("dqi_core.evaluation.slice_search.MOST_SEARCHED", 500)
     pairs, traits = plain
     inside = traits.having(["word:dox"])
     [found] = find_slices(pairs, inside, traits)

@@ -13,7 +13,7 @@ from statsmodels.stats.contingency_tables import mcnemar as their_mcnemar
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from dqi_core.evaluation import thresholds
-from dqi_core.evaluation.ensemble import by_slice
+from dqi_core.evaluation.error_study import by_slice
 from dqi_core.evaluation.suspect_labels import broken_triangles, confidently_contradicted
 from dqi_core.pairs import agreement
 from dqi_core.pipeline.metrics import mcnemar, mean_interval

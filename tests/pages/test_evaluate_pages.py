@@ -82,7 +82,7 @@ def test_slices_are_counted_again_before_a_new_search(visit, monkeypatch):
     monkeypatch.setattr("dqi_core.evaluation.results_cache._SEARCHED_AT_ONCE", 0)
     app = visit("slices")
     assert "counted again" not in said(app)
-    monkeypatch.delattr("dqi_core.evaluation.slices.error_study.find_slices")
+    monkeypatch.delattr("dqi_core.evaluation.error_study.find_slices")
     text = said(app.number_input(key="threshold").set_value(0.002).run())
     assert "counted again" in text and "is wrong on 0 of 120" in text
 

@@ -59,7 +59,7 @@ def test_slices_and_the_report_find_the_planted_word(dqi, add, table, tmp_path):
 
 def test_a_large_table_gives_its_slices_before_any_parsing(dqi, add, table, tmp_path, monkeypatch):
     add(table)
-    monkeypatch.setattr("dqi_core.evaluation.slices.error_study._PARSED_UNASKED", 100)
+    monkeypatch.setattr("dqi_core.evaluation.error_study._PARSED_UNASKED", 100)
     monkeypatch.delattr("dqi_core.pipeline.parsing.parse_texts")
     result = dqi("slices", *MINE, "--json")
     assert result.json()[0]["name"] == "has the word “coffee”"

@@ -4,9 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.corpus.frame_study import FrameStudy
+from dqi_core.evaluation.error_study import ErrorStudy
 from dqi_core.evaluation.evaluate import Evaluator
 from dqi_core.evaluation.results_cache import ResultsCache, version_of
-from dqi_core.evaluation.slices.error_study import ErrorStudy
 from dqi_core.jobs import Job, is_active
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs

@@ -1,23 +1,27 @@
-"""A pipeline's errors on some pairs: their slices, found and kept, and their tags."""
+"""A pipeline's errors by kind of pair: the slices that are found or saved, and the tags."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from dqi_core.base.front_end import option
 from dqi_core.base.progress import Progress
+from dqi_core.base.wording import p_value
 from dqi_core.corpus.filters import OUTCOME_TAGS, PairFilter, with_tags
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.evaluation.cautions import cautions
-from dqi_core.evaluation.ensemble import by_slice, surest_first
+from dqi_core.evaluation.ensemble import subject, surest_first
 from dqi_core.evaluation.evaluate import labelled_scores
+from dqi_core.evaluation.slice_search import Mask, Slice, find_slices, recounted
 from dqi_core.evaluation.slices.saved import saved_slices
-from dqi_core.evaluation.slices.search import Mask, Slice, find_slices, recounted
 from dqi_core.matching.facts import SCHEMA
 from dqi_core.matching.traits import TAGS, Traits, leaks_label, traits_of_texts
+from dqi_core.pipeline.metrics import mcnemar, wilson
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import PairInput
@@ -27,6 +31,8 @@ from dqi_core.workspace.catalogue import is_live
 from dqi_core.workspace.datasets import categories_in, texts_in
 
 _PARSED_UNASKED = 1_000  # pairs, for a table of predictions
+
+_FEW_PAIRS = 100  # pairs
 
 
 @dataclass(frozen=True)
@@ -121,6 +127,27 @@ def error_study(
     return ErrorStudy.of(pipeline, scored, FrameStudy(scored.ready, source).traits, notes)
 
 
+def by_slice(scored: ScoredPairs, slices: Mapping[str, NDArray[np.bool_]]) -> pd.DataFrame:
+    """Return a row of error rates for each slice that has pairs.
+
+    slices: A mask of the labelled pairs, by the slice's name.
+
+    A row has the blend's error rate with its interval, each model's error rate, the pairs that only
+    one model gets right, and McNemar's p for those.
+    """
+    gbdt, neural, blend = (scored.right(c).to_numpy() for c in ("p_gbdt", "p_neural", "p"))
+    rows = []
+    for name, inside in slices.items():
+        if n := np.count_nonzero(inside):
+            g, r = gbdt & inside, neural & inside
+            errors, *only = (int(np.count_nonzero(m)) for m in (inside & ~blend, g & ~r, r & ~g))
+            alone = (1 - np.count_nonzero(right) / n for right in (g, r))
+            rates = errors / n, *map(float, wilson(errors, n)), *alone
+            rows.append((name, n, *rates, *only, mcnemar(*only)))
+    columns = "name n error_rate low high gbdt neural only_gbdt only_neural mcnemar"
+    return pd.DataFrame(rows, columns=columns.split())
+
+
 def _without_frames() -> str:
     return (
         "The questions are not parsed yet, so these slices come from their words, lengths and "
@@ -138,3 +165,39 @@ def text_traits(pairs: pd.DataFrame, columns: Iterable[str], progress: Progress)
         progress("Reading words", rows.stop, len(pairs))
     usable = [column for column in columns if not leaks_label(column, pairs)]
     return Traits(pairs, pa.chunked_array(parts).combine_chunks(), usable)
+
+
+def slices_summary(study: ErrorStudy) -> str:
+    """Say how many errors there are, and which slice stands out most."""
+    right = study.scored.right("p")
+    opening = (
+        f"{subject(study.pipeline)} is wrong on {(~right).sum():,} "
+        f"of {len(right):,} labelled pairs ({1 - right.mean():.1%})."
+    )
+    if not study.slices:
+        few = " So few pairs seldom show one." if len(right) < _FEW_PAIRS else ""
+        return f"{opening} No kind of pair has more errors than its labels explain.{few}"
+    worst = study.slices[0]
+    return f"{opening} The clearest weak spot: {worst.name}, with {worst.error_rate:.1%} wrong."
+
+
+def slice_cells(table: pd.DataFrame, pipeline: Pipeline) -> pd.DataFrame:
+    """The rows of `ErrorStudy.table` as text."""
+    percent = "{:.1%}".format
+    cells = {
+        "slice": table["name"],
+        "pairs": table["n"].map("{:,}".format),
+        "wrong": table["error_rate"].map(percent),
+        "95% interval": list(map("{:.1%} to {:.1%}".format, table["low"], table["high"])),
+    }
+    if not pipeline.alone:
+        gbdt, neural = pipeline.names
+        cells |= {
+            f"{gbdt} wrong": table["gbdt"].map(percent),
+            f"{neural} wrong": table["neural"].map(percent),
+            "fixes / breaks": list(
+                map("{:,} / {:,}".format, table["only_neural"], table["only_gbdt"])
+            ),
+            "McNemar's p": table["mcnemar"].map(p_value),
+        }
+    return pd.DataFrame(cells)
