@@ -12,8 +12,12 @@ from dqi_core.corpus.filters import PairFilter
 from dqi_core.drawing.palette import ERROR
 from dqi_core.evaluation.error_study import ErrorStudy, slices_summary
 from dqi_core.evaluation.report import report
-from dqi_core.evaluation.slices import saved
-from dqi_core.evaluation.slices.saved import filters_in_words
+from dqi_core.evaluation.saved_slices import (
+    filters_in_words,
+    remove_slice,
+    removed_slices,
+    save_slice,
+)
 from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
@@ -103,8 +107,8 @@ def _one_slice(
 
 def _remove_button(data: str, name: str, wanted: PairFilter) -> None:
     """Draw a button that removes this slice, as long as it still has these filters."""
-    undo = partial(saved.save_slice, data, name, wanted)
-    remove = partial(saved.remove_slice, data, name, seen=wanted)
+    undo = partial(save_slice, data, name, wanted)
+    remove = partial(remove_slice, data, name, seen=wanted)
     st.button(
         "Remove",
         f"remove_slice_{data}_{name}",
@@ -121,14 +125,14 @@ def _other_saved_slices(
     for name, wanted in filters.items():
         if name not in listed:
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                plain_text(f"{name} has no labelled pairs here. {saved.filters_in_words(wanted)}")
+                plain_text(f"{name} has no labelled pairs here. {filters_in_words(wanted)}")
                 _remove_button(data, name, wanted)
-    if not is_read_only() and (removed := saved.removed_slices(data)):
+    if not is_read_only() and (removed := removed_slices(data)):
         with st.expander("Removed slices"):
             for name, wanted in removed.items():
                 with st.container(horizontal=True, vertical_alignment="center"):
-                    plain_text(f"{name}. {saved.filters_in_words(wanted)}")
-                    put_back = acting(saved.save_slice, data, name, wanted, done=f"{name} is back.")
+                    plain_text(f"{name}. {filters_in_words(wanted)}")
+                    put_back = acting(save_slice, data, name, wanted, done=f"{name} is back.")
                     st.button("Put it back", f"restore_slice_{name}", on_click=put_back)
 
 

@@ -12,7 +12,7 @@ from dqi_core.annotation.agreement import agreement
 from dqi_core.base.errors import DqiError, unknown
 from dqi_core.corpus.filters import models_disagree
 from dqi_core.evaluation.cautions import QUEUES_BY_SCORES, SLICE_QUEUE
-from dqi_core.evaluation.slices.saved import saved_slices
+from dqi_core.evaluation.saved_slices import saved_slices
 from dqi_core.evaluation.suspect_labels import suspect_labels
 from dqi_core.matching.traits import Traits
 from dqi_core.pipeline.scored import ScoredPairs

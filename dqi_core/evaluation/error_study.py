@@ -17,8 +17,8 @@ from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.evaluation.cautions import cautions
 from dqi_core.evaluation.ensemble import subject, surest_first
 from dqi_core.evaluation.evaluate import labelled_scores
+from dqi_core.evaluation.saved_slices import saved_slices
 from dqi_core.evaluation.slice_search import Mask, Slice, find_slices, recounted
-from dqi_core.evaluation.slices.saved import saved_slices
 from dqi_core.matching.facts import SCHEMA
 from dqi_core.matching.traits import TAGS, Traits, leaks_label, traits_of_texts
 from dqi_core.pipeline.metrics import mcnemar, wilson

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from dqi_core.evaluation.slices.saved import saved_slices
+from dqi_core.evaluation.saved_slices import saved_slices
 from dqi_core.workspace.datasets import pairs_of
 from gestures import choose, click_mark, open_page, press, settle
 

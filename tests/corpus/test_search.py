@@ -16,7 +16,7 @@ from dqi_core.corpus.search.grammar import EXAMPLES, QueryError, read_query
 from dqi_core.corpus.search.index import SearchIndex
 from dqi_core.corpus.search.result import SearchResult
 from dqi_core.evaluation.error_study import error_study
-from dqi_core.evaluation.slices.saved import save_slice
+from dqi_core.evaluation.saved_slices import save_slice
 from dqi_core.frames.tokens import WholeWords
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection

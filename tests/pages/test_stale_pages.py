@@ -7,7 +7,7 @@ import pytest
 from dqi_core.base.ids import pair_id
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.duplicates.lists import add_to_list, open_list
-from dqi_core.evaluation.slices.saved import save_slice, saved_slices
+from dqi_core.evaluation.saved_slices import save_slice, saved_slices
 from dqi_core.workspace import collections, housekeeping, judgements
 from dqi_core.workspace.corrections import checked_parses
 from dqi_core.workspace.datasets import dataset_id, dataset_names, pairs_of, texts_in

@@ -14,7 +14,7 @@ from dqi_core.duplicates import review
 from dqi_core.duplicates.linkage import Label
 from dqi_core.duplicates.lists import add_to_list, data_set_of, list_names, open_list
 from dqi_core.duplicates.questions import QuestionList
-from dqi_core.evaluation.slices.saved import save_slice, saved_slices
+from dqi_core.evaluation.saved_slices import save_slice, saved_slices
 from dqi_core.frames.parse import Parse
 from dqi_core.pairs.columns import ColumnChoice
 from dqi_core.pairs.keyed.match import RowChoice

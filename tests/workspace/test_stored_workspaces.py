@@ -16,7 +16,7 @@ from dqi_core.base.read_only import make_read_only
 from dqi_core.duplicates.linkage import Label
 from dqi_core.duplicates.lists import open_list
 from dqi_core.duplicates.review import labels_of
-from dqi_core.evaluation.slices.saved import saved_slices
+from dqi_core.evaluation.saved_slices import saved_slices
 from dqi_core.workspace import (
     catalogue,
     collections,

@@ -6,7 +6,7 @@ import streamlit as st
 from dqi_core.base.ids import pair_id
 from dqi_core.base.wording import count
 from dqi_core.corpus.filters import PairFilter
-from dqi_core.evaluation.slices.saved import save_slice
+from dqi_core.evaluation.saved_slices import save_slice
 from dqi_core.workspace import collections
 from pages.parts.widgets.text import attempt, plain_text
 

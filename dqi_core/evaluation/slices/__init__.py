@@ -1,1 +1,0 @@
-"""Slices: the kinds of pair that a model gets wrong unusually often."""
