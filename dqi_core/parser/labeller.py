@@ -13,7 +13,6 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from dqi_core.frames.lexical_units import unit_name
 from dqi_core.frames.lexicon import Lexicon
 from dqi_core.frames.parse import Element, Origin, Reading, RunnerUp
 from dqi_core.nn.runtime import Runner
@@ -234,7 +233,7 @@ class Labeller:
             origin = "workbench" if inventory.is_own(best_unit[best]) else "framenet"
             least = thresholds.sense if is_verb else 0.0
         else:
-            name = unit_name(request.reading, candidate.words, "v")
+            name = " ".join(request.reading.lemmas[word] for word in candidate.words) + ".v"
             origin, least = "guess", thresholds.guess or 0.0
         if by_frame[best] < least:
             return None

@@ -35,22 +35,23 @@ def roles(parse, name):
 
 
 def test_an_added_unit_gets_its_roles_in_only_its_own_questions(data, dqi, monkeypatch):
-    assert dqi("search", "Getting", "--data", data, "--json").json() == []
-    add_unit(data, LexicalUnit.of("Download.v", "Getting"), "Ann")
+    assert dqi("search", "Receiving", "--data", data, "--json").json() == []
+    add_unit(data, LexicalUnit.of("Download.v", "Receiving"), "Ann")
     again, real = [], parsing.with_units
     monkeypatch.setattr(
         parsing, "with_units", lambda parses, units: again.extend(parses) or real(parses, units)
     )
-    [found] = dqi("search", "Getting.Theme~song", "--data", data, "--json").json()
+    [found] = dqi("search", "Receiving.Theme~song", "--data", data, "--json").json()
     assert found["question1"] == DOWNLOAD
     parses = source(data).parses([DOWNLOAD, NOUN, BUY])
     assert sorted(parse.text for parse in again) == [DOWNLOAD, NOUN]
-    assert roles(parses[DOWNLOAD], "Getting")[0]["Recipient"] == "she"
-    assert roles(parses[NOUN], "Getting") == []
+    assert roles(parses[DOWNLOAD], "Receiving")[0]["Recipient"] == "she"
+    assert roles(parses[DOWNLOAD], "Getting") == []  # the parser's own choice gives way
+    assert roles(parses[NOUN], "Receiving") == []
     assert source(data).parses_without_cache([DOWNLOAD])[DOWNLOAD] == parses[DOWNLOAD]
     changed = source(data).pair_keys(pairs_of(data)) != pairs_of(data)["pair_id"]
     assert changed.tolist() == [True, True, False]
-    assert roles(source("examples").parses([DOWNLOAD])[DOWNLOAD], "Getting") == []
+    assert roles(source("examples").parses([DOWNLOAD])[DOWNLOAD], "Receiving") == []
 
 
 def test_a_phrase_a_stop_and_undo(data):
