@@ -70,7 +70,7 @@ class Job(BaseModel, frozen=True, extra="forbid"):
         """A job that makes a model is known by the model's name, so no two can write one model."""
         if self.name:
             return digest(self.name.lower())
-        return digest(self.model_dump_json(exclude={"pipeline": {"alpha", "threshold"}}))
+        return digest(self.model_dump_json(exclude={"pipeline"}), self.pipeline.scores_key)
 
 
 def start(job: Job, owner: str = "") -> None:

@@ -39,7 +39,7 @@ def version_of(pipeline: Pipeline, selection: Selection) -> tuple[object, ...]:
         selection,
         dataset_info(selection.data).digest,
         selection.labels_digest,
-        pipeline.settings() | {"alpha": None, "threshold": None},
+        pipeline.scores_key,
         pipeline.source.digest,
         *map(model_digest, pipeline.names),
         pipeline.corrections and corrections_state(),

@@ -220,6 +220,11 @@ class Pipeline:
         }
 
     @property
+    def scores_key(self) -> str:
+        """Names the settings that the two models' scores depend on, unlike α and the threshold."""
+        return repr(self.settings() | {"alpha": None, "threshold": None})
+
+    @property
     def source(self) -> ParseSource:
         """Where the parses for a table's scores come from."""
         return self._parses(corrections=self.corrections is True)

@@ -137,11 +137,12 @@ def test_check(pairs, dqi, tab):
 
 
 @pytest.mark.slow
-def test_adapt(pairs, dqi, tab):
-    page = tab("overview", data="shop", model=MODEL)
-    told = text_of(page.button(key="adapt").click().run())
+def test_adapt(pairs, dqi, tab, monkeypatch):
+    told = []
+    monkeypatch.setattr("pages.parts.adapting.tell", told.append)
+    tab("overview", data="shop", model=MODEL).button(key="adapt").click().run()
     command = dqi("adapt", "--data", "shop", "--model", MODEL, "--json").json()
-    assert all(sentence in told for sentence in [command["summary"], *command["notes"]])
+    assert told[0].startswith(" ".join([command["summary"], *command["notes"]]))
 
     # A DataFrame has no test split to leave out.
     whole = dqi("adapt", "--data", "shop", "--model", MODEL, "--include-test", "--json").json()

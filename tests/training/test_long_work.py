@@ -42,7 +42,9 @@ def test_a_reproduction_fills_every_row_and_trains_nothing_twice(dqi, tmp_path, 
     assert (row["paper"], row["gain"]["paper"]) == (87.69, 1.76)
     assert row["gain"]["ours"] == pytest.approx(row["ours"] - rows["CNN"]["ours"], abs=1e-3)
     [bm25] = [name for name in dqi("models", "--json").json()["trained"] if "bm25" in name]
-    measured = dqi("evaluate", "--data", "shop", "--model", bm25, "--json").json()
+    measured = dqi(
+        "evaluate", "--data", "shop", "--model", bm25, "--split", "test", "--json"
+    ).json()
     assert rows["BM25"]["ours"] == pytest.approx(100 * measured["gbdt"]["accuracy"], abs=1e-3)
 
 

@@ -81,7 +81,7 @@ def test_a_trained_model_is_listed_used_and_kept(dqi):
         "kinds": list(KINDS),
         "trained": [*BUNDLED, "mine"],
     }
-    evaluation = ("evaluate", "--data", "shopping", "--model", "mine", "--json")
+    evaluation = ("evaluate", "--data", "shopping", "--model", "mine", "--split", "test", "--json")
     before = dqi(*evaluation).json()
     assert before["n"] == len(pairs_of("shopping", "test"))
     assert "--replace" in dqi(*command).failure
@@ -115,7 +115,7 @@ def test_an_import_replaces_nothing_unasked(dqi, shopping, name):
 def test_a_files_own_split_wins_and_an_empty_one_is_refused(dqi, tmp_path):
     shopping_pairs(20).assign(split="dev").to_csv(tmp_path / "own.csv", index=False)
     assert "0 train, 20 dev, 0 test" in dqi("import", tmp_path / "own.csv", "--name", "own").out
-    assert "--split all" in dqi("evaluate", "--data", "own").failure
+    assert "--split all" in dqi("evaluate", "--data", "own", "--split", "test").failure
 
 
 @pytest.mark.usefixtures("shopping")
