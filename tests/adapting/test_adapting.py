@@ -11,6 +11,8 @@ from dqi_core.workspace import housekeeping, models
 from dqi_core.workspace.datasets import pairs_of
 from dqi_core.workspace.judgements import Judgement, judge
 
+pytestmark = pytest.mark.slow
+
 
 def timid(pairs):
     """It knows nothing, and calls no pair a duplicate."""

@@ -27,6 +27,7 @@ def half(pairs):
     return [0.5] * len(pairs)
 
 
+@pytest.mark.slow
 def test_the_manuals_example_runs(capsys):
     manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
     names = {}
@@ -184,6 +185,7 @@ def test_the_host_programs_transformers_logging_is_left_alone(tmp_path):
     assert (logging.get_verbosity(), logging.is_progress_bar_enabled()) == before
 
 
+@pytest.mark.slow
 def test_a_script_with_no_main_guard_is_run_once_although_it_has_workers(tmp_path):
     script = """
 import dqi_core

@@ -108,6 +108,7 @@ def test_bad_input_exits_2(dqi, own, options, cause):
     assert (result.failure, cause in result.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_table_of_predictions_takes_an_exported_suite(dqi, shopping, tmp_path):
     path = tmp_path / "suite.csv"
     assert not dqi("check", "--data", "shopping", "--per-test", 3, "--export", path).failure

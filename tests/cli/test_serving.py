@@ -10,6 +10,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
+
 from builders import program
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -43,6 +45,7 @@ def test_listening_everywhere_accepts_the_full_domain_name(dqi, monkeypatch):
     assert "--server.allowedHosts=lab.example.org" in sys.argv
 
 
+@pytest.mark.slow
 def test_a_browser_connects_through_the_manuals_nginx(tmp_path):
     nginx, app_port, proxy_port = program("nginx"), free_port(), free_port()
     [recipe] = re.findall(r"^```nginx\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)

@@ -81,6 +81,7 @@ def test_bad_input_gets_one_message(dqi, arguments, message):
     assert message in dqi("compare", *arguments).failure
 
 
+@pytest.mark.slow
 def test_listing_the_models_loads_no_torch():
     check = "from dqi_core.workspace.catalogue import *; model_names(); import dqi_core.cli, sys; "
     check += "print({'torch', 'spacy', 'lightgbm'} & set(sys.modules))"
@@ -88,6 +89,7 @@ def test_listing_the_models_loads_no_torch():
 
 
 @pytest.mark.parametrize("model", ["frame-gbdt", "role-gbdt"])
+@pytest.mark.slow
 def test_each_bundled_tree_models_shap_values_sum_to_its_logit(model):
     found = dqi_core.compare(AIRPORT, PARK, gbdt=model)
     total = found.shap.base + sum(found.shap.values.values())

@@ -175,6 +175,7 @@ def test_the_examples_can_be_read():
     assert all(str(read_query(example)) for example in EXAMPLES)
 
 
+@pytest.mark.slow
 def test_the_command_python_and_a_saved_slice_agree(dqi, shopping, tmp_path):
     query, table = "Commerce_buy.Goods~ticket", pd.read_csv(shopping).set_index("id")
     table.index += 500

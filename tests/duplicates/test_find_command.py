@@ -98,6 +98,7 @@ def test_a_search_that_is_stopped_has_provisional_groups_and_resumes(find, score
     assert len(set(scored)) == len(scored)
 
 
+@pytest.mark.slow
 def test_corrections_hold_and_become_the_labels_of_the_lists_data_set(find):
     find("faq.csv", "--list", "faq")
     questions = open_list("faq")

@@ -11,6 +11,8 @@ from dqi_core.workspace import job_queue
 from dqi_core.workspace.judgements import judgements
 from pages.parts import question_lists
 
+pytestmark = pytest.mark.slow
+
 PASTED = ["Where can I buy stamps?", "Where can I <b>get</b> stamps?", "Where can I find stamps?"]
 
 

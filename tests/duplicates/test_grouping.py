@@ -91,6 +91,7 @@ PAIRS = st.sampled_from(list(all_alike(NAMES)))
     st.lists(PAIRS),
     st.floats(0, 1),
 )
+@pytest.mark.slow
 def test_labels_that_agree_with_each_other_always_hold(scores, truth, labelled, strictness):
     def same(groups, pair):
         return groups[NAMES.index(pair[0])] == groups[NAMES.index(pair[1])]

@@ -107,6 +107,7 @@ def test_repeats_differ_only_in_case_spacing_and_the_question_mark():
 
 
 @given(st.lists(st.text('ab ,;"=é😀', min_size=1).map("{}?".format), min_size=1, max_size=5))
+@pytest.mark.slow
 def test_an_exported_list_reads_back(tmp_path_factory, texts):
     path = tmp_path_factory.getbasetemp() / "exported.csv"
     path.write_bytes(WRITERS[".csv"](pd.DataFrame({"question": texts, "problem": ""})))

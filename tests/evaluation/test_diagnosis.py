@@ -52,6 +52,7 @@ def test_the_figures_are_scikit_learns_even_with_ties(diagnose):
     )
 
 
+@pytest.mark.slow
 def test_the_aucs_interval_is_that_of_a_plain_bootstrap(diagnose):
     scored, rng = scored_pairs(200, signal=1), np.random.default_rng(1)
     labels, p = (scored.labelled[column].to_numpy() for column in ("label", "p"))
@@ -128,6 +129,7 @@ def evaluate(dqi, shopping, tmp_path):
     return lambda *more: dqi("evaluate", "--data", "shopping", "--model", "mine", *more)
 
 
+@pytest.mark.slow
 def test_the_gate_exits_1_on_a_failure_and_2_on_bad_input(evaluate, tmp_path):
     run = evaluate("--split", "all", "--json", "--min-accuracy", 0.7).json()
     assert run["baselines"].keys() == {"majority", "word_overlap", "cosine"}

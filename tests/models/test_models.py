@@ -11,6 +11,8 @@ from dqi_core.models.networks.encoders import Lstm
 from dqi_core.models.networks.vocabulary import Vocabulary
 from dqi_core.models.registry import KINDS, model_class
 
+pytestmark = pytest.mark.slow
+
 
 def split(table):
     texts = list(zip(table["question1"], table["question2"], strict=True))

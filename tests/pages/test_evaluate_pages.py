@@ -9,6 +9,8 @@ import pytest
 from dqi_core.behaviour.suites import struck_pairs
 from dqi_core.workspace.datasets import dataset_info
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def visit(dqi, shopping, tmp_path, tab):

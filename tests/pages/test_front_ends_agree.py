@@ -15,6 +15,8 @@ from dqi_core.workspace.corrections import correct
 from dqi_core.workspace.datasets import pairs_of
 from dqi_core.workspace.lexical_units import add_unit
 
+pytestmark = pytest.mark.slow
+
 SPANISH = "¿Dónde puedo comprar pan cerca de la estación?", "¿Por qué es tan caro el café aquí?"
 MODEL = "frame-gbdt"  # the quickest of the bundled models
 
@@ -136,7 +138,6 @@ def test_check(pairs, dqi, tab):
     assert all(note in page for note in warnings)
 
 
-@pytest.mark.slow
 def test_adapt(pairs, dqi, tab, monkeypatch):
     told = []
     monkeypatch.setattr("pages.parts.adapting.tell", told.append)

@@ -19,6 +19,8 @@ from dqi_core.parser.questions import as_question
 from dqi_core.parser.reading import analysed, read_doc
 from dqi_core.parser.scoring import f1
 
+pytestmark = pytest.mark.slow
+
 NS = 'xmlns="http://framenet.icsi.berkeley.edu"'
 FRAMES = {
     "Eating": ("eat.v", "ate", "Eater", "Meal"),
@@ -134,7 +136,6 @@ def everyday(tmp_path):
     return tmp_path / "everyday"
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("release")
 def test_a_new_parser_learns_framenet_and_then_everyday_questions(
     dqi, tmp_path, monkeypatch, everyday
@@ -159,7 +160,6 @@ def test_a_new_parser_learns_framenet_and_then_everyday_questions(
     assert [element["name"] for element in frame["elements"]] == ["Buyer", "Goods"]
 
 
-@pytest.mark.slow
 @pytest.mark.usefixtures("release")
 def test_a_parser_from_the_first_release_parses_and_can_learn_more(dqi, tmp_path, everyday):
     """That release trained the one in first_release, on this file's FrameNet."""

@@ -3,6 +3,8 @@
 import pytest
 from golden import PAIRS, recorded, result
 
+pytestmark = pytest.mark.slow
+
 
 def test_in_float32_every_parse_and_score_is_the_recorded_one():
     for pair, expected in zip(PAIRS, recorded(), strict=True):

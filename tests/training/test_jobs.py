@@ -17,6 +17,8 @@ from dqi_core.pipeline.scoring import scored_pairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import job_queue
 
+pytestmark = pytest.mark.slow
+
 TRAINING = Job(task="train", selection=Selection("shopping"), kind="bm25", name="mine")
 
 

@@ -10,6 +10,8 @@ from dqi_core.training.reproduction.results import as_markdown
 from dqi_core.training.reproduction.run import bundled
 from dqi_core.training.reproduction.studies import STUDIES
 
+pytestmark = pytest.mark.slow
+
 TINY = {
     **SMALL,
     "max_epochs": 1,

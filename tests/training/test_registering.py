@@ -21,6 +21,8 @@ from dqi_core.nn.encoder import Encoder, pretrained
 from dqi_core.pipeline.scorers import StoredModel
 from dqi_core.workspace import models
 
+pytestmark = pytest.mark.slow
+
 PAIRS = [(AIRPORT, PARK), ("Go", PARK)]
 # Two tiny models as workbench 0.1 stored them, and its scores for PAIRS.
 RELEASED = Path(__file__).parent / "registered-by-0.1"
@@ -175,7 +177,6 @@ def test_a_threshold_is_chosen_on_pairs_unless_it_is_given(dqi, folder):
     assert StoredModel.named("given").threshold == 0.7
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("bias", "keeps_a_half"), [(0, True), (5, False)])
 def test_a_classifier_keeps_its_threshold_if_that_is_usable(dqi, folder, bias, keeps_a_half):
     network = classifier(folder)
@@ -275,7 +276,6 @@ def test_the_first_releases_threshold_is_replaced_only_if_it_is_unusable(monkeyp
     assert models.card("usable").threshold_checked
 
 
-@pytest.mark.slow
 def test_only_a_command_that_uses_a_registered_model_imports_the_library():
     shutil.copytree(RELEASED / "cosine", models.folder_for("mine"))
     script = """

@@ -13,6 +13,8 @@ from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import pairs_of
 
+pytestmark = pytest.mark.slow
+
 MINE = ("--data", "shopping", "--model", "mine", "--split", "all")
 
 
