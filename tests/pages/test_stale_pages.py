@@ -14,7 +14,7 @@ from dqi_core.workspace.datasets import dataset_id, dataset_names, pairs_of, tex
 from dqi_core.workspace.housekeeping import COLLECTION, DATA_SET, LIST, MODEL
 from dqi_core.workspace.judgements import Judgement, seen_by
 
-pytestmark = pytest.mark.usefixtures("shopping")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shopping")]
 
 
 def text_of(visit):

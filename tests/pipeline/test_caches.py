@@ -20,7 +20,7 @@ from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.caches import Cache
 from dqi_core.workspace.datasets import pairs_of
 
-pytestmark = pytest.mark.usefixtures("shopping")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shopping")]
 TREES, SHOPPING = Pipeline(model="role-gbdt"), Selection("shopping")
 
 
