@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from dqi_core.base.front_end import control_title
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import count, probability
 from dqi_core.behaviour import checking
@@ -22,7 +23,7 @@ from dqi_core.behaviour.suites import (
 from dqi_core.drawing.html import render
 from dqi_core.drawing.palette import ERROR
 from dqi_core.pairs.columns import ColumnChoice
-from dqi_core.pairs.labels import label_names
+from dqi_core.pairs.labels import WhichClass, label_names
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.presets import PRESETS
 from dqi_core.pipeline.selection import Selection
@@ -93,7 +94,12 @@ def _uploaded() -> Suite:
         )
         st.stop()
     with as_file(upload.name, upload.getvalue()) as path:
-        return read_suite(path, ColumnChoice())
+        try:
+            return read_suite(path, ColumnChoice())
+        except WhichClass as question:
+            title, key = control_title("positive"), f"positive_{upload.file_id}"
+            positive = st.selectbox(title, question.classes, None, key=key, width=420)
+            return read_suite(path, ColumnChoice(positive=positive))
 
 
 def _checks(suite: Suite, pipelines: Mapping[str, Pipeline]) -> dict[str, Check]:

@@ -30,6 +30,7 @@ _TITLES = {
     "threshold": "Its threshold",
 }
 _current: FrontEnd = "python"
+_prefix = ""
 
 
 def use(front_end: FrontEnd) -> None:
@@ -49,6 +50,17 @@ def using(front_end: FrontEnd) -> Iterator[None]:
         use(earlier)
 
 
+@contextmanager
+def prefixed(prefix: str) -> Iterator[None]:
+    """Within the block, name the options of a command's second file, such as --against-column."""
+    global _prefix
+    _prefix = prefix
+    try:
+        yield
+    finally:
+        _prefix = ""
+
+
 def control_title(name: str) -> str:
     """The title of the control that stands for an option on a page."""
     return _TITLES.get(name, name.replace("_", " ").capitalize())
@@ -58,7 +70,7 @@ def option(name: str, value: str = "") -> str:
     """An option, with a value if one is given, as the user would write or find it."""
     return advice(
         python=f"{name}={value!r}" if value else f"{name}=",
-        command=f"--{name.replace('_', '-')} {value}".strip(),
+        command=f"--{_prefix}{name.replace('_', '-')} {value}".strip(),
         page=f"“{control_title(name)}: {value}”" if value else f"“{control_title(name)}”",
     )
 

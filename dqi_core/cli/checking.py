@@ -42,6 +42,10 @@ def check(
     question1: options.Question1 = None,
     question2: options.Question2 = None,
     label: options.Label = None,
+    positive: options.PositiveChoice = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    decode: options.Decode = False,
     max_failure_rate: Annotated[
         float | None, Option(help="Exit 1 if a test fails on more than this share of its pairs.")
     ] = None,
@@ -83,7 +87,16 @@ def check(
         )
         pipeline.models()  # so that a wrong name is refused before any work
         if suite:
-            tests = suites.read_suite(suite, ColumnChoice(question1, question2, label))
+            columns = ColumnChoice(
+                question1,
+                question2,
+                label,
+                positive=positive,
+                sheet=sheet,
+                header=header,
+                decode=decode,
+            )
+            tests = suites.read_suite(suite, columns)
         elif collection:
             tests = suites.collection_suite(collection)
         else:

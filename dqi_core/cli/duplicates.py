@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.front_end import prefixed
 from dqi_core.base.paths import check_output, write_file
 from dqi_core.base.wording import probability
 from dqi_core.cli import options
@@ -34,10 +35,16 @@ def find(
     ] = None,
     column: Column = None,
     sheet: options.Sheet = None,
+    header: options.Header = None,
     against: Annotated[
         Path | None, Option(help="Find each question's best duplicate in this file instead.")
     ] = None,
     against_column: Annotated[str | None, Option(help="That file's column of questions.")] = None,
+    against_sheet: Annotated[str | None, Option(help="That file's sheet.")] = None,
+    against_header: Annotated[
+        bool | None,
+        Option("--against-header/--against-no-header", help="Whether that file has a header."),
+    ] = None,
     strictness: Strictness = None,
     keep_one: Annotated[bool, Option("--keep-one", help="Write one row of each group.")] = False,
     known_groups: Annotated[
@@ -75,10 +82,11 @@ def find(
         raise DqiError("--against makes no groups. Drop it, or the options that are about groups.")
     if keep_pairs and not name:
         raise DqiError("The data set is named after its list, so --keep-pairs needs --list NAME.")
-    others = read_list(against, against_column) if against else None
+    with prefixed("against-"):
+        others = against and read_list(against, against_column, against_sheet, against_header)
     found = workflow.find(
         pipeline,
-        _questions(file, column, sheet, name),
+        _questions(file, column, sheet, header, name),
         TerminalProgress(),
         against=others,
         strictness=strictness,
@@ -109,6 +117,7 @@ def ask(
     name: Annotated[str | None, Option("--list", help="A list in the workspace.")] = None,
     column: Column = None,
     sheet: options.Sheet = None,
+    header: options.Header = None,
     strictness: Strictness = None,
     preset: options.Preset = None,
     model: options.Model = None,
@@ -121,7 +130,10 @@ def ask(
 
     if file and name:
         raise DqiError("Give a file or --list NAME, not both.")
-    pipeline, questions = Pipeline(preset, model=model), _questions(file, column, sheet, name)
+    pipeline, questions = (
+        Pipeline(preset, model=model),
+        _questions(file, column, sheet, header, name),
+    )
     print_notes(questions.cautions)
     vectors = vectors_of(questions.texts, TerminalProgress())
     found = best_matches(question, questions, vectors, pipeline, strictness)
@@ -147,7 +159,7 @@ def lists(
 
 
 def _questions(
-    file: Path | None, column: str | None, sheet: str | None, name: str | None
+    file: Path | None, column: str | None, sheet: str | None, header: bool | None, name: str | None
 ) -> "QuestionList":
     from dqi_core.duplicates.lists import add_to_list, open_list
     from dqi_core.duplicates.reading import read_list
@@ -155,9 +167,9 @@ def _questions(
     if name is None:
         if file is None:
             raise DqiError("Give a file of questions, or --list NAME for a list in the workspace.")
-        return read_list(file, column, sheet)
+        return read_list(file, column, sheet, header)
     if file:
-        new = read_list(file, column, sheet)
+        new = read_list(file, column, sheet, header)
         notes = list(new.notes)
         added = add_to_list(name, new, note=notes.append)
         print_notes([*notes, f"New rows in the list {name!r}: {added:,}."])

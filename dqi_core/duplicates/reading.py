@@ -27,9 +27,11 @@ from dqi_core.pairs.table import Findings, fit_rows, text_columns
 _OUTPUT_COLUMNS = ("question", "group", "size", "central", "match", "p", "problem")
 
 
-def read_list(path: Path, column: str | None = None, sheet_name: str | None = None) -> QuestionList:
+def read_list(
+    path: Path, column: str | None = None, sheet_name: str | None = None, header: bool | None = None
+) -> QuestionList:
     """A row for each of the file's, in order. docs/files.md has the rules."""
-    sheet = read_sheet(path, column, sheet_name)
+    sheet = read_sheet(path, column, sheet_name, header)
     with naming(path):
         return list_with_notes(sheet, column)
 
@@ -51,9 +53,14 @@ class Sheet:
         return question_column(self.grid, self.header)
 
 
-def read_sheet(path: Path, column: str | None = None, sheet: str | None = None) -> Sheet:
-    """The file's rows and its header. `column` helps to find a header with unusual names."""
-    grid = table_in(path, ColumnChoice(sheet=sheet), [column], as_list=True)
+def read_sheet(
+    path: Path, column: str | None = None, sheet: str | None = None, header: bool | None = None
+) -> Sheet:
+    """The file's rows and its header.
+
+    `column` helps to find a header with unusual names, and `header` says whether there is one.
+    """
+    grid = table_in(path, ColumnChoice(sheet=sheet, header=header), [column], as_list=True)
     if not grid.rows:
         with naming(path):
             raise DqiError("The file has no questions in it. Put one on each line.")
@@ -83,8 +90,7 @@ def list_in(sheet: Sheet, column: str | None = None) -> QuestionList:
         raise DqiError(
             f"It is not clear which column holds the questions, among {listed(names)}.",
             advice(
-                command=f"Head it question, or choose it with {option('column')} or "
-                f"{option('against_column')}.",
+                command=f"Head it question, or choose it with {option('column')}.",
                 page="Choose it above.",
             ),
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from dqi_core.frames.parse import Parse, Span
-from dqi_core.matching.words import Word, matching_words
+from dqi_core.matching.words import matching_words
 
 Members = Mapping[str, Iterable[str]]
 
@@ -98,11 +98,6 @@ def entries(members_of: Callable[[Parse], Members], first: Parse, second: Parse)
 def vector(rows: Iterable[Entry], *, bias: float) -> dict[str, float]:
     """A matching vector as name → value, without its zeros."""
     return {row.name: value for row in rows if (value := row.value(bias))}
-
-
-def words_within(spans: Iterable[Span], words: Iterable[Word]) -> list[str]:
-    spans = tuple(spans)
-    return [word.text for word in words if any(map(word.span.overlaps, spans))]
 
 
 def _words_by_name(spans: Mapping[str, list[Span]], parse: Parse) -> Members:

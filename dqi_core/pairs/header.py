@@ -22,6 +22,12 @@ from dqi_core.pairs.labels import is_label, label_of
 from dqi_core.pairs.numbers import numbers_in
 
 _NAMES_A_QUESTION = re.compile(r"\b(question|sentence|title|text|query)\b", re.IGNORECASE)
+# A lone column's heading has only such words, as in "Customer query" or "What was asked".
+_HEADING = re.compile(
+    r"(\W*\b(all|the|our|your|what|was|is|user|customer|client|student|support|ticket|frequently|"
+    r"original|asked|faq|question|quer(y|ies)|[ei]nquir(y|ies)|request|text|title|subject)s?\b)+:?",
+    re.IGNORECASE,
+)
 _MOST_TITLES = 15  # rows above a list's header
 
 
@@ -72,7 +78,7 @@ def _known_header(sample: list[Row], chosen: set[str]) -> int | None:
 def _list_header(sample: list[Row], chosen: set[str]) -> int | None:
     """The row that names a column of questions. A report's summary above it may name one too."""
     fits: dict[int, tuple[bool, int]] = {}
-    asked = 0
+    asked, is_one_column = 0, max(map(len, sample)) == 1
     for index, row in enumerate(sample[:_MOST_TITLES]):
         if names_both_questions(row):
             return index
@@ -86,6 +92,8 @@ def _list_header(sample: list[Row], chosen: set[str]) -> int | None:
         asked += bool(_questions_in(row))
         if asked >= min(max(map(len, sample)), 2):
             break  # the questions have begun; in a table, the first may be a report's topic
+        if is_one_column and not chosen and all(map(_filled, sample[index : index + 2])):
+            break  # a title has a blank line below it, so a later "Question" is one of the rows
     return max(fits, key=fits.__getitem__, default=None)
 
 
@@ -107,14 +115,13 @@ def _is_title(row: Row, width: int) -> bool:
 def _guess_header(grid: Grid, start: int, *, as_list: bool) -> bool:
     """Whether the row at `start` is a header, with a note that says what was guessed."""
     row, below = grid.rows[start], grid.rows[start + 1 : SAMPLE_ROWS]
-    if as_list:
-        is_header = not grid.is_plain_text and _looks_like_list_header(row, below)
-        if is_header:
-            grid.notes.append(f"{grid.place(start)} is read as the header.")
-    elif is_header := _looks_like_header(row, below):
+    if as_list and grid.is_plain_text:
+        return False
+    is_header = (_looks_like_list_header if as_list else _looks_like_header)(row, below)
+    if is_header:
         cure = f"If it is not, use {option('no_header')}."
         grid.notes.append(f"{grid.place(start)} is read as the header. {cure}")
-    else:
+    elif not as_list or _is_short_above_prose(row, below):
         cure = f"If it is a header, use {option('header')}."
         grid.notes.append(f"{grid.place(start)} is read as data. {cure}")
     return is_header
@@ -147,6 +154,12 @@ def _looks_like_list_header(row: Row, below: list[Row]) -> bool:
         return False
     if _heading_of_values(row, below) is not None:
         return True
+    if len(row) == 1:  # being short is not enough, since "Reset password" is a question too
+        return bool(_HEADING.fullmatch(row[0].strip().replace("_", " ")))
+    return _is_short_above_prose(row, below)
+
+
+def _is_short_above_prose(row: Row, below: list[Row]) -> bool:
     short = [_only_names(other) and not _questions_in(other) for other in [row, *below]]
     return short[0] and 2 * sum(short[1:]) < len(below)
 

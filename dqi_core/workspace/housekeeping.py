@@ -93,9 +93,8 @@ def remove(what: str, name: str, *, seen: str = "") -> None:
             collections.remove_all(id_)
             return
         folders.put_away(what, folders.folder_for(what, id_))
-        for _, folder in folders.removed(what):
-            if folders.has_expired(folder):
-                _delete(what, folder)
+        if expired := [f for _, f in folders.removed(what) if folders.has_expired(f)]:
+            _delete(what, expired)
 
 
 def restore(what: str, name: str) -> None:
@@ -117,10 +116,7 @@ def erase(what: str, name: str) -> None:
     with exclusively():
         if not (found := [folder for its, folder in folders.removed(what) if its == name]):
             raise unknown(f"removed {what}", name, removed_names(what) or ["(none)"])
-        if what != MODEL:  # first, so that it can be asked for again if it is interrupted
-            caches.forget(_cache_ids(found), keep=_cache_ids_in_use())
-        for folder in found:
-            _delete(what, folder)
+        _delete(what, found)
 
 
 def remember_preset(name: str, preset: str) -> None:
@@ -193,11 +189,14 @@ def _redirect_jobs(old: str, new: str) -> None:
                 job_queue.remove(job)
 
 
-def _delete(what: str, removed: Path) -> None:
-    if what == DATA_SET:
-        for parent in ("parses", "reproductions"):
-            shutil.rmtree(workspace() / parent / removed.name, ignore_errors=True)
-    shutil.rmtree(removed.parent)
+def _delete(what: str, removed: list[Path]) -> None:
+    if what != MODEL:  # first, so that it can be asked for again if it is interrupted
+        caches.forget(_cache_ids(removed), keep=_cache_ids_in_use())
+    for folder in removed:
+        if what == DATA_SET:
+            for parent in ("parses", "reproductions"):
+                shutil.rmtree(workspace() / parent / folder.name, ignore_errors=True)
+        shutil.rmtree(folder.parent)
 
 
 def _cache_ids_in_use() -> set[str]:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from dqi_core import jobs
+from dqi_core.base.front_end import control_title
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import count
 from dqi_core.duplicates.candidates import Candidates, strictness_for
@@ -23,6 +24,7 @@ from pages.parts.shell.selection import current_pipeline, go_to
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.notices import tell
+from pages.parts.widgets.table_import import HEADER
 from pages.parts.widgets.tables import data_table
 from pages.parts.widgets.text import attempt, notes, plain_text
 from pages.parts.widgets.uploads import Upload, as_file, file_upload
@@ -135,8 +137,9 @@ def add_questions(current: str, *, then_show: str) -> None:
         chosen = (
             st.selectbox("Sheet", sheets, key=f"sheet_{key}", width=400) if sheets[1:] else None
         )
-        key = f"{key}_{chosen}"
-        sheet = _sheet(key, chosen, file_name, content)
+        header = _has_header(key) if upload else None
+        key = f"{key}_{chosen}_{header}"
+        sheet = _sheet(key, chosen, header, file_name, content)
         questions = _questions(key, _column(sheet, key), sheet)
         _preview(questions)
         is_new = upload or current not in list_names()[1:]
@@ -163,6 +166,13 @@ def own_lists() -> None:
                 plain_text(f"{name}: {count(len(open_list(name).table), 'question')}")
             rename_and_remove(LIST, name, first=partial(_stop_search, name))
     removed_things(LIST)
+
+
+def _has_header(key: str) -> bool | None:
+    """None leaves it to be guessed."""
+    title, answers = control_title(HEADER.name), HEADER.options
+    answer = st.selectbox(title, answers, None, key=f"header_{key}", placeholder="Guess", width=400)
+    return None if answer is None else answer == answers[0]
 
 
 def _column(sheet: Sheet, key: str) -> str | None:
@@ -199,9 +209,9 @@ def _sheet_names(key: str, _name: str, _content: bytes) -> list[str]:
 
 
 @st.cache_resource(max_entries=2, ttl="30m", show_spinner="Reading the file")
-def _sheet(key: str, chosen: str | None, _name: str, _content: bytes) -> Sheet:
+def _sheet(key: str, chosen: str | None, header: bool | None, _name: str, _content: bytes) -> Sheet:
     with as_file(_name, _content) as path:
-        return read_sheet(path, sheet=chosen)
+        return read_sheet(path, sheet=chosen, header=header)
 
 
 @st.cache_resource(max_entries=2, ttl="30m", show_spinner="Reading the questions")

@@ -56,6 +56,30 @@ def test_a_text_file_loses_no_short_first_line_or_quotation_mark(read):
     assert read("a.txt", "\n".join(lines)).texts == lines
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize(
+    "first", [["password reset"], ["Refund"], ["Billing question"], ["refund please", "Question"]]
+)
+def test_a_single_column_loses_no_short_first_question(read, name, first):
+    lines = [*first, B, "Why is ice slippery?", "How do I pay?"]
+    table = pd.DataFrame({lines[0]: lines[1:]})
+    assert read(name, WRITERS[name[1:]](table)).texts == lines
+
+
+@pytest.mark.parametrize(
+    ("first", "header", "texts"), [("Frage", True, [B]), ("Subject", False, ["Subject", B])]
+)
+def test_the_user_can_say_whether_there_is_a_header(tmp_path, first, header, texts):
+    (tmp_path / "a.csv").write_text(f"{first}\n{B}")
+    assert read_list(tmp_path / "a.csv", header=header).texts == texts
+
+
+def test_a_message_names_the_option_for_the_file_that_it_is_about(dqi, tmp_path):
+    (unclear := tmp_path / "a.csv").write_text(f"one,two\n{B},Was it Russia?\nWhy not?,Is it wet?")
+    assert dqi("ask", B, unclear).failure.endswith("choose it with --column.")
+    assert dqi("find", unclear, "--against", unclear).failure.endswith("with --against-column.")
+
+
 def test_empty_and_overlong_rows_come_back_with_their_problem(read):
     found = read("a.txt", f"{A}\n\n{'why ' * 2000}\n{B}\n")
     assert found.table["problem"].tolist() == [
