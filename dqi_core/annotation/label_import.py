@@ -26,7 +26,14 @@ from dqi_core.pairs.labels import (
 from dqi_core.pairs.layouts import EXPORTED
 from dqi_core.pairs.reading import Preview, naming, pairs_in
 from dqi_core.workspace import journal
-from dqi_core.workspace.datasets import dataset_id, dataset_info, import_pairs, pairs_of, unchanged
+from dqi_core.workspace.datasets import (
+    dataset_id,
+    dataset_info,
+    import_pairs,
+    own_datasets,
+    pairs_of,
+    unchanged,
+)
 from dqi_core.workspace.journal import Entry, Key
 from dqi_core.workspace.judgements import JUDGEMENT, SETTLEMENT, Judgement, history
 
@@ -130,6 +137,14 @@ def store_labels(file: LabelFile) -> int:
 
 def create_dataset(export: Grid, name: str, columns: ColumnChoice | None = None) -> None:
     """Make a data set of the pairs in an export, so that its labels have somewhere to go."""
+    if taken := next((own for own in own_datasets() if own.lower() == name.lower()), None):
+        raise DqiError(
+            f"There is already a data set named {taken!r}.",
+            advice(
+                command=f"Choose another name, or leave out {option('create')} to add to that one.",
+                page="Choose another name.",
+            ),
+        )
     with naming(export.source):
         pairs = pairs_in(export, columns or ColumnChoice())
     ours = (*EXPORTED, *(f"{column}_original" for column in (*SCORE_COLUMNS, "problem")))

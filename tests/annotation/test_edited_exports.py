@@ -79,6 +79,8 @@ def test_an_export_is_not_filed_under_another_data_set_but_can_create_its_own(dq
     assert not dqi("labels", "import", export, "--data", "shopping", "--create").failure
     assert (len(judgements.settled_labels("shopping")), own_columns("shopping")) == (4, ["id"])
     assert pairs_of("shopping")["label"].tolist() == pd.read_excel(export)["label"].tolist()
+    again = dqi("labels", "import", export, "--data", "shopping", "--create")
+    assert "leave out --create" in again.failure
 
 
 @pytest.mark.usefixtures("laptop")

@@ -27,12 +27,15 @@ def script(form):
     from pages.data import import_panel
     from pages.parts.label_files import import_form
     from pages.parts.predictions import predictions_form
+    from pages.parts.question_lists import add_questions
 
     st.session_state["page"] = {"pairs": "browse"}.get(form, "models")  # where it leads to
     if form == "pairs":
         import_panel(pasted=False)
     elif form == "labels":
         import_form("base", None)
+    elif form == "list":
+        add_questions("help-desk", then_show="Groups")
     else:
         predictions_form(Selection("base"))
 
@@ -107,3 +110,20 @@ def test_the_choice_that_means_duplicate_is_picked_from_the_files_own(form):
         assert judgements("base")["verdict"].tolist() == ["duplicate", "not duplicate"] * 3
     else:
         assert pairs_of("mine")["label"].tolist() == [1, 0] * 3
+
+
+def test_a_lists_first_row_can_be_declared_a_header():
+    app = uploaded("list", "faq.csv", b"Frage\nWho sold Alaska?\nWhy is ice slippery?")
+    assert "3 rows" in said(app)
+    assert "If it is a header, use “First row”" in said(app)
+    assert "2 rows" in said(labelled(app.selectbox, "First row").select("A header").run())
+
+
+@pytest.mark.slow
+def test_a_suite_in_other_words_asks_which_choice_means_duplicate(tab):
+    file = OTHER_TOOLS / "labels-label-studio-min-source-label.json"
+    app = tab("behaviour", suite="A file of my own")
+    app.file_uploader[0].set_value(("mine.json", file.read_bytes(), "text/plain")).run()
+    assert "not clear which of the choices" in said(app)
+    labelled(app.selectbox, "Duplicate class").select("Asks the same").run()
+    assert "not clear which of the choices" not in said(app)

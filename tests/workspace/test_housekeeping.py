@@ -23,6 +23,7 @@ from dqi_core.workspace import (
     job_queue,
     judgements,
 )
+from dqi_core.workspace.caches import ParseCache
 from dqi_core.workspace.datasets import dataset_names, pairs_of
 from dqi_core.workspace.housekeeping import COLLECTION, DATA_SET, MODEL
 from dqi_core.workspace.judgements import Judgement
@@ -137,6 +138,14 @@ def test_deleting_for_good_clears_the_questions_from_the_caches(dqi, tmp_path, w
     assert not dqi("remove", "faq", "--kind", "list", "--for-good").failure
     assert cached_ids(workspace) & (gone | stay) == stay
     assert [*workspace.glob("parses/*"), *workspace.glob("removed/*/*")] == []
+
+
+def test_a_data_set_that_expires_leaves_the_caches_too(dqi, shopping, monkeypatch):
+    cache, ids = ParseCache("any"), [question_id(pairs_of("shopping")["question1"][0])]
+    cache.add(dict.fromkeys(ids, "{}"))
+    monkeypatch.setattr("dqi_core.workspace.folders.DAYS_KEPT", -1)
+    assert not dqi("remove", "shopping").failure
+    assert (housekeeping.removed_names(DATA_SET), cache.has(ids)) == ([], set())
 
 
 def test_windows_keeps_downloads_outside_the_workspace(monkeypatch, tmp_path):
