@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from dqi_core.base.paths import check_output
 from dqi_core.cli import options
 from dqi_core.cli.output import TerminalProgress, print_json, print_line, print_table
 
@@ -32,6 +33,7 @@ def train_parser(
     """Train a frame parser on FrameNet 1.7. Run it again to resume."""
     from dqi_core.training import parser_training
 
+    check_output(output, None)
     card = parser_training.train_parser(
         output, settings or [], replace=replace, progress=TerminalProgress()
     )

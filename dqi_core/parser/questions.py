@@ -184,7 +184,8 @@ def _typed(words: list[_Word], clause: _Clause, lexicon: Lexicon, rng: random.Ra
         _moved(annotation, words, spans, clause.verb, lexicon)
         for annotation in clause.example.annotations
     )
-    return Parse(text + "?" * (rng.random() < 0.8), tuple(filter(None, frames)))
+    mark = "?" if rng.random() < 0.8 else ""
+    return Parse(text + mark, tuple(filter(None, frames)))
 
 
 def _moved(

@@ -23,6 +23,7 @@ WITH_AN_OUTPUT = [
     ("corrections export -o", ".jsonl"),
     ("annotations export -o", ".jsonl"),
     ("backup", ".zip"),
+    ("train-parser -o", ""),
 ]
 
 
