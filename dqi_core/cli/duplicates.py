@@ -83,7 +83,9 @@ def find(
     if keep_pairs and not name:
         raise DqiError("The data set is named after its list, so --keep-pairs needs --list NAME.")
     with prefixed("against-"):
-        others = against and read_list(against, against_column, against_sheet, against_header)
+        others = (
+            read_list(against, against_column, against_sheet, against_header) if against else None
+        )
     found = workflow.find(
         pipeline,
         _questions(file, column, sheet, header, name),
