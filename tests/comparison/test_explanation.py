@@ -51,7 +51,7 @@ def explained(first, second, scores):
             "How do I save money on rent?",
             ["only the second mentions “rent”"],
         ),
-        ("Why is ice slippery?", "Who wrote Dracula?", ["main words differ", "Dracula"]),
+        ("Why is ice slippery?", "Who wrote Dracula?", ["ask different things", "Dracula"]),
     ],
 )
 def test_under_not_duplicates_it_says_what_differs(first, second, parts):
@@ -124,12 +124,29 @@ def test_the_heading_admits_a_close_call(p, threshold, heading):
         ("Is there a bus to York?", "Is there a bus from York?", NO, "“to York” where"),
         ("How do I paint a wall?", "My roof does not keep out rain.", NO, "does not keep out rain"),
         ("Is a UTI serious?", "Is a urinary tract infection serious?", YES, "“UTI” and “urinary"),
+        ("How do I verify a top up?", "Can I verify my top-up?", YES, "“top up”"),
+        (
+            "What is the limit for auto top-up?",
+            "What is the limit for top-ups?",
+            YES,
+            "has “auto”,",
+        ),
+        ("Is my cat over weight?", "Is my cat overweight?", YES, "“over weight”"),
+        ("Can I use my card abroad?", "Can I use my card online?", NO, "“use my card”"),
+        ("Is tea safe?", "Is tea safe? Where does it grow?", NO, "ask “Where does it grow”"),
+        ("Should I walk to work?", "Should I run to work?", NO, "name different actions"),
     ],
 )
 def test_it_finds_the_real_likeness_or_difference(first, second, scores, part):
     text = explained(first, second, scores)
     assert part in text
     assert "disagree" not in text
+
+
+def test_words_that_only_put_the_question_are_no_reason():
+    text = explained("What are the steps for a refund?", "How do I get a refund?", YES)
+    assert "“refund”" in text
+    assert "steps" not in text
 
 
 @pytest.mark.parametrize("doubt", [{"origin": "guess"}, {"confidence": 0.4}])

@@ -37,8 +37,9 @@ def agreement(alignment: Alignment, questions: Questions) -> tuple[list[str], Sa
     """The sentences on all that agrees, and the words that they quote. There may be none."""
     said: Said = set(), set()
     clauses, cast = [], []
-    if pair := shared_predicate(alignment, questions):
-        roles = _telling_roles(pair, questions)
+    pair = shared_predicate(alignment, questions)
+    roles = _telling_roles(pair, questions) if pair else []
+    if pair and (roles or pair.words is not State.SAME):
         for side, question in enumerate(questions):
             parts = pair.targets[side], *(role.fillers[side] for role in roles)
             said[side].update(question.within(s for part in parts if part for s in part.spans))
@@ -91,6 +92,8 @@ def shared_predicate(alignment: Alignment, questions: Questions) -> FramePair | 
         return None
     if pair.words is State.SAME or meaning.are_plain_synonyms(a.lemma, b.lemma):
         return pair
+    if meaning.are_nearly_opposite(a.lemma, b.lemma):
+        return None
     one_verb = a.lemma.split()[0] == b.lemma.split()[0]  # "rise" and "rise up"
     return pair if not one_verb and pair.link is Link.SAME_FRAME and a.sure and b.sure else None
 
@@ -107,7 +110,7 @@ def has_two_sides(pair: FramePair) -> bool:
         return False
     if b.lemma in CONVERSES.get(a.lemma, ()):
         return pair.changes_subject or pair.reversed
-    if pair.link is not Link.PERSPECTIVE:
+    if pair.link is not Link.PERSPECTIVE or {a.lemma, b.lemma} & {"make", "do", "have"}:
         return False
     agreeing = sum(role.state is State.SAME for role in pair.roles)
     compares = any(f and f.function == "than" for role in pair.roles for f in role.fillers)
@@ -137,9 +140,9 @@ def predicate_clause(pair: FramePair, questions: Questions) -> str:
     return ""
 
 
-def topic_clause(questions: Questions, said: Collection[int] = ()) -> str:
+def topic_clause(questions: Questions, said: Collection[int], most: int = 4) -> str:
     """As in "both mention …", less the first's `said` words. Empty if they share no phrase."""
-    phrases = shared_phrases(questions, said)
+    phrases = shared_phrases(questions, said, most)
     return f"both mention {listed(phrases)}" if phrases else ""
 
 
@@ -162,7 +165,7 @@ def kind_of_answer(question: Question) -> str | None:
     # "How do I …?" asks for a method, but "How is it going?" does not.
     following = sentence.lemmas[sentence.words.index("how") + 1 :][:2]
     how_to = following[:1] == ["to"] or (
-        len(following) == 2 and following[0] in _HOW_TO and following[1] in ("i", "you", "we", "1")
+        len(following) == 2 and following[0] in _HOW_TO and following[1] in ("i", "we", "1")
     )
     return "a method" if how_to else None
 

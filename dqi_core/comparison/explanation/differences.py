@@ -6,10 +6,11 @@ from itertools import permutations
 from typing import NamedTuple
 
 from dqi_core.comparison.explanation import agreement
+from dqi_core.comparison.explanation.clauses import further_question, gists
 from dqi_core.comparison.explanation.questions import Question, Questions, edits, negated_words
 from dqi_core.comparison.explanation.wording import ORDINALS, frame_role, listed, quoted, role_name
 from dqi_core.matching.alignment.asking import YES_OR_NO
-from dqi_core.matching.alignment.result import Alignment, Filler, FramePair, State
+from dqi_core.matching.alignment.result import Alignment, Filler, FramePair, Link, State
 
 _NUMERAL = re.compile(r"\d[\d.,/]*(st|nd|rd|th)?")
 _PLAIN_PLACES = ("is the subject", "is the object", "follows “from”", "follows “to”")
@@ -32,11 +33,12 @@ class Difference(NamedTuple):
     decisive: bool  # It changes the question, and cannot be a mere choice of words.
     words: tuple[set[int], set[int]] = (set(), set())  # those of each question that it explains
     pair: FramePair | None = None  # whose roles it names
+    whole: bool = False  # It quotes whole clauses, and so repeats any other difference.
 
 
 def differences(alignment: Alignment, questions: Questions) -> list[Difference]:
     """Changes of meaning, then unshared words. Slighter ones count only if nothing else does."""
-    changes = list(_changes(alignment, questions))
+    changes = sorted(_changes(alignment, questions), key=lambda change: not change.decisive)
     said: tuple[set[int], set[int]] = set(), set()
     cancelled = agreement.cancelled_opposites(alignment, questions)
     main = agreement.shared_predicate(alignment, questions)
@@ -56,7 +58,7 @@ def differences(alignment: Alignment, questions: Questions) -> list[Difference]:
 
 
 def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]:
-    """Those that are decisive come first."""
+    """Reversed roles, opposites, numbers, a negation and the kind of answer."""
     own = sum(len(question.own) for question in questions)
     alike = own <= _FEW_WORDS and all(q.shared or q.reworded or len(q.own) <= 1 for q in questions)
     reversals = (_reversal(pair, questions, alike) for pair in alignment.frames if pair.reversed)
@@ -82,7 +84,8 @@ def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]
         yield Difference(f"the numbers differ: {first} against {second}", True, (one, two))
     if not cancelled and alignment.negation.state is State.ONE_SIDE:
         side = 0 if alignment.negation.values[0] else 1
-        yield from _negation(questions[side], questions[1 - side], side, alike)
+        ask_alike = alike and alignment.asks_for.state is not State.DIFFERENT
+        yield from _negation(questions[side], questions[1 - side], side, ask_alike)
     asked = [agreement.kind_of_answer(question) for question in questions]
     are_amounts = {"a number", "an amount"} == set(asked)
     if alike and all(asked) and asked[0] != asked[1] and not are_amounts:
@@ -114,7 +117,7 @@ def _negation(question: Question, other: Question, side: int, alike: bool) -> It
         words = question.phrases.quote(range(negation, negation + 2))
     else:
         words = question.quote_word(negation)
-    decisive = is_the_difference or (alike and not is_narrow)
+    decisive = is_the_difference or (alike and not is_narrow and len(question.own + other.own) <= 2)
     yield Difference(f"only {ORDINALS[side]} has a negation ({words})", decisive)
 
 
@@ -209,15 +212,23 @@ def _unshared_words(
         return None
     if not any(said) and (replaced := _one_replacement(alignment, questions, own)):
         return replaced
+    words = set(own[0]), set(own[1])
+    for side, question in enumerate(questions):
+        further = further_question(question, questions[1 - side])
+        if further and len(words[0]) + len(words[1]) - len(words[side] & set(further)) <= 2:
+            clause = f"only {ORDINALS[side]} goes on to ask {question.phrases.quote(further)}"
+            return Difference(clause, False, words)
+    phrases = [q.phrases_with(w) for q, w in zip(questions, own, strict=True)]
+    if _differ_as_wholes(alignment, questions, phrases) and (topics := different_topics(questions)):
+        return Difference(topics, False, words, whole=True)
     if all(own):
-        first, second = (listed(q.phrases_with(w)) for q, w in zip(questions, own, strict=True))
-        clause = f"the first has {first}, while the second has {second}"
-        return Difference(clause, False, (set(own[0]), set(own[1])))
+        clause = f"the first has {listed(phrases[0])}, while the second has {listed(phrases[1])}"
+        return Difference(clause, False, words)
     side = 0 if own[0] else 1
     absent = [word for word in own[side] if word in questions[side].absent]
     if not absent:
         return None
-    clause = f"only {ORDINALS[side]} mentions {listed(questions[side].phrases_with(absent))}"
+    clause = f"only {ORDINALS[side]} mentions {listed(questions[side].new_parts(absent, 3))}"
     asked = agreement.kind_of_answer(questions[1 - side])
     if (
         asked
@@ -226,7 +237,24 @@ def _unshared_words(
         and not any(said)
     ):
         clause = f"{ORDINALS[1 - side]} asks for {asked}, while {clause}"
-    return Difference(clause, False, (set(own[0]), set(own[1])))
+    return Difference(clause, False, words)
+
+
+def _differ_as_wholes(alignment: Alignment, questions: Questions, phrases: list[list[str]]) -> bool:
+    """Whether each one's own phrases would miss the point, or be too many to make one."""
+    state = alignment.asks_for.state
+    if state is State.DIFFERENT or (state is State.SIMILAR and all(phrases)):
+        return True
+    shares_little = any(len(q.own) > 2 * len(q.shared) for q in questions)
+    return all(phrases) and max(map(len, phrases)) > 1 and shares_little
+
+
+def different_topics(questions: Questions) -> str | None:
+    """What each is about, in a whole clause of its own, if both have a short one."""
+    found = gists(questions)
+    if not found:
+        return None
+    return f"they ask different things: the first {found[0]}, and the second {found[1]}"
 
 
 def _one_replacement(
@@ -249,8 +277,18 @@ def _one_replacement(
         pair = alignment.main
         if pair and pair.words is State.SAME and (clause := _changed_role(pair, questions, words)):
             return Difference(clause, named, words, pair)
+        if pair and _are_verbs_of_one_frame(pair, questions, own):
+            return Difference("they name different actions", False, words, pair)
         return Difference(_replacement(phrases, questions), named, words)
     return None
+
+
+def _are_verbs_of_one_frame(pair: FramePair, questions: Questions, own: list[list[int]]) -> bool:
+    """Whether the two targets are all that differs, as with "bake" and "fry"."""
+    return pair.link is Link.SAME_FRAME and all(
+        t and t.sure and t.part_of_speech == "verb" and words == [agreement.head_of(t, q)]
+        for t, q, words in zip(pair.targets, questions, own, strict=True)
+    )
 
 
 def _whole_phrases(edit: tuple[range, range], questions: Questions) -> tuple[range, range] | None:

@@ -149,9 +149,31 @@ class Phrases:
             return False
         words = [sentence.content.get(word) for word in (gap, gap + 1)]
         one_term = words[0] and words[1] and words[0].phrase and words[0].phrase == words[1].phrase
+        if sentence.words[gap + 1] in ("up", "off") and words[0]:  # "top up", however it is tagged
+            return sentence.word_at(gap + 2) != "to" or sentence.relations[gap + 1] == "prt"
         if sentence.heads[gap + 1] == gap and sentence.tags[gap][0] == "V":  # "lose weight"
             one_term = False
         return bool(one_term) or self.splits_a_word(gap)
+
+    def whole_terms(self, words: range) -> range:
+        """The words, with the rest of any hyphenated word or set phrase at either end."""
+        first, last = words[0], words[-1]
+        while self.splits_a_term(first - 1):
+            first -= 1
+        while self.splits_a_term(last):
+            last += 1
+        return range(first, last + 1)
+
+    def without_loose_end(self, phrase: range) -> range:
+        """The phrase, less a last preposition whose object comes after it."""
+        sentence, last = self._sentence, phrase[-1]
+        is_loose = sentence.relations[last] == "prep" and sentence.word_at(last + 1) not in _ENDS
+        follows_a_noun = len(phrase) > 1 and sentence.tags[last - 1].startswith("NN")
+        return (
+            phrase[:-1]
+            if is_loose and follows_a_noun and not self.splits_a_term(last - 1)
+            else phrase
+        )
 
     def _complement(self, phrase: range) -> range | None:
         """The object, adverb or prepositional phrase that comes next and depends on the phrase."""

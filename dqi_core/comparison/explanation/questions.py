@@ -1,8 +1,9 @@
 """Each question's words and phrases, sorted by whether the other question has them."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby, pairwise
 
 from dqi_core.comparison.explanation.phrases import Phrases
 from dqi_core.frames.parse import Parse, Span
@@ -21,8 +22,10 @@ _LIGHT = set(
     kind sort bit much many more all every each both some one someone anyone somebody people person
     something anything now then still only etc reason method idea same advance at here rid tip
     advice procedure pls plz hey guy quite well too also again already yet maybe currently recently
-    however other such supposed anymore kindly explain""".split()
+    however other such supposed anymore kindly explain thought question guess step feel understand
+    notice realise realize certain little immediately mention through own type suggestion""".split()
 ) | {"find out", "figure out", "go on"}
+_TOPICAL_IF_SHARED = {"use", "understand", "feel", "question", "questions"}
 # At the start of a request, these only stand for a question word.
 _REQUESTS = set("list show return display explain describe suggest select report provide".split())
 # A phrase is quoted with one of these prepositions, if the other question lacks it.
@@ -51,12 +54,19 @@ class Question:
         if "many" in other.words:  # "how many" asks for a count
             forms |= {_root("count"), _root("number")}
         by_root = {_root(other.words[word]): word for word in other.content}
+        self.respelled = respelled = _respelled(sentence, other)
         for word, counterpart, likeness in matches:
+            if word in respelled and (likeness < 1 or word not in sentence.particles):
+                self.shared[word] = respelled[word]
+                continue
             roots = _root(sentence.words[word]), _root(sentence.lemmas[word])
             has_form = not forms.isdisjoint(roots) or any(
                 meaning.is_misspelling(sentence.words[word], form) for form in other.words
             )
-            if self.is_light(word) and (has_form or word not in negated):
+            if any(_adds_a_unit(sentence.words[word], form) for form in other.words):
+                has_form = True
+            is_topic = likeness == 1 and sentence.words[word] in _TOPICAL_IF_SHARED
+            if self.is_light(word) and not is_topic and (has_form or word not in negated):
                 self.light += [] if likeness or has_form else [word]
                 continue
             if counterpart is not None and {sentence.tags[word], other.tags[counterpart]} == {
@@ -78,8 +88,10 @@ class Question:
                     self.absent.append(word)
 
     def _is_form(self, word: int, other: Sentence, counterpart: int) -> bool:
-        no_particles = word not in self.sentence.particles and counterpart not in other.particles
-        return no_particles and self.stems[word] == _stem(other.lemmas[counterpart])
+        sides = (self.sentence, word, other), (other, counterpart, self.sentence)
+        # The tagger may miss a particle in one question, but then the word is still there.
+        found = [a.words[a.particles[w]] in b.words for a, w, b in sides if w in a.particles]
+        return found in ([], [True]) and self.stems[word] == _stem(other.lemmas[counterpart])
 
     def is_light(self, word: int) -> bool:
         """Whether the word only helps to put the question, and says nothing of its topic."""
@@ -92,6 +104,8 @@ class Question:
             return True
         if lemma in ("good", "well", "right", "proper"):  # "the best way"
             return sentence.lemmas[word + 1 : word + 2] == ["way"]
+        if lemma == "world":
+            return sentence.words[max(word - 2, 0) : word] == ["in", "the"]
         if lemma == "1":  # "How does one …?"
             return sentence.words[word] == "one" and sentence.relations[word] != "nummod"
         return lemma in _LIGHT and (lemma == "ok" or not sentence.tags[word].startswith("NNP"))
@@ -106,16 +120,44 @@ class Question:
     def quote_word(self, word: int) -> str:
         """One word, with its particle and the rest of any hyphenated word or set phrase."""
         whole = self.sentence.whole(word)
-        first, last = whole[0], whole[-1]
-        while self.phrases.splits_a_term(first - 1):
-            first -= 1
-        while self.phrases.splits_a_term(last):
-            last += 1
-        return self.phrases.quote(range(first, last + 1))
+        return self.phrases.quote(self.phrases.whole_terms(range(whole[0], whole[-1] + 1)))
+
+    def new_parts(self, words: Collection[int], most: int = 2) -> list[str]:
+        """As `phrases_with`, but without what the other question has: "auto" of "auto top-up"."""
+        matched = {*self.shared, *self.reworded}
+        mixed = {w: p.start for p in self.phrases.all if not matched.isdisjoint(p) for w in p}
+        found, mostly_shared = [], []
+        for phrase in self._phrases_of(words, matched.isdisjoint):
+            if matched.isdisjoint(phrase):
+                found.append(phrase)
+                continue
+            kinds = {
+                w: (w in matched, mixed.get(w), self.sentence.tags[w] == "NNP") for w in phrase
+            }
+            for _, run in groupby(phrase, kinds.get):
+                if new := [word for word in run if word in words]:
+                    part = self.phrases.whole_terms(range(new[0], new[-1] + 1))
+                    if part.start in mixed and self._stands_alone(part):
+                        found.append(part)
+                    elif part.start in mixed and self.sentence.tags[part[-1]] != "CD":
+                        mostly_shared.append(self.phrases.covering(part))
+                    else:
+                        found.append(self.phrases.covering(part))
+        return self.most_telling(found or mostly_shared, words, most)
+
+    def _stands_alone(self, part: range) -> bool:
+        """A number, a letter, half a name or a verb without its particle does not."""
+        sentence, last = self.sentence, part[-1]
+        neighbours = sentence.tag_at(part.start - 1), sentence.tag_at(part.stop)
+        is_half_a_name = sentence.tags[last] == "NNP" and "NNP" in neighbours
+        is_slight = sentence.tags[last] == "CD" or len(sentence.words[last]) < 3
+        return not (is_half_a_name or is_slight or last in sentence.particles)
 
     def phrases_with(self, words: Collection[int], most: int = 3) -> list[str]:
         """The most telling phrases that have the words, quoted and in their order."""
+        return self.most_telling(self._phrases_of(words, lambda more: True), words, most)
 
+    def _phrases_of(self, words: Collection[int], may_add: Callable[[range], bool]) -> list[range]:
         found: list[range] = []
         for word in sorted(words):
             taken = found[-1].stop if found else 0
@@ -123,7 +165,9 @@ class Question:
                 continue
             phrase = self.phrases.extended(
                 self.phrases.around(word),
-                lambda more: self._completes(more) or any(w in words for w in more),
+                lambda more: (
+                    any(w in words for w in more) or (self._completes(more) and may_add(more))
+                ),
             )
             longer = self.phrases.with_preposition(phrase)
             if (
@@ -134,7 +178,7 @@ class Question:
             found.append(self.phrases.with_negation(phrase))
             while len(found) > 1 and (whole := self._joined(*found[-2:])):
                 found = [other for other in found[:-2] if other.stop <= whole.start] + [whole]
-        return self.most_telling(found, words, most)
+        return found
 
     def _completes(self, more: range) -> bool:
         """Whether the words are short and needed, so that they are quoted even if shared."""
@@ -154,19 +198,20 @@ class Question:
 
     def most_telling(self, found: Sequence[range], words: Collection[int], most: int) -> list[str]:
         """Quote the phrases in which those words weigh most. None repeats what another says."""
-        weights = {phrase: self._weight([w for w in phrase if w in words]) for phrase in found}
+        weights = {phrase: self.weight([w for w in phrase if w in words]) for phrase in found}
         kept: list[range] = []
         said: set[str] = set()
-        for phrase in sorted(found, key=weights.__getitem__, reverse=True):
+        for phrase in sorted(found, key=lambda p: (weights[p], len(p)), reverse=True):
             stems = {self.stems[word] for word in phrase if word in words}
             slight = kept and weights[phrase] < 0.4 * weights[kept[0]]
             has_room = len(kept) < most and sum(map(len, kept)) + len(phrase) <= _MOST_WORDS
             if not kept or (has_room and not slight and not stems <= said):
                 kept.append(phrase)
                 said |= stems
-        return [self.phrases.quote(phrase) for phrase in sorted(kept, key=lambda p: p.start)]
+        kept.sort(key=lambda phrase: phrase.start)
+        return [self.phrases.quote(self.phrases.without_loose_end(phrase)) for phrase in kept]
 
-    def _weight(self, words: Sequence[int]) -> float:
+    def weight(self, words: Sequence[int]) -> float:
         """Names and nouns count most, and more so in the sentence that asks the question."""
         if not words:
             return 0.0
@@ -205,7 +250,7 @@ def negated_words(sentence: Sentence) -> list[int]:
     return found
 
 
-def shared_phrases(questions: Questions, said: Collection[int] = ()) -> list[str]:
+def shared_phrases(questions: Questions, said: Collection[int], most: int) -> list[str]:
     """The most telling phrases that both have, as the first writes them, less its `said` words."""
     first, second = questions
     repeated = {first.stems[word] for word in said}
@@ -214,17 +259,48 @@ def shared_phrases(questions: Questions, said: Collection[int] = ()) -> list[str
     for phrase in first.phrases.all:
         if not words.isdisjoint(phrase) and not (found and phrase.start in found[-1]):
             found += _common_parts(first, phrase, second)
-    tags = first.sentence.tags
-    found = [part for part in found if not words.isdisjoint(part) and not _is_slight(first, part)]
-    nouns = [part for part in found if any(tags[word].startswith("NN") for word in part)]
-    return first.most_telling(nouns if len(nouns) > 1 else found, words, 3)
+    found += [range(word, word + 1) for word in words if word in first.respelled]
+    parts: list[range] = []
+    for part in sorted(map(first.phrases.whole_terms, found), key=lambda part: part.start):
+        if any(word in (*first.own, *first.light, *first.reworded) for word in part):
+            continue
+        if parts and _continues(first, parts[-1], part, second):
+            parts[-1] = range(parts[-1].start, max(part.stop, parts[-1].stop))
+        else:
+            parts.append(part)
+    parts = [part for part in parts if not words.isdisjoint(part) and not _is_slight(first, part)]
+    return first.most_telling([p for p in parts if not _is_homonym(first, p, second)], words, most)
+
+
+def _continues(first: Question, part: range, following: range, second: Question) -> bool:
+    """Whether two shared parts overlap, or make one phrase in both questions."""
+    if following.start != part.stop:
+        return following.start < part.stop
+    if part[-1] in first.respelled and following.start in first.respelled:
+        return True
+    is_clause = first.sentence.tags[following.start].startswith("V")
+    return not is_clause and _is_in_both(first, range(part.start, following.stop), second)
+
+
+def _is_homonym(first: Question, phrase: range, second: Question) -> bool:
+    """A word that only begins a name in one question, as "boot" begins "Boot Repair"."""
+    if len(phrase) > 1 or phrase[0] not in first.shared:
+        return False
+    sides = (first.sentence, phrase[0]), (second.sentence, first.shared[phrase[0]])
+    begins = [s.tags[w] == s.tag_at(w + 1) == "NNP" for s, w in sides]
+    return any(begins) and any(s.tags[w].startswith("V") for s, w in sides)
+
+
+def _is_in_both(first: Question, words: range, second: Question) -> bool:
+    starts = range(len(second.stems) - len(words) + 1)
+    return any(_read_alike(first, words, second, start) for start in starts)
 
 
 def _is_slight(question: Question, phrase: range) -> bool:
     """An adverb, a small number or a letter means nothing by itself."""
     tag, written = question.sentence.tags[phrase[-1]], question.sentence.words[phrase[-1]]
     is_letter = len(written) < 2 and not tag.startswith("NNP")
-    is_small = is_letter or (tag == "CD" and len(written) < 4) or tag in ("IN", "DT")
+    is_small = is_letter or (tag == "CD" and len(written) < 4) or tag in ("IN", "DT", "RP")
     is_small = is_small or written == "time"
     return (len(phrase) == 1 and is_small) or (
         tag == "RB" and len(phrase) <= 2 and written.endswith("ly")
@@ -233,14 +309,13 @@ def _is_slight(question: Question, phrase: range) -> bool:
 
 def _common_parts(first: Question, phrase: range, second: Question) -> list[range]:
     """The phrase and what follows it, as far as both have them, or else its shared nouns."""
-
-    def is_in_both(words: range) -> bool:
-        starts = range(len(second.stems) - len(words) + 1)
-        return any(_read_alike(first, words, second, start) for start in starts)
-
-    if is_in_both(phrase):
+    if _is_in_both(first, phrase, second):
         whole = first.phrases.extended(
-            phrase, lambda more: is_in_both(range(phrase.start, more.stop))
+            phrase,
+            lambda more: (
+                first.sentence.tags[more[-1]] != "PRP"
+                and _is_in_both(first, range(phrase.start, more.stop), second)
+            ),
         )
         return [whole]
     content = [word for word in phrase if word in first.sentence.content]
@@ -253,7 +328,7 @@ def _common_parts(first: Question, phrase: range, second: Question) -> list[rang
             continue
         candidates = (range(start, stop) for stop in range(phrase.stop, start, -1))
         nouns = (part for part in candidates if _is_noun_phrase(first, part, second))
-        parts += [part for part in nouns if is_in_both(part)][:1]
+        parts += [part for part in nouns if _is_in_both(first, part, second)][:1]
     return parts
 
 
@@ -336,6 +411,37 @@ def _is_rewording(sentence: Sentence, word: int, other: Sentence, counterpart: i
     synonyms = meaning.likeness(a.lemma, b.lemma) >= meaning.SYNONYM
     is_plain = meaning.are_plain_synonyms(a.lemma, b.lemma) or (synonyms and same_place)
     return same_root or (same_class and is_plain)
+
+
+def _respelled(sentence: Sentence, other: Sentence) -> dict[int, int]:
+    """The words that the other question joins or parts differently ("over weight", "top-ups")."""
+    found: dict[int, int] = {}
+    theirs = _solid_spellings(other)
+    for spelling, words in _solid_spellings(sentence).items():
+        others = theirs.get(spelling, ())
+        is_particle = len(words) == 2 and sentence.words[words[1]] in ("up", "ups")
+        if others and (len(words) != len(others) or is_particle):
+            content = [word for word in others if word in other.content]
+            found |= dict.fromkeys(words, content[0]) if content else {}
+    return found
+
+
+def _solid_spellings(sentence: Sentence) -> dict[str, tuple[int, ...]]:
+    """Each word and each two neighbours, written as one."""
+    words = [word for word, written in enumerate(sentence.words) if written != "-"]
+    found: dict[str, tuple[int, ...]] = {sentence.words[w].removesuffix("s"): (w,) for w in words}
+    for first, second in pairwise(words):
+        start, end = sentence.words[first], sentence.words[second].removesuffix("s")
+        if len(start) > 2 and len(end) > 1:
+            found.setdefault(start + end, (first, second))
+            found.setdefault(sentence.lemmas[first] + end, (first, second))
+    return found
+
+
+def _adds_a_unit(first: str, second: str) -> bool:
+    """Whether one is a number, and the other that number with a unit, as in "250kg"."""
+    number, longer = sorted((first, second), key=len)
+    return number.isdigit() and bool(re.fullmatch(f"{number}[a-z]{{2,}}", longer))
 
 
 def _is_clipped(stem: str, forms: Iterable[str]) -> bool:

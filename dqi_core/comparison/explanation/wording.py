@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dqi_core.matching.alignment.result import Filler, FramePair
 
 ORDINALS = ("the first", "the second")
-_MOST_QUOTED = 12  # words
+MOST_QUOTED = 20  # words
 # FrameNet's names for these roles tell a reader nothing.
 _ABSTRACT_ROLES = set(
     "State_of_affairs Content Entity Entities Event Phenomenon Proposition Item Items Act Action "
@@ -18,8 +18,8 @@ _ABSTRACT_ROLES = set(
 def quoted(text: str) -> str:
     """Put the text in quotation marks, and cut it short if it has many words."""
     words = text.split()
-    ellipsis = " …" if len(words) > _MOST_QUOTED else ""
-    return f"“{' '.join(words[:_MOST_QUOTED])}{ellipsis}”"
+    ellipsis = " …" if len(words) > MOST_QUOTED else ""
+    return f"“{' '.join(words[:MOST_QUOTED])}{ellipsis}”"
 
 
 def capitalised(text: str) -> str:
