@@ -82,11 +82,11 @@ def _print_comparison(comparison: "Comparison") -> None:
     from dqi_core.comparison import tables
 
     print_line(f"{tables.verdict(comparison)}: P = {probability(comparison.p)}")
-    print_line(
-        f"{comparison.gbdt} {probability(comparison.p_gbdt)}, "
-        f"{comparison.neural} {probability(comparison.p_neural)}, "
-        f"α = {comparison.alpha:g}, WOR = {comparison.wor:.2f}"
-    )
+    models = f"{comparison.gbdt} {probability(comparison.p_gbdt)}"
+    if comparison.neural != comparison.gbdt:
+        neural = f"{comparison.neural} {probability(comparison.p_neural)}"
+        models = f"{models}, {neural}, α = {comparison.alpha:g}"
+    print_line(f"{models}, WOR = {comparison.wor:.2f}")
     tags = [f"Tags: {', '.join(comparison.tags)}."] if comparison.tags else []
     for line in (
         comparison.explanation,

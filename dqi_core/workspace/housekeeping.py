@@ -112,11 +112,11 @@ def restore(what: str, name: str) -> None:
 
 
 def erase(what: str, name: str) -> None:
-    """Delete for good the removed things of that name, and their questions in the caches."""
+    """Delete for good the thing of that name that was removed last, and its cached questions."""
     with exclusively():
         if not (found := [folder for its, folder in folders.removed(what) if its == name]):
             raise unknown(f"removed {what}", name, removed_names(what) or ["(none)"])
-        _delete(what, found)
+        _delete(what, found[:1])
 
 
 def remember_preset(name: str, preset: str) -> None:

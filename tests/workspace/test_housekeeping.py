@@ -70,6 +70,9 @@ def test_a_removed_data_set_comes_back_until_it_is_deleted_for_good(dqi, shoppin
         ["shopping"],
     )
     assert not dqi("remove", "shopping", "--for-good").failure
+    assert not dqi("restore", "shopping").failure, "the earlier one of that name is not deleted"
+    assert pairs_of("shopping")["label"].notna().all()
+    assert not dqi("remove", "shopping", "--for-good").failure
     assert "no removed data set" in dqi("restore", "shopping").failure
 
 
