@@ -87,7 +87,7 @@ def test_the_papers_pair_fits_the_window_and_has_the_papers_parse(page):
     expect(page.locator(".dqi-frames")).to_have_count(4)
     page.get_by_text("Mᴿ and Mᴸ").click()
     expect(page.get_by_role("cell", name="1.67")).to_be_visible()
-    page.goto("/?paper=true&b=0.5")
+    page.goto("/?" + urlencode({"paper": "true", "view": "Mᴿ and Mᴸ", "b": 0.5}))
     expect(page.get_by_role("cell", name="1.17")).to_be_visible()
 
 
