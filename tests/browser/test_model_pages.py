@@ -28,7 +28,7 @@ def test_from_an_upload_to_a_kept_slice_and_a_report(page, tmp_path):
 
     press(page, "Keep as a slice")
     page.get_by_role("button", name="Keep", exact=True).click()
-    expect(page.get_by_text("Kept.")).to_be_visible()
+    expect(page.get_by_text("The slice is on Slices")).to_be_visible()
     assert saved_slices("shopping")["has the word “paint”"].traits == ("word:paint",)
     page.keyboard.press("Escape")
     with page.expect_download() as download:
