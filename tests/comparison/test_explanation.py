@@ -49,7 +49,7 @@ def explained(first, second, scores):
         (
             "How do I save money?",
             "How do I save money on rent?",
-            ["only the second mentions “rent”"],
+            ["only the second adds “on rent”"],
         ),
         ("Why is ice slippery?", "Who wrote Dracula?", ["ask different things", "Dracula"]),
     ],
@@ -129,8 +129,10 @@ def test_the_heading_admits_a_close_call(p, threshold, heading):
             "What is the limit for auto top-up?",
             "What is the limit for top-ups?",
             YES,
-            "has “auto”,",
+            "adds “auto”,",
         ),
+        ("How can one grow basil?", "What is the best way to grow basil?", YES, "“grow basil”"),
+        ("Can I change my PIN?", "Can I find my PIN?", NO, "“change my PIN” where"),
         ("Is my cat over weight?", "Is my cat overweight?", YES, "“over weight”"),
         ("Can I use my card abroad?", "Can I use my card online?", NO, "“use my card”"),
         ("Is tea safe?", "Is tea safe? Where does it grow?", NO, "ask “Where does it grow”"),
@@ -143,10 +145,19 @@ def test_it_finds_the_real_likeness_or_difference(first, second, scores, part):
     assert "disagree" not in text
 
 
-def test_words_that_only_put_the_question_are_no_reason():
-    text = explained("What are the steps for a refund?", "How do I get a refund?", YES)
-    assert "“refund”" in text
-    assert "steps" not in text
+@pytest.mark.parametrize("scores", [YES, NO])
+def test_what_the_other_may_say_in_other_words_is_not_called_one_sided(scores):
+    pair = "Can I make my photos take up less room", "Is there a tool to shrink photos for e-mail"
+    text = explained(*(f"{question}?" for question in pair), scores)
+    assert all(f"“{question}”" in text for question in pair)
+    assert "only" not in text.lower()
+
+
+def test_a_long_text_is_quoted_by_what_it_asks():
+    background = "We moved into an old farmhouse last spring and have worked on it ever since."
+    text = explained(f"{background} Which paint suits a damp cellar?", "Is my cellar safe?", NO)
+    assert "“Which paint suits a damp cellar”" in text
+    assert "farmhouse" not in text
 
 
 @pytest.mark.parametrize("doubt", [{"origin": "guess"}, {"confidence": 0.4}])
@@ -185,7 +196,9 @@ def quotations(text):
     for sentence in re.split(r"(?<=\.) (?=[A-Z])", text):
         for found in re.finditer("“(.*?)”", sentence):
             named = re.findall(
-                r"the (first|second)(?: has| mentions| “)", sentence[: found.start() + 1], re.I
+                r"the (first|second)(?: has| adds| specifies| asks| says| “)",
+                sentence[: found.start() + 1],
+                re.I,
             )
             yield found[1], [["first", "second"].index(named[-1])] if named else [0, 1]
 
@@ -208,7 +221,7 @@ def test_every_quotation_is_a_whole_phrase_of_its_question(first, second, scores
 def test_what_only_one_mentions_is_not_in_the_other_in_any_form(first, second, scores):
     text = explained(first[0], second[0], scores)
     for ordinal, claim in re.findall(
-        r"(?i)only the (first|second) (?:mentions|has) (“.*?)[,.] ?(?!“)", text
+        r"(?i)only the (first|second) (?:adds|has) (“.*?)[,.] ?(?!“)", text
     ):
         other = (second if ordinal == "first" else first)[1]
         for phrase in re.findall("“(.*?)”", claim):
@@ -225,4 +238,5 @@ def test_any_parses_get_a_reason_that_quotes_them_as_typed(first, second, scores
     text = explain(first, second, scores)
     assert text.endswith(".")
     for phrase, sides in quotations(text):
-        assert any(has_phrase((first, second)[side].text, phrase) for side in sides)
+        for part in filter(None, map(str.strip, phrase.split("…"))):
+            assert any(has_phrase((first, second)[side].text, part) for side in sides)

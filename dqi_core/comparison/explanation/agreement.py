@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from dqi_core.comparison.explanation.clauses import shared_action
 from dqi_core.comparison.explanation.questions import (
     Question,
     Questions,
@@ -33,12 +34,13 @@ _HOW_TO = ("to", "do", "can", "should", "would", "could", "shall")
 Said = tuple[set[int], set[int]]  # each question's words that have been quoted
 
 
-def agreement(alignment: Alignment, questions: Questions) -> tuple[list[str], Said]:
-    """The sentences on all that agrees, and the words that they quote. There may be none."""
+def agreement(alignment: Alignment, questions: Questions) -> tuple[list[str], bool]:
+    """The sentences on what agrees, if anything does, and whether they leave nothing to add."""
     said: Said = set(), set()
-    clauses, cast = [], []
+    opening = ""
     pair = shared_predicate(alignment, questions)
-    roles = _telling_roles(pair, questions) if pair else []
+    voice = _voice(pair, questions)
+    roles = _telling_roles(pair, questions) if pair and (voice or has_two_sides(pair)) else []
     if pair and (roles or pair.words is not State.SAME):
         for side, question in enumerate(questions):
             parts = pair.targets[side], *(role.fillers[side] for role in roles)
@@ -49,13 +51,16 @@ def agreement(alignment: Alignment, questions: Questions) -> tuple[list[str], Sa
             if a and b
         ]
         with_cast = f", with {listed(cast)} in each" if cast else ""
-        clauses.append(predicate_clause(pair, questions) + with_cast)
+        opening = predicate_clause(pair, questions) + with_cast
     elif (asked := kind_of_answer(questions[0])) and asked == kind_of_answer(questions[1]):
-        clauses.append(f"both ask for {asked}")
+        opening = f"both ask for {asked}"
     topic, synonyms = topic_clause(questions, said[0]), synonyms_clause(questions, said)
-    if not (pair or topic or synonyms):
-        return [], said
-    sentences = [joined(*clauses, topic), synonyms, _voice(pair, questions)]
+    action = None if said[0] else shared_action(questions)
+    if action and questions[0].shared.keys() <= set(action):
+        topic = f"both are about {questions[0].phrases.quote(action)}"
+    elif pair and not opening and topic and (verb := pair.targets[0]) and verb.text not in topic:
+        opening = predicate_clause(pair, questions)
+    sentences = [joined(opening, topic), synonyms, voice]
     if opposites := cancelled_opposites(alignment, questions):
         first, second = (q.quote_word(word) for q, word in zip(questions, opposites, strict=True))
         sentences.append(
@@ -63,7 +68,9 @@ def agreement(alignment: Alignment, questions: Questions) -> tuple[list[str], Sa
         )
         for words, word in zip(said, opposites, strict=True):
             words.add(word)
-    return [f"{capitalised(sentence)}." for sentence in sentences if sentence], said
+    is_all = all(set(q.own) <= words for q, words in zip(questions, said, strict=True))
+    complete = is_all and bool(roles or opposites)
+    return [f"{capitalised(sentence)}." for sentence in sentences if sentence], complete
 
 
 def joined(*clauses: str) -> str:
@@ -140,7 +147,7 @@ def predicate_clause(pair: FramePair, questions: Questions) -> str:
     return ""
 
 
-def topic_clause(questions: Questions, said: Collection[int], most: int = 4) -> str:
+def topic_clause(questions: Questions, said: Collection[int], most: int = 3) -> str:
     """As in "both mention …", less the first's `said` words. Empty if they share no phrase."""
     phrases = shared_phrases(questions, said, most)
     return f"both mention {listed(phrases)}" if phrases else ""
@@ -227,21 +234,21 @@ def _telling_roles(pair: FramePair, questions: Questions) -> list[RolePair]:
         sides = [(q.within(f.spans), q) for q, f in zip(questions, (a, b), strict=True)]
         if all(is_short_phrase(words, q) and words & q.shared.keys() for words, q in sides):
             found.append(role)
-    reworded = pair.words is not State.SAME or _voice(pair, questions)
-    return found[:_MOST_ROLES] if reworded or len(found) > 1 else []
+    return found[:_MOST_ROLES]
 
 
-def synonyms_clause(questions: Questions, said: Said, most: int = 2) -> str:
+def synonyms_clause(questions: Questions, said: Said) -> str:
     """As in "the words “cheap” and “inexpensive” match"."""
     first, second = questions
     found: dict[str, str] = {}
     for word, other in first.reworded.items():
         unsaid = word not in said[0] and other not in said[1]
-        adverb = "RB" in (first.sentence.tags[word], second.sentence.tags[other])
-        if unsaid and second.reworded.get(other) is not None and not adverb:
+        tags = first.sentence.tags[word], second.sentence.tags[other]
+        is_plain = "RB" not in tags and (tags[0][0] == tags[1][0] or "NNP" in tags)
+        if unsaid and other in second.reworded and is_plain:
             found.setdefault(_term(first, word), _term(second, other))
     pairs = [f"{a} and {b}" for a, b in found.items() if a.casefold() != b.casefold()]
-    return ", as do ".join([f"the words {pairs[0]} match", *pairs[1:most]]) if pairs else ""
+    return ", as do ".join([f"the words {pairs[0]} match", *pairs[1:2]]) if pairs else ""
 
 
 def _term(question: Question, word: int) -> str:

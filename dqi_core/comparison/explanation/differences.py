@@ -1,4 +1,8 @@
-"""What sets two questions apart, each as a clause, and the most telling first."""
+"""What sets two questions apart, as a clause.
+
+It names one change only if the rest is about the same. Otherwise it quotes what each asks, since
+either may say in other words what seems to be in the other alone.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,21 +10,15 @@ from itertools import permutations
 from typing import NamedTuple
 
 from dqi_core.comparison.explanation import agreement
-from dqi_core.comparison.explanation.clauses import further_question, gists
+from dqi_core.comparison.explanation.clauses import clauses, further_question, side_by_side
 from dqi_core.comparison.explanation.questions import Question, Questions, edits, negated_words
 from dqi_core.comparison.explanation.wording import ORDINALS, frame_role, listed, quoted, role_name
-from dqi_core.matching.alignment.asking import YES_OR_NO
 from dqi_core.matching.alignment.result import Alignment, Filler, FramePair, Link, State
 
 _NUMERAL = re.compile(r"\d[\d.,/]*(st|nd|rd|th)?")
+_SIGNS = re.compile(r"[=+<>#@*^|~]+")  # "==" and "===" have the same words
 _PLAIN_PLACES = ("is the subject", "is the object", "follows “from”", "follows “to”")
 _FEW_WORDS = 4  # Up to this many unshared words, one small change stands out.
-# A question with one of these may say with it what the other says with "not".
-_NEGATIVE = set(
-    """fail failure refuse decline reject deny miss lack stop lose wrong error problem trouble issue
-    broken break stuck block hard difficult impossible avoid prevent free few rarely""".split()
-)
-_NEGATIVE_PREFIXES = ("un", "dis", "non", "inv", "inc", "ina", "il", "ir")
 # Exchanging one of these for another seldom changes a question.
 _INTERCHANGEABLE = {"be", "do", "have", "can", "could", "would", "to", "that", "what", "this", "it"}
 _INTERCHANGEABLE |= {"of", "some", "any", "'s", "please", "there"}
@@ -30,31 +28,39 @@ class Difference(NamedTuple):
     """A clause that can follow "but"."""
 
     clause: str
-    decisive: bool  # It changes the question, and cannot be a mere choice of words.
+    decisive: bool = False  # It changes the question, and cannot be a mere choice of words.
     words: tuple[set[int], set[int]] = (set(), set())  # those of each question that it explains
     pair: FramePair | None = None  # whose roles it names
-    whole: bool = False  # It quotes whole clauses, and so repeats any other difference.
+    whole: bool = False  # It quotes all that each asks, and names no one change.
+    slight: bool = False  # It is only one of wording, and so does not bear out "not duplicates".
 
 
-def differences(alignment: Alignment, questions: Questions) -> list[Difference]:
-    """Changes of meaning, then unshared words. Slighter ones count only if nothing else does."""
-    changes = sorted(_changes(alignment, questions), key=lambda change: not change.decisive)
-    said: tuple[set[int], set[int]] = set(), set()
-    cancelled = agreement.cancelled_opposites(alignment, questions)
-    main = agreement.shared_predicate(alignment, questions)
+def difference(alignment: Alignment, questions: Questions) -> Difference | None:
+    """The one that tells most. None if they have the same words, or words that mean the same."""
+    if change := next(_changes(alignment, questions), None):
+        return change
+    if agreement.agreement(alignment, questions)[1]:
+        return None
+    if edit := _one_edit(alignment, questions):
+        return edit
     for side, question in enumerate(questions):
-        said[side].update(*(change.words[side] for change in changes if change.decisive))
-        if cancelled:
-            said[side].add(cancelled[side])
-        if main and agreement.has_two_sides(main) and (target := main.targets[side]):
-            said[side].update(question.within(target.spans))
-    decisive = sum(change.decisive for change in changes)
-    if words := _unshared_words(alignment, questions, said):
-        # Among many unshared words, a "not" or a question word is not the main difference.
-        changes.insert(decisive, words)
-    if changes or cancelled or (main and agreement.has_two_sides(main)):
-        return changes
-    return list(_slight_differences(alignment, questions))[:1]
+        if further := further_question(question, questions[1 - side]):
+            return Difference(f"only {ORDINALS[side]} goes on to ask {further}")
+    if any(q.own for q in questions) or alignment.asks_for.state is State.DIFFERENT:
+        return Difference(side_by_side(questions), whole=True)
+    if alignment.tense.state is State.DIFFERENT and "present" not in alignment.tense.values:
+        first, second = alignment.tense.values
+        return Difference(f"the first is about the {first} and the second about the {second}")
+    if len({tuple(_SIGNS.findall(q.sentence.parse.text)) for q in questions}) > 1:
+        return Difference(f"their signs differ: {side_by_side(questions)}", whole=True)
+    is_reworded = any(_matters(edit, questions) for edit in edits(questions))
+    if is_reworded or alignment.tense.state is State.DIFFERENT:
+        return Difference(
+            f"little more than the wording differs: {side_by_side(questions)}",
+            whole=True,
+            slight=True,
+        )
+    return None
 
 
 def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]:
@@ -62,63 +68,47 @@ def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]
     own = sum(len(question.own) for question in questions)
     alike = own <= _FEW_WORDS and all(q.shared or q.reworded or len(q.own) <= 1 for q in questions)
     reversals = (_reversal(pair, questions, alike) for pair in alignment.frames if pair.reversed)
-    reversal = next(filter(None, reversals), None)
-    if reversal:
-        yield reversal
-    cancelled = agreement.cancelled_opposites(alignment, questions)
+    yield from filter(None, reversals)
+    if not alike or agreement.cancelled_opposites(alignment, questions):
+        return
+    ask_alike = alignment.asks_for.state is not State.DIFFERENT
     two_sides = any(map(agreement.has_two_sides, alignment.frames))
-    opposites = None if cancelled or reversal or two_sides else agreement.opposite_words(questions)
-    if opposites and (alike or _have_one_neighbour(questions, opposites)):
-        first, second = (q.quote_word(word) for q, word in zip(questions, opposites, strict=True))
-        clause = f"the first has {first} where the second has its opposite, {second}"
-        yield Difference(clause, True, ({opposites[0]}, {opposites[1]}))
+    if ask_alike and not two_sides and (opposites := agreement.opposite_words(questions)):
+        sides = list(zip(questions, opposites, strict=True))
+        if all(set(q.own) <= set(q.phrases.around(word)) for q, word in sides):
+            first, second = (q.quote_word(word) for q, word in sides)
+            clause = f"the first has {first} where the second has its opposite, {second}"
+            yield Difference(clause, True, ({opposites[0]}, {opposites[1]}))
     numbers = [[w for w in q.absent if _NUMERAL.fullmatch(q.sentence.lemmas[w])] for q in questions]
-    kinds = {
-        q.sentence.tags[w] == "JJ"
-        for q, side in zip(questions, numbers, strict=True)
-        for w in side[:1]
-    }
-    if alike and all(numbers) and len(kinds) == 1:  # "first" does not stand against "one"
-        first, second = (q.quote(side[:1]) for q, side in zip(questions, numbers, strict=True))
-        one, two = (set(q.phrases.around(n[0])) for q, n in zip(questions, numbers, strict=True))
-        yield Difference(f"the numbers differ: {first} against {second}", True, (one, two))
-    if not cancelled and alignment.negation.state is State.ONE_SIDE:
+    if ask_alike and all(len(side) == 1 for side in numbers) and own <= 3:
+        sides = [(q, side[0]) for q, side in zip(questions, numbers, strict=True)]
+        if len({q.sentence.tags[word] == "JJ" for q, word in sides}) == 1:  # "first" is not "one"
+            one, two = (set(q.phrases.around(word)) for q, word in sides)
+            first, second = (
+                q.quote([word]) if len(one) == len(two) else q.quote_word(word) for q, word in sides
+            )
+            yield Difference(f"the numbers differ: {first} against {second}", True, (one, two))
+    if ask_alike and alignment.negation.state is State.ONE_SIDE:
         side = 0 if alignment.negation.values[0] else 1
-        ask_alike = alike and alignment.asks_for.state is not State.DIFFERENT
-        yield from _negation(questions[side], questions[1 - side], side, ask_alike)
+        yield from _negation(questions[side], questions[1 - side], side)
     asked = [agreement.kind_of_answer(question) for question in questions]
     are_amounts = {"a number", "an amount"} == set(asked)
-    if alike and all(asked) and asked[0] != asked[1] and not are_amounts:
+    if own <= 1 and questions[0].shared and all(asked) and asked[0] != asked[1] and not are_amounts:
         yield Difference(f"the first asks for {asked[0]} and the second for {asked[1]}", True)
 
 
-def _have_one_neighbour(questions: Questions, words: tuple[int, int]) -> bool:
-    """Whether the two words are said of the same thing."""
-    first, second = (
-        {q.stems[w] for w in (q.sentence.heads[word], *q.sentence.children(word)) if w in q.shared}
-        for q, word in zip(questions, words, strict=True)
-    )
-    return bool(first & second)
-
-
-def _negation(question: Question, other: Question, side: int, alike: bool) -> Iterator[Difference]:
-    """Only if it denies something that the other question has, and does not deny otherwise."""
-    lemmas = [other.sentence.lemmas[word] for word in other.own]
-    if any(lemma in _NEGATIVE or lemma.startswith(_NEGATIVE_PREFIXES) for lemma in lemmas):
+def _negation(question: Question, other: Question, side: int) -> Iterator[Difference]:
+    """Only if the two have the same main words but for it."""
+    negation = question.sentence.negations[0]
+    if other.own or not set(question.own) <= {negation, *negated_words(question.sentence)[:1]}:
         return
-    negation, negated = question.sentence.negations[0], negated_words(question.sentence)[:1]
-    is_shared = any(word in question.shared or word in question.reworded for word in negated)
-    is_narrow = question.sentence.words[negation] in ("without", "non")
-    is_the_difference = len(question.own) + len(other.own) <= 1
-    denied = range(negation, negated[0] + 1) if negated else ()
-    if any(word in question.own for word in denied) or not (is_shared or is_the_difference):
+    if any(word != negation for word in question.own) and other.light:
         return
     if question.sentence.lemmas[negation] in ("fail", "unable"):
         words = question.phrases.quote(range(negation, negation + 2))
     else:
         words = question.quote_word(negation)
-    decisive = is_the_difference or (alike and not is_narrow and len(question.own + other.own) <= 2)
-    yield Difference(f"only {ORDINALS[side]} has a negation ({words})", decisive)
+    yield Difference(f"only {ORDINALS[side]} has a negation ({words})", True)
 
 
 def _reversal(pair: FramePair, questions: Questions, alike: bool) -> Difference | None:
@@ -201,86 +191,67 @@ def _place(filler: Filler, passive: bool, question: Question) -> str | None:
     return None
 
 
-def _unshared_words(
-    alignment: Alignment, questions: Questions, said: tuple[set[int], set[int]]
-) -> Difference | None:
-    """The phrases with words that only one question has, less those that are explained already."""
-    own = [[w for w in q.own if w not in skip] for q, skip in zip(questions, said, strict=True)]
-    tags = [q.sentence.tags[w] for q, words in zip(questions, own, strict=True) for w in words]
-    is_stray = any(said) and len(tags) <= 2 and not any(t.startswith(("NNP", "CD")) for t in tags)
-    if not tags or is_stray:  # a stray word adds nothing to a change of meaning
+def _one_edit(alignment: Alignment, questions: Questions) -> Difference | None:
+    """One phrase is added, or stands in place of another, and the rest is about the same."""
+    found = edits(questions)
+    own = [question.own for question in questions]
+    telling = [edit for edit in found if _matters(edit, questions)]
+    if any(own):
+        telling = [e for e in telling if set(e[0]) & set(own[0]) or set(e[1]) & set(own[1])]
+    if not telling or alignment.asks_for.state is State.DIFFERENT:
         return None
-    if not any(said) and (replaced := _one_replacement(alignment, questions, own)):
-        return replaced
-    words = set(own[0]), set(own[1])
-    for side, question in enumerate(questions):
-        further = further_question(question, questions[1 - side])
-        if further and len(words[0]) + len(words[1]) - len(words[side] & set(further)) <= 2:
-            clause = f"only {ORDINALS[side]} goes on to ask {question.phrases.quote(further)}"
-            return Difference(clause, False, words)
-    phrases = [q.phrases_with(w) for q, w in zip(questions, own, strict=True)]
-    if _differ_as_wholes(alignment, questions, phrases) and (topics := different_topics(questions)):
-        return Difference(topics, False, words, whole=True)
-    if all(own):
-        clause = f"the first has {listed(phrases[0])}, while the second has {listed(phrases[1])}"
-        return Difference(clause, False, words)
-    side = 0 if own[0] else 1
-    absent = [word for word in own[side] if word in questions[side].absent]
-    if not absent:
+    rest = sum(max(map(len, other)) for other in found if other not in telling)
+    edit = telling[0] if len(telling) == 1 else _joined(telling)
+    if not edit or rest > (2 if any(own) and all(edit) else 1):
         return None
-    clause = f"only {ORDINALS[side]} mentions {listed(questions[side].new_parts(absent, 3))}"
-    asked = agreement.kind_of_answer(questions[1 - side])
-    if (
-        asked
-        and asked != "a method"
-        and alignment.asks_for.state is not State.SAME
-        and not any(said)
-    ):
-        clause = f"{ORDINALS[1 - side]} asks for {asked}, while {clause}"
+    if not all(edit):
+        return _addition(edit, questions)
+    if not (phrases := _whole_phrases(edit, questions)):
+        return None
+    words = set(phrases[0]), set(phrases[1])
+    named = alignment.names.state is State.DIFFERENT
+    pair = alignment.main
+    same_verb = pair and pair.words is State.SAME and any(own)
+    if pair and same_verb and (clause := _changed_role(pair, questions, words)):
+        return Difference(clause, named, words, pair)
+    first, second = (q.phrases.quote(p) for q, p in zip(questions, phrases, strict=True))
+    if pair and _are_verbs_of_one_frame(pair, questions, own):
+        return Difference(f"they name different actions: {first} and {second}", False, words, pair)
+    return Difference(f"the first has {first} where the second has {second}", named, words)
+
+
+def _joined(found: list[tuple[range, range]]) -> tuple[range, range] | None:
+    """Two replacements as one, if they are close together, as in "Oslo in May"."""
+    if len(found) > 2 or not all(map(all, found)) or found[1][0].start - found[0][0].stop > 2:
+        return None
+    first, second = (range(a.start, b.stop) for a, b in zip(*found, strict=True))
+    return first, second
+
+
+def _matters(edit: tuple[range, range], questions: Questions) -> bool:
+    return any(
+        not (word in q.shared or word in q.reworded or q.sentence.lemmas[word] in _INTERCHANGEABLE)
+        for words, q in zip(edit, questions, strict=True)
+        for word in words
+    )
+
+
+def _addition(edit: tuple[range, range], questions: Questions) -> Difference | None:
+    """A whole phrase that one adds to all that the other says."""
+    side = 0 if edit[0] else 1
+    question, added = questions[side], edit[side]
+    if questions[1 - side].light or not question.absent or question.topical(added) != question.own:
+        return None
+    phrase, tags = question.phrases.covering(added), question.sentence.tags
+    has_verb = any(tags[word].startswith("V") for word in (phrase[0], phrase[-1]))
+    if has_verb or not tags[phrase[-1]].startswith(("NN", "CD")):
+        return None
+    if not question.phrases.is_whole(phrase):
+        return None
+    words = (set(phrase), set[int]()) if side == 0 else (set[int](), set(phrase))
+    verb = "adds" if phrase == added else "specifies"
+    clause = f"only {ORDINALS[side]} {verb} {question.phrases.quote(phrase)}"
     return Difference(clause, False, words)
-
-
-def _differ_as_wholes(alignment: Alignment, questions: Questions, phrases: list[list[str]]) -> bool:
-    """Whether each one's own phrases would miss the point, or be too many to make one."""
-    state = alignment.asks_for.state
-    if state is State.DIFFERENT or (state is State.SIMILAR and all(phrases)):
-        return True
-    shares_little = any(len(q.own) > 2 * len(q.shared) for q in questions)
-    return all(phrases) and max(map(len, phrases)) > 1 and shares_little
-
-
-def different_topics(questions: Questions) -> str | None:
-    """What each is about, in a whole clause of its own, if both have a short one."""
-    found = gists(questions)
-    if not found:
-        return None
-    return f"they ask different things: the first {found[0]}, and the second {found[1]}"
-
-
-def _one_replacement(
-    alignment: Alignment, questions: Questions, own: list[list[int]]
-) -> Difference | None:
-    """One phrase stands in place of another, and the two hold all the unshared words."""
-    for edit in edits(questions):
-        if not (phrases := _whole_phrases(edit, questions)):
-            continue
-        if not all(set(words) <= set(phrase) for words, phrase in zip(own, phrases, strict=True)):
-            continue
-        words = set(phrases[0]), set(phrases[1])
-        sides = zip(questions, own, words, strict=True)
-        if any(
-            not unshared and phrase & q.shared.keys() and len(edits(questions)) > 1
-            for q, unshared, phrase in sides
-        ):
-            continue  # the words have only moved
-        named = alignment.names.state is State.DIFFERENT
-        pair = alignment.main
-        if pair and pair.words is State.SAME and (clause := _changed_role(pair, questions, words)):
-            return Difference(clause, named, words, pair)
-        if pair and _are_verbs_of_one_frame(pair, questions, own):
-            return Difference("they name different actions", False, words, pair)
-        return Difference(_replacement(phrases, questions), named, words)
-    return None
 
 
 def _are_verbs_of_one_frame(pair: FramePair, questions: Questions, own: list[list[int]]) -> bool:
@@ -292,28 +263,46 @@ def _are_verbs_of_one_frame(pair: FramePair, questions: Questions, own: list[lis
 
 
 def _whole_phrases(edit: tuple[range, range], questions: Questions) -> tuple[range, range] | None:
-    """An edit's two sides, widened to whole phrases. A preposition brings its object."""
-    if not all(edit):
+    """An edit's two sides, widened to phrases of one kind. None if they do not make any."""
+    sides = list(zip(questions, edit, strict=True))
+    verbs = {q.sentence.tags[q.phrases.covering(words).start][0] == "V" for q, words in sides}
+    if len(verbs) > 1:
         return None
-    found = []
-    for words, question in zip(edit, questions, strict=True):
-        phrases, last = question.phrases, words[-1]
-        if question.sentence.tags[last] in ("IN", "TO", "DT", "PRP$"):
-            longer = (range(words.start, stop) for stop in range(last + 2, last + 7))
-            nouns = (w for w in longer if w.stop <= len(question.stems) and phrases.is_whole(w))
-            words = next((w for w in nouns if question.sentence.tags[w[-1]][0] in "NC"), words)
-        if len(words) > 1 and question.sentence.words[words.start] == "of":
-            words = words[1:]
-        found.append(phrases.covering(words))
-        if question.sentence.tags[found[-1][-1]] == "PRP$" or not phrases.is_whole(found[-1]):
-            return None
-    first, second = (q.phrases.quote(p).casefold() for q, p in zip(questions, found, strict=True))
-    return None if first == second else (found[0], found[1])
+    first, second = (_verb_phrase(q, w) if True in verbs else _phrase(q, w) for q, w in sides)
+    if not (first and second) or abs(len(first) - len(second)) > 3:
+        return None
+    pairs = list(zip(questions, (first, second), strict=True))
+    has_moved = any(
+        word in q.shared and q.shared[word] not in theirs
+        for (q, phrase), theirs in zip(pairs, (second, first), strict=True)
+        for word in phrase
+    )
+    is_same = questions[0].keys(first) == questions[1].keys(second)
+    return None if is_same or has_moved else (first, second)
 
 
-def _replacement(phrases: tuple[range, range], questions: Questions) -> str:
-    first, second = (q.phrases.quote(p) for q, p in zip(questions, phrases, strict=True))
-    return f"the first has {first} where the second has {second}"
+def _verb_phrase(question: Question, words: range) -> range | None:
+    """From the verb to the end of its clause, unless the verb is bare, negated or an auxiliary."""
+    sentence, start = question.sentence, question.phrases.covering(words).start
+    stop = next((c.stop for c in clauses(sentence) if start in c and words[-1] in c), start)
+    is_plain = not sentence.negations and sentence.lemmas[start] not in ("be", "do")
+    return range(start, stop) if is_plain and 1 < stop - start <= 8 else None
+
+
+def _phrase(question: Question, words: range) -> range | None:
+    """A noun phrase, adjective or adverb. A preposition or determiner brings its noun."""
+    phrases, tags, last = question.phrases, question.sentence.tags, words[-1]
+    if tags[last] in ("IN", "TO", "DT", "PRP$"):
+        longer = (range(words.start, stop) for stop in range(last + 2, last + 7))
+        nouns = (w for w in longer if w.stop <= len(tags) and phrases.is_whole(w))
+        words = next((w for w in nouns if tags[w[-1]][0] in "NC"), words)
+    if len(words) > 1 and question.sentence.words[words.start] == "of":
+        words = words[1:]
+    phrase = phrases.covering(words)
+    is_pronoun = len(phrase) == 1 and tags[phrase[0]] == "PRP"
+    is_content = phrase[-1] in question.sentence.content and tags[phrase[-1]][0] != "V"
+    ends_well = is_pronoun or is_content or tags[phrase[-1]] == "POS"
+    return phrase if ends_well and phrases.is_whole(phrase) else None
 
 
 def _changed_role(
@@ -335,52 +324,3 @@ def _changed_role(
             first, second = (q.quote(filler) for q, filler, _ in sides)
             return f"{name} differs: {first} in the first and {second} in the second"
     return None
-
-
-def _slight_differences(alignment: Alignment, questions: Questions) -> Iterator[Difference]:
-    """What may set apart two questions that have the same main words."""
-    if alignment.tense.state is State.DIFFERENT and "present" not in alignment.tense.values:
-        yield _tenses(alignment)
-    found = edits(questions)
-    for edit in found if len(found) <= 2 else ():
-        sides = list(zip(edit, questions, strict=True))
-        telling = [w for words, q in sides for w in words if _may_matter(w, q)]
-        if telling and (phrases := _whole_phrases(edit, questions)):
-            yield Difference(_replacement(phrases, questions), False)
-    symbols = [_with_symbols(question) for question in questions]
-    if all(own := [sorted(symbols[side] - symbols[1 - side]) for side in (0, 1)]):
-        yield Difference(f"the first has {own[0][0]} where the second has {own[1][0]}", False)
-    if alignment.tense.state is State.DIFFERENT:
-        yield _tenses(alignment)
-    if alignment.asks_for.state in (State.DIFFERENT, State.SIMILAR):
-        for side, asked in enumerate(map(agreement.kind_of_answer, questions)):
-            if asked and alignment.asks_for.values[1 - side] == YES_OR_NO:
-                other = ORDINALS[1 - side]
-                yield Difference(
-                    f"{ORDINALS[side]} asks for {asked} and {other} for a yes or no", False
-                )
-            elif asked and questions[1 - side].sentence.lemmas[:2] == ["what", "be"]:
-                yield Difference(f"only {ORDINALS[side]} asks for {asked}", False)
-    first, second = (listed(q.phrases_with(q.light or q.own, 2)) for q in questions)
-    if first and second:
-        yield Difference(f"the first has {first}, while the second has {second}", False)
-    for side, question in enumerate(questions):
-        if question.light:
-            light = listed(question.phrases_with(question.light, 2))
-            yield Difference(f"only {ORDINALS[side]} has {light}", False)
-
-
-def _with_symbols(question: Question) -> set[str]:
-    """Its phrases that have a sign, quoted, since "==" and "===" have the same words."""
-    quotes = map(question.phrases.quote, question.phrases.all)
-    return {quote for quote in quotes if re.search(r"[=+<>#@*^|~]", quote)}
-
-
-def _may_matter(word: int, question: Question) -> bool:
-    is_matched = word in question.shared or word in question.reworded
-    return not is_matched and question.sentence.lemmas[word] not in _INTERCHANGEABLE
-
-
-def _tenses(alignment: Alignment) -> Difference:
-    first, second = alignment.tense.values
-    return Difference(f"the first is about the {first} and the second about the {second}", False)

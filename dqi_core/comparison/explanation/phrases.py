@@ -11,11 +11,7 @@ _SEPARATORS = set('.,?!:;"“”‘()[]{}…*') | {"'", "’", "--", "—", "–
 _ENDS = ("", "?", ".", "!")
 _DETERMINERS = ("DT", "PRP$", "PDT")
 _PREPOSITIONS = ("prep", "agent", "dative")
-_BEFORE_A_VERB = ("aux", "auxpass", "advmod")
-# A word is cut off from what it needs if one of these dependents is left out.
-_NEEDED = ("dobj", "pobj", "acomp", "attr", "pcomp", "xcomp", "ccomp", "prt", "oprd")
-_OPEN_A_CLAUSE = ("nsubj", "nsubjpass", "aux", "auxpass", "dobj", "attr", "acomp", "expl")
-_LONGEST, _LONGEST_CLAUSE = 8, 10  # words
+_LONGEST = 8  # words
 _FARTHEST = 5  # words between two parts of a smallest phrase
 
 
@@ -66,64 +62,6 @@ class Phrases:
             phrase = range(phrase.start, more.stop)
         return phrase
 
-    def joined(self, first: range, second: range) -> range | None:
-        """Two phrases and the words between them, if together they are one phrase or clause."""
-        sentence = self._sentence
-        words = range(first.start, second.stop)
-        tops = [w for w in words if sentence.heads[w] not in words or sentence.heads[w] == w]
-        if len(tops) != 1:
-            return None
-        if sentence.tags[tops[0]].startswith("V") and any(
-            words.start <= child < tops[0] for child in sentence.children(tops[0], *_OPEN_A_CLAUSE)
-        ):
-            words = self._clause(tops[0], words)
-        if sentence.tag_at(words.stop) == "IN" and sentence.word_at(words.stop + 1) in _ENDS:
-            words = range(words.start, words.stop + 1)
-        is_broken = any(map(self._separates, words))
-        is_complete = sentence.word_at(words.stop) != "than" and not any(
-            child >= words.stop and sentence.relations[child] in _NEEDED
-            for word in words
-            for child in sentence.children(word)
-        )
-        return words if len(words) <= _LONGEST_CLAUSE and is_complete and not is_broken else None
-
-    def _clause(self, verb: int, words: range) -> range:
-        """The words, from the question word, auxiliary or determiner that begins their clause."""
-        sentence = self._sentence
-        opening = [
-            word
-            for child in sentence.children(verb)
-            if child < verb and sentence.relations[child] in _OPEN_A_CLAUSE
-            for word in sentence.subtree(child)
-        ]
-        start = min([words.start, *opening])
-        if sentence.tag_at(start - 1).startswith("W") and sentence.words[start - 1] != "that":
-            start -= 1
-        return range(self.around(start).start, words.stop)
-
-    def with_negation(self, phrase: range) -> range:
-        """The phrase from its negation on, since "hire staff" misquotes "did not hire staff"."""
-        sentence = self._sentence
-        heads = {*phrase, *(sentence.heads[w] for w in phrase if sentence.relations[w] == "xcomp")}
-        own = [word for word in sentence.negations if sentence.heads[word] in heads]
-        for word in reversed(range(phrase.start)):
-            if word in sentence.negations:
-                has_auxiliary = word > 0 and sentence.relations[word - 1].startswith("aux")
-                return range(self.around(word - 1 if has_auxiliary else word).start, phrase.stop)
-            is_near = any(0 < word - negation < _FARTHEST for negation in own)
-            if not is_near and sentence.relations[word] not in _BEFORE_A_VERB:
-                break
-        return phrase
-
-    def with_preposition(self, phrase: range) -> range:
-        """The phrase, after the preposition and determiner that stand before it, if any do."""
-        sentence, before = self._sentence, phrase.start - 1
-        if sentence.tag_at(before) in _DETERMINERS:
-            before -= 1
-        if sentence.tag_at(before) == "IN" and sentence.relations[before] == "prep":
-            return range(self.around(before).start, phrase.stop)
-        return phrase
-
     def is_whole(self, words: range) -> bool:
         """Whether the words are one phrase, perhaps after a preposition and a determiner."""
         start = words.start
@@ -163,17 +101,6 @@ class Phrases:
         while self.splits_a_term(last):
             last += 1
         return range(first, last + 1)
-
-    def without_loose_end(self, phrase: range) -> range:
-        """The phrase, less a last preposition whose object comes after it."""
-        sentence, last = self._sentence, phrase[-1]
-        is_loose = sentence.relations[last] == "prep" and sentence.word_at(last + 1) not in _ENDS
-        follows_a_noun = len(phrase) > 1 and sentence.tags[last - 1].startswith("NN")
-        return (
-            phrase[:-1]
-            if is_loose and follows_a_noun and not self.splits_a_term(last - 1)
-            else phrase
-        )
 
     def _complement(self, phrase: range) -> range | None:
         """The object, adverb or prepositional phrase that comes next and depends on the phrase."""

@@ -1,9 +1,9 @@
 """Each question's words and phrases, sorted by whether the other question has them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 
 from dqi_core.comparison.explanation.phrases import Phrases
 from dqi_core.frames.parse import Parse, Span
@@ -11,8 +11,7 @@ from dqi_core.matching.alignment import meaning
 from dqi_core.matching.alignment.result import Alignment, WordMatch
 from dqi_core.matching.alignment.sentence import Sentence
 
-_WEIGHTS = {"NNP": 2.4, "NN": 2, "CD": 1.6, "VB": 1.7, "JJ": 1.3}  # by the beginning of a tag
-_MOST_WORDS = 15  # in all the phrases that are quoted of one question
+_MOST_FOLLOWING = 9  # phrases after a shared one that may be quoted with it
 _SUFFIX = re.compile(r"(?<=\w{4})(ation|at|ion|ful|ment|anc|ant|al|it|ness|iv|ic|er)$")
 _ENDING = re.compile(r"((?<=\w{3})(ies|ied|ing|ed|es|ly|e|y)|(?<=\w[^\Wasu])s)$")
 # These say little of a question's topic, so they are quoted only if there is nothing else.
@@ -28,8 +27,6 @@ _LIGHT = set(
 _TOPICAL_IF_SHARED = {"use", "understand", "feel", "question", "questions"}
 # At the start of a request, these only stand for a question word.
 _REQUESTS = set("list show return display explain describe suggest select report provide".split())
-# A phrase is quoted with one of these prepositions, if the other question lacks it.
-_TELLING_PREPOSITIONS = set("at behind between through via within without per near".split())
 
 
 class Question:
@@ -48,7 +45,6 @@ class Question:
         self.own: list[int] = []
         self.absent: list[int] = []
         self.light: list[int] = []  # the light words that the other question lacks
-        self._own_prepositions = _TELLING_PREPOSITIONS.difference(other.words)
         negated = [] if other.negations else negated_words(sentence)
         forms = {_root(form) for form in (*other.words, *other.lemmas)}
         if "many" in other.words:  # "how many" asks for a count
@@ -122,108 +118,17 @@ class Question:
         whole = self.sentence.whole(word)
         return self.phrases.quote(self.phrases.whole_terms(range(whole[0], whole[-1] + 1)))
 
-    def new_parts(self, words: Collection[int], most: int = 2) -> list[str]:
-        """As `phrases_with`, but without what the other question has: "auto" of "auto top-up"."""
-        matched = {*self.shared, *self.reworded}
-        mixed = {w: p.start for p in self.phrases.all if not matched.isdisjoint(p) for w in p}
-        found, mostly_shared = [], []
-        for phrase in self._phrases_of(words, matched.isdisjoint):
-            if matched.isdisjoint(phrase):
-                found.append(phrase)
-                continue
-            kinds = {
-                w: (w in matched, mixed.get(w), self.sentence.tags[w] == "NNP") for w in phrase
-            }
-            for _, run in groupby(phrase, kinds.get):
-                if new := [word for word in run if word in words]:
-                    part = self.phrases.whole_terms(range(new[0], new[-1] + 1))
-                    if part.start in mixed and self._stands_alone(part):
-                        found.append(part)
-                    elif part.start in mixed and self.sentence.tags[part[-1]] != "CD":
-                        mostly_shared.append(self.phrases.covering(part))
-                    else:
-                        found.append(self.phrases.covering(part))
-        return self.most_telling(found or mostly_shared, words, most)
+    def topical(self, words: Iterable[int]) -> list[int]:
+        """Those of the words that say something of its topic."""
+        return [w for w in words if w in self.shared or w in self.reworded or w in self.own]
 
-    def _stands_alone(self, part: range) -> bool:
-        """A number, a letter, half a name or a verb without its particle does not."""
-        sentence, last = self.sentence, part[-1]
-        neighbours = sentence.tag_at(part.start - 1), sentence.tag_at(part.stop)
-        is_half_a_name = sentence.tags[last] == "NNP" and "NNP" in neighbours
-        is_slight = sentence.tags[last] == "CD" or len(sentence.words[last]) < 3
-        return not (is_half_a_name or is_slight or last in sentence.particles)
+    def weight(self, words: range) -> int:
+        """How much of its topic the words hold. What both questions have counts double."""
+        return sum(1 if word in self.own else 2 for word in self.topical(words))
 
-    def phrases_with(self, words: Collection[int], most: int = 3) -> list[str]:
-        """The most telling phrases that have the words, quoted and in their order."""
-        return self.most_telling(self._phrases_of(words, lambda more: True), words, most)
-
-    def _phrases_of(self, words: Collection[int], may_add: Callable[[range], bool]) -> list[range]:
-        found: list[range] = []
-        for word in sorted(words):
-            taken = found[-1].stop if found else 0
-            if word < taken:
-                continue
-            phrase = self.phrases.extended(
-                self.phrases.around(word),
-                lambda more: (
-                    any(w in words for w in more) or (self._completes(more) and may_add(more))
-                ),
-            )
-            longer = self.phrases.with_preposition(phrase)
-            if (
-                self.sentence.words[longer.start] in self._own_prepositions
-                and longer.start >= taken
-            ):
-                phrase = longer
-            found.append(self.phrases.with_negation(phrase))
-            while len(found) > 1 and (whole := self._joined(*found[-2:])):
-                found = [other for other in found[:-2] if other.stop <= whole.start] + [whole]
-        return found
-
-    def _completes(self, more: range) -> bool:
-        """Whether the words are short and needed, so that they are quoted even if shared."""
-        tags = self.sentence.tags
-        if tags[more.start] not in ("IN", "TO") or self.sentence.words[more.start] == "of":
-            return len(more) <= 2 and tags[more.start] != "RB"
-        return len(more) == 1 or (tags[more.start - 1].startswith("V") and len(more) <= 4)
-
-    def _joined(self, first: range, second: range) -> range | None:
-        """Two phrases as one, unless that would repeat much of what the questions share."""
-        shared = sum(word in self.shared for word in range(first.stop, second.start))
-        if shared > 2:
-            return None
-        # A verb at the end may need its object, even if that is shared.
-        longer = self.phrases.extended(second, lambda more: more.start == second.stop)
-        return self.phrases.joined(first, second) or self.phrases.joined(first, longer)
-
-    def most_telling(self, found: Sequence[range], words: Collection[int], most: int) -> list[str]:
-        """Quote the phrases in which those words weigh most. None repeats what another says."""
-        weights = {phrase: self.weight([w for w in phrase if w in words]) for phrase in found}
-        kept: list[range] = []
-        said: set[str] = set()
-        for phrase in sorted(found, key=lambda p: (weights[p], len(p)), reverse=True):
-            stems = {self.stems[word] for word in phrase if word in words}
-            slight = kept and weights[phrase] < 0.4 * weights[kept[0]]
-            has_room = len(kept) < most and sum(map(len, kept)) + len(phrase) <= _MOST_WORDS
-            if not kept or (has_room and not slight and not stems <= said):
-                kept.append(phrase)
-                said |= stems
-        kept.sort(key=lambda phrase: phrase.start)
-        return [self.phrases.quote(self.phrases.without_loose_end(phrase)) for phrase in kept]
-
-    def weight(self, words: Sequence[int]) -> float:
-        """Names and nouns count most, and more so in the sentence that asks the question."""
-        if not words:
-            return 0.0
-        sentence = self.sentence
-        weights = []
-        for word in words:
-            tag, length = sentence.tags[word], min(len(sentence.words[word]), 10)
-            is_main = sentence.relations[word] in ("ROOT", "acomp")
-            weight = _WEIGHTS.get(tag[:3], _WEIGHTS.get(tag[:2], 0.6))
-            weights.append(weight + length / 20 + 0.5 * is_main)
-        asks = sentence.is_in_a_question(words[0])
-        return (max(weights) + 0.3 * (sum(weights) - max(weights))) * (1.4 if asks else 1)
+    def keys(self, words: Iterable[int]) -> list[str]:
+        """The words without their inflections, articles and punctuation, to compare by."""
+        return [_key(self, word) for word in words if not _is_noise(self.sentence, word)]
 
 
 Questions = tuple[Question, Question]
@@ -251,126 +156,106 @@ def negated_words(sentence: Sentence) -> list[int]:
 
 
 def shared_phrases(questions: Questions, said: Collection[int], most: int) -> list[str]:
-    """The most telling phrases that both have, as the first writes them, less its `said` words."""
+    """The longest phrases that are whole in both, as the first has them, less its `said` words."""
     first, second = questions
-    repeated = {first.stems[word] for word in said}
-    words = {word for word in first.shared if first.stems[word] not in repeated}
-    found: list[range] = []
-    for phrase in first.phrases.all:
-        if not words.isdisjoint(phrase) and not (found and phrase.start in found[-1]):
-            found += _common_parts(first, phrase, second)
-    found += [range(word, word + 1) for word in words if word in first.respelled]
-    parts: list[range] = []
-    for part in sorted(map(first.phrases.whole_terms, found), key=lambda part: part.start):
-        if any(word in (*first.own, *first.light, *first.reworded) for word in part):
-            continue
-        if parts and _continues(first, parts[-1], part, second):
-            parts[-1] = range(parts[-1].start, max(part.stop, parts[-1].stop))
-        else:
-            parts.append(part)
-    parts = [part for part in parts if not words.isdisjoint(part) and not _is_slight(first, part)]
-    return first.most_telling([p for p in parts if not _is_homonym(first, p, second)], words, most)
+    pairs = product(_without_owners(first), _without_owners(second))
+    found = [find(questions, *pair) for pair in pairs for find in (_common_phrase, _common_start)]
+    for is_respelled, run in groupby(range(len(first.stems)), first.respelled.__contains__):
+        words = list(run)
+        found += [first.phrases.whole_terms(range(words[0], words[-1] + 1))] if is_respelled else []
+    unsaid = [
+        phrase
+        for phrase in found
+        if phrase and first.topical(phrase) and set(phrase).isdisjoint(said)
+    ]
+    kept: list[range] = []
+    for phrase in sorted(unsaid, key=first.weight, reverse=True):
+        stems = {first.stems[word] for other in kept for word in other}
+        if not any(first.stems[word] in stems for word in first.topical(phrase)):
+            kept.append(phrase)
+    return [first.phrases.quote(p) for p in sorted(kept[:most], key=lambda p: p.start)]
 
 
-def _continues(first: Question, part: range, following: range, second: Question) -> bool:
-    """Whether two shared parts overlap, or make one phrase in both questions."""
-    if following.start != part.stop:
-        return following.start < part.stop
-    if part[-1] in first.respelled and following.start in first.respelled:
-        return True
-    is_clause = first.sentence.tags[following.start].startswith("V")
-    return not is_clause and _is_in_both(first, range(part.start, following.stop), second)
+def _without_owners(question: Question) -> list[range]:
+    """Its phrases that have a shared word, with "Peru's capital" as "Peru" and "capital"."""
+    tags, found = question.sentence.tags, []
+    for phrase in question.phrases.all:
+        mark = next((w for w in phrase[1:] if tags[w] == "POS" and tags[w - 1] == "NNP"), None)
+        found += [range(phrase.start, mark), range(mark + 1, phrase.stop)] if mark else [phrase]
+    return [phrase for phrase in found if not question.shared.keys().isdisjoint(phrase)]
 
 
-def _is_homonym(first: Question, phrase: range, second: Question) -> bool:
-    """A word that only begins a name in one question, as "boot" begins "Boot Repair"."""
-    if len(phrase) > 1 or phrase[0] not in first.shared:
-        return False
-    sides = (first.sentence, phrase[0]), (second.sentence, first.shared[phrase[0]])
-    begins = [s.tags[w] == s.tag_at(w + 1) == "NNP" for s, w in sides]
-    return any(begins) and any(s.tags[w].startswith("V") for s, w in sides)
-
-
-def _is_in_both(first: Question, words: range, second: Question) -> bool:
-    starts = range(len(second.stems) - len(words) + 1)
-    return any(_read_alike(first, words, second, start) for start in starts)
-
-
-def _is_slight(question: Question, phrase: range) -> bool:
-    """An adverb, a small number or a letter means nothing by itself."""
-    tag, written = question.sentence.tags[phrase[-1]], question.sentence.words[phrase[-1]]
-    is_letter = len(written) < 2 and not tag.startswith("NNP")
-    is_small = is_letter or (tag == "CD" and len(written) < 4) or tag in ("IN", "DT", "RP")
-    is_small = is_small or written == "time"
-    return (len(phrase) == 1 and is_small) or (
-        tag == "RB" and len(phrase) <= 2 and written.endswith("ly")
-    )
-
-
-def _common_parts(first: Question, phrase: range, second: Question) -> list[range]:
-    """The phrase and what follows it, as far as both have them, or else its shared nouns."""
-    if _is_in_both(first, phrase, second):
-        whole = first.phrases.extended(
-            phrase,
-            lambda more: (
-                first.sentence.tags[more[-1]] != "PRP"
-                and _is_in_both(first, range(phrase.start, more.stop), second)
-            ),
+def _common_start(questions: Questions, phrase: range, other: range) -> range | None:
+    """A compound that begins both phrases, as "direct debit" does "direct debit payment"."""
+    first, second = questions
+    for size in range(min(len(phrase), len(other)), 1, -1):
+        starts = list(zip(questions, (phrase[:size], other[:size]), strict=True))
+        is_whole = all(
+            q.sentence.tags[words[-1]] == "NN" and not q.phrases.splits_a_term(words[-1])
+            for q, words in starts
         )
-        return [whole]
-    content = [word for word in phrase if word in first.sentence.content]
-    others = {second.phrases.around(first.shared[w]) for w in content if w in first.shared}
-    if len(others) == 1 and all(word in first.shared for word in content):
-        return [range(content[0], content[-1] + 1)]  # it is only spelled or ordered differently
-    parts: list[range] = []
-    for start in phrase:
-        if parts and start < parts[-1].stop:
-            continue
-        candidates = (range(start, stop) for stop in range(phrase.stop, start, -1))
-        nouns = (part for part in candidates if _is_noun_phrase(first, part, second))
-        parts += [part for part in nouns if _is_in_both(first, part, second)][:1]
-    return parts
+        if is_whole and first.keys(phrase[:size]) == second.keys(other[:size]):
+            return phrase[:size] if len(first.topical(phrase[:size])) > 1 else None
+    return None
 
 
-def _read_alike(first: Question, words: range, second: Question, start: int) -> bool:
-    """Whether the second question has the same words from `start`, and they are whole there."""
-    others = range(start, start + len(words))
-    if any(_key(first, a) != _key(second, b) for a, b in zip(words, others, strict=True)):
-        return False
-    if _cuts_a_term(second, others):
-        return False
-    return all(
-        word in first.shared or other not in second.own
-        for word, other in zip(words, others, strict=True)
+def _common_phrase(questions: Questions, phrase: range, other: range) -> range | None:
+    """A noun, or a verb with its object, and what follows it as far as both have it."""
+    first, second = questions
+    if not first.topical(phrase) or first.keys(phrase)[-1:] != second.keys(other)[-1:]:
+        return None
+    size, longest = 1, min(len(phrase), len(other))
+    while size < longest and _key(first, phrase[-size - 1]) == _key(second, other[-size - 1]):
+        size += 1
+    ends = phrase[-size:], other[-size:]
+    if any(_is_part_of_a_term(q, end) for q, end in zip(questions, ends, strict=True)):
+        return None
+    following = second.phrases.all[second.phrases.all.index(second.phrases.around(other[-1])) :]
+    theirs = [second.keys(range(ends[1].start, p.stop)) for p in following[:_MOST_FOLLOWING]]
+    whole = first.phrases.extended(
+        ends[0],
+        lambda more: (
+            first.keys(range(ends[0].start, more.stop)) in theirs
+            and first.sentence.tags[more[-1]].startswith(("NN", "CD", "RB"))
+        ),
     )
+    tags = first.sentence.tags[phrase[-1]], second.sentence.tags[other[-1]]
+    if whole == ends[0]:
+        nouns = [tag.startswith(("NN", "CD")) for tag in tags]
+        is_noun = any(nouns) if size > 1 else all(nouns) and "CD" not in tags
+        if size == 1 and any(map(_begins_a_name, questions, ends)):
+            return None
+        is_slight = phrase[-1] in first.own or (
+            size == 1 and first.sentence.lemmas[phrase[-1]] in ("time", "day", "year")
+        )
+        return whole if is_noun and not is_slight and first.topical(whole) else None
+    is_denied = any(q.sentence.negations for q in questions)
+    is_verb = tags[0] in ("VB", "VBG", "VBD") and first.sentence.relations[phrase[-1]] != "prep"
+    return whole if tags[0].startswith("NN") or (is_verb and not is_denied) else None
 
 
-def _cuts_a_term(question: Question, words: range) -> bool:
-    """A "front tooth" is a tooth, but a "heart attack" is no heart, and "New York" is not York."""
-    phrases, is_name = question.phrases, question.sentence.tags[words.start].startswith("NNP")
-    splits = phrases.splits_a_term if is_name else phrases.splits_a_word
-    return splits(words.start - 1) or phrases.splits_a_term(words[-1])
-
-
-def _is_noun_phrase(question: Question, words: range, other: Question) -> bool:
-    sentence = question.sentence
-    if words[-1] not in question.shared:
+def _is_part_of_a_term(question: Question, words: range) -> bool:
+    """A "front tooth" is a tooth, but "New York" is not York, nor a "credit card" just a card."""
+    sentence, before = question.sentence, words.start - 1
+    is_name = sentence.tags[words.start].startswith("NNP")
+    follows_a_name = sentence.tag_at(before) == "POS" and sentence.tag_at(before - 1) == "NNP"
+    if words.start == question.phrases.around(words.start).start or follows_a_name:
         return False
-    tags = sentence.tags[words[-1]], other.sentence.tags[question.shared[words[-1]]]
-    stands_alone = len(other.phrases.around(question.shared[words[-1]])) == len(words)
-    is_noun = tags[0].startswith(("NN", "CD")) or tags[1].startswith("NN") or stands_alone
-    # The "old daughter" of "2 year old daughter" is no phrase.
-    is_graded = sentence.tags[words.start] == "JJ" and sentence.children(words.start)
-    starts_well = words.start in sentence.content and not is_graded
-    return is_noun and starts_well and not _cuts_a_term(question, words)
+    is_compound = sentence.tags[before].startswith(("NN", "POS")) and (is_name or len(words) == 1)
+    starts_badly = words.start not in sentence.content or sentence.words[words.start] == "old"
+    return is_compound or starts_badly or question.phrases.splits_a_term(before)
+
+
+def _begins_a_name(question: Question, words: range) -> bool:
+    """As "Bank" begins "Bank of America"."""
+    sentence = question.sentence
+    tags = sentence.tags[words[-1]], sentence.tag_at(words.stop + 1)
+    return sentence.word_at(words.stop) == "of" and tags == ("NNP", "NNP")
 
 
 def edits(questions: Questions) -> list[tuple[range, range]]:
     """The stretches in which the two differ, when they are read side by side. One may be empty."""
-    kept = [
-        [w for w, word in enumerate(q.sentence.words) if not _is_noise(word, q.sentence, w)]
-        for q in questions
-    ]
+    kept = [[w for w in range(len(q.stems)) if not _is_noise(q.sentence, w)] for q in questions]
     first, second = questions
     a = [_key(first, word) for word in kept[0]]
     b = [_key(first, second.shared[w]) if w in second.shared else _key(second, w) for w in kept[1]]
@@ -389,7 +274,8 @@ def _key(question: Question, word: int) -> str:
     return question.sentence.words[word] if is_possessive else question.stems[word]
 
 
-def _is_noise(written: str, sentence: Sentence, word: int) -> bool:
+def _is_noise(sentence: Sentence, word: int) -> bool:
+    written = sentence.words[word]
     is_article = written in ("a", "an", "the") and word not in sentence.content
     return is_article or not written.strip(".,?!:;\"'“”‘()-")
 
