@@ -24,7 +24,7 @@ from dqi_core.matching.alignment.everyday_words import CONVERSES
 from dqi_core.matching.alignment.links import PERSPECTIVE_ON
 from dqi_core.matching.alignment.result import Alignment, FramePair, Link, RolePair, State, Target
 
-_MOST_ROLES = 3
+_MOST_ROLES, _MOST_WORDS = 3, 4
 _LONGEST_FILLER = 6  # words
 _AMOUNTS = {"long": "a duration", "often": "a frequency", "far": "a distance", "old": "an age"}
 _AMOUNTS |= {"many": "a number", "number": "a number", "population": "a number", "age": "an age"}
@@ -151,6 +151,26 @@ def topic_clause(questions: Questions, said: Collection[int], most: int = 3) -> 
     """As in "both mention …", less the first's `said` words. Empty if they share no phrase."""
     phrases = shared_phrases(questions, said, most)
     return f"both mention {listed(phrases)}" if phrases else ""
+
+
+def key_words(questions: Questions, said: str) -> str:
+    """A sentence with the shared words that `said` has not quoted, if there are any."""
+    first, _ = questions
+    found: dict[str, str] = {}
+    for word in first.shared:
+        written = first.quote_word(word)
+        is_telling = first.sentence.tags[word][:2] in ("NN", "VB", "JJ")
+        if (
+            is_telling
+            and not first.phrases.splits_a_word(word - 1)
+            and first.sentence.words[word] not in said.lower()
+        ):
+            found.setdefault(first.stems[word], written)
+    words = list(dict.fromkeys(found.values()))[:_MOST_WORDS]
+    if not words:
+        return ""
+    also = "also " if "mention" in said or "about" in said else ""
+    return f"They {also}share the word{'s' if len(words) > 1 else ''} {listed(words)}."
 
 
 def kind_of_answer(question: Question) -> str | None:

@@ -46,6 +46,8 @@ def difference(alignment: Alignment, questions: Questions) -> Difference | None:
     for side, question in enumerate(questions):
         if further := further_question(question, questions[1 - side]):
             return Difference(f"only {ORDINALS[side]} goes on to ask {further}")
+    if nouns := _other_noun(alignment, questions):
+        return nouns
     if any(q.own for q in questions) or alignment.asks_for.state is State.DIFFERENT:
         return Difference(side_by_side(questions), whole=True)
     if alignment.tense.state is State.DIFFERENT and "present" not in alignment.tense.values:
@@ -218,6 +220,45 @@ def _one_edit(alignment: Alignment, questions: Questions) -> Difference | None:
     if pair and _are_verbs_of_one_frame(pair, questions, own):
         return Difference(f"they name different actions: {first} and {second}", False, words, pair)
     return Difference(f"the first has {first} where the second has {second}", named, words)
+
+
+def _other_noun(alignment: Alignment, questions: Questions) -> Difference | None:
+    """However they are worded, they share their topic but for one noun phrase."""
+    if alignment.asks_for.state is State.DIFFERENT or not questions[0].shared:
+        return None
+    nouns: list[range | None] = []
+    for question in questions:
+        tags = question.sentence.tags
+        phrases = list(dict.fromkeys(map(question.phrases.around, question.own)))
+        own = [phrase for phrase in phrases if tags[phrase[-1]][:2] in ("NN", "CD", "PO")]
+        # A verb before all that they share, such as "inform", only puts the request.
+        start = min(question.shared, default=0)
+        others = [p for p in phrases if p not in own and (tags[p[0]][0] != "V" or p[0] > start)]
+        if len(own) > 1 or others:
+            return None
+        nouns.append(own[0] if own else None)
+    words = set(nouns[0] or ()), set(nouns[1] or ())
+    found = [(q, noun) for q, noun in zip(questions, nouns, strict=True) if noun]
+    if len(found) == 2:
+        places = {_grammatical_place(question, noun) for question, noun in found}
+        first, second = (question.phrases.quote(noun) for question, noun in found)
+        clause = f"the first has {first} where the second has {second}"
+        return Difference(clause, False, words) if len(places) == 1 else None
+    side = 0 if nouns[0] else 1
+    question, other = questions[side], questions[1 - side]
+    changed = sum(max(map(len, edit)) for edit in edits(questions))
+    is_added = question.absent == question.own and not (other.own or other.light)
+    if found and is_added and changed <= len(words[side]) + _FEW_WORDS - 1:
+        clause = f"only {ORDINALS[side]} specifies {question.quote(words[side])}"
+        return Difference(clause, False, words)
+    return None
+
+
+def _grammatical_place(question: Question, noun: range) -> tuple[str, str]:
+    """The phrase's relation, and the word that it depends on."""
+    sentence = question.sentence
+    head = min(noun, key=sentence.depth)
+    return sentence.relations[head], sentence.lemmas[sentence.heads[head]]
 
 
 def _joined(found: list[tuple[range, range]]) -> tuple[range, range] | None:

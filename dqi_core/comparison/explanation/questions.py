@@ -1,7 +1,7 @@
 """Each question's words and phrases, sorted by whether the other question has them."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby, pairwise, product
 
@@ -12,6 +12,7 @@ from dqi_core.matching.alignment.result import Alignment, WordMatch
 from dqi_core.matching.alignment.sentence import Sentence
 
 _MOST_FOLLOWING = 9  # phrases after a shared one that may be quoted with it
+_LONGEST_STRETCH = 7  # words
 _SUFFIX = re.compile(r"(?<=\w{4})(ation|at|ion|ful|ment|anc|ant|al|it|ness|iv|ic|er)$")
 _ENDING = re.compile(r"((?<=\w{3})(ies|ied|ing|ed|es|ly|e|y)|(?<=\w[^\Wasu])s)$")
 # These say little of a question's topic, so they are quoted only if there is nothing else.
@@ -163,6 +164,7 @@ def shared_phrases(questions: Questions, said: Collection[int], most: int) -> li
     for is_respelled, run in groupby(range(len(first.stems)), first.respelled.__contains__):
         words = list(run)
         found += [first.phrases.whole_terms(range(words[0], words[-1] + 1))] if is_respelled else []
+    found += _common_stretches(questions)
     unsaid = [
         phrase
         for phrase in found
@@ -174,6 +176,26 @@ def shared_phrases(questions: Questions, said: Collection[int], most: int) -> li
         if not any(first.stems[word] in stems for word in first.topical(phrase)):
             kept.append(phrase)
     return [first.phrases.quote(p) for p in sorted(kept[:most], key=lambda p: p.start)]
+
+
+def _common_stretches(questions: Questions) -> Iterator[range]:
+    """Shared words that stand together in both, as in "law of attraction" or "charged twice"."""
+    first, second = questions
+    runs: list[range] = []
+    for word in sorted(first.shared):
+        joined = range(runs[-1].start if runs else word, word + 1)
+        theirs = range(first.shared[joined.start], first.shared[word] + 1)
+        has_subject = any(first.sentence.relations[w].startswith("nsubj") for w in joined[:-1])
+        if runs and not has_subject and first.keys(joined) == second.keys(theirs):
+            runs[-1] = joined
+        else:
+            runs.append(range(word, word + 1))
+    for run in runs:
+        tags = first.sentence.tags
+        is_whole = first.phrases.covering(run) == run and tags[run[-1]][:2] in ("NN", "CD", "RB")
+        is_denied = tags[run[0]][0] == "V" and any(q.sentence.negations for q in questions)
+        if 1 < len(run) <= _LONGEST_STRETCH and is_whole and not is_denied:
+            yield run
 
 
 def _without_owners(question: Question) -> list[range]:

@@ -46,6 +46,9 @@ def _why_duplicates(
         agreed = [f"Both ask {asked}."]
     if asked and not found:
         return agreed, False
+    said = " ".join(agreed) + (found.clause if found and not found.whole else "")
+    if not asked and (words := agreement.key_words(questions, said)):
+        agreed.append(words)
     is_reworded = any(question.own for question in questions)
     wordings = " and ".join(map(request, questions))
     ask_alike = alignment.asks_for.state is alignment.negation.state is State.SAME
