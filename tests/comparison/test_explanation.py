@@ -23,6 +23,16 @@ def explained(first, second, scores):
 @pytest.mark.parametrize(
     ("first", "second", "parts"),
     [
+        (
+            "inform me of the opening hours of the harbour office",
+            "please tell me the opening hours of the tax office",
+            ["“harbour office”", "“tax office”"],
+        ),
+        (
+            "Can you book a table for two at the old mill tonight?",
+            "Could I book a table in the garden for my parents?",
+            ["The first speaks of", "“old mill”", "the second of “garden”"],
+        ),
         (*INVADED, ["“invade”", "the roles are reversed", "is the Invader in the first"]),
         (SOLD, "Did the baker buy the van from the painter?", ["“sell” and “buy”", "reversed"]),
         ("Can I borrow a bike from Ana?", "Can I lend a bike to Ana?", ["“borrow”", "reversed"]),

@@ -19,6 +19,7 @@ _NUMERAL = re.compile(r"\d[\d.,/]*(st|nd|rd|th)?")
 _SIGNS = re.compile(r"[=+<>#@*^|~]+")  # "==" and "===" have the same words
 _PLAIN_PLACES = ("is the subject", "is the object", "follows “from”", "follows “to”")
 _FEW_WORDS = 4  # Up to this many unshared words, one small change stands out.
+_FEW_PHRASES = 3
 # Exchanging one of these for another seldom changes a question.
 _INTERCHANGEABLE = {"be", "do", "have", "can", "could", "would", "to", "that", "what", "this", "it"}
 _INTERCHANGEABLE |= {"of", "some", "any", "'s", "please", "there"}
@@ -63,6 +64,19 @@ def difference(alignment: Alignment, questions: Questions) -> Difference | None:
             slight=True,
         )
     return None
+
+
+def main_contrast(questions: Questions) -> str | None:
+    """A sentence with the few noun phrases in which two questions on one topic differ."""
+    sides = []
+    for question in questions:
+        tags = question.sentence.tags
+        phrases = dict.fromkeys(map(question.phrases.around, question.absent))
+        nouns = [phrase for phrase in phrases if tags[phrase[-1]][:2] in ("NN", "CD")]
+        if not question.shared or not 1 <= len(nouns) <= _FEW_PHRASES:
+            return None
+        sides.append(listed(list(dict.fromkeys(map(question.phrases.quote, nouns)))))
+    return f"The first speaks of {sides[0]}, and the second of {sides[1]}."
 
 
 def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]:

@@ -2,7 +2,7 @@
 
 from dqi_core.comparison.explanation import agreement
 from dqi_core.comparison.explanation.clauses import request, shared_question
-from dqi_core.comparison.explanation.differences import Difference, difference
+from dqi_core.comparison.explanation.differences import Difference, difference, main_contrast
 from dqi_core.comparison.explanation.questions import Questions, questions_of
 from dqi_core.comparison.explanation.scores import Scores
 from dqi_core.comparison.explanation.wording import capitalised
@@ -70,9 +70,10 @@ def _why_not(
         between = "" if complete else f" between {' and '.join(map(request, questions))}"
         against = f"The frames show no difference{between}, so they disagree with the verdict."
         return [*agreed, against], True
-    if opening := _opening(alignment, questions, found):
-        return [f"{opening}, but {found.clause}."], found.slight
-    return [f"{capitalised(found.clause)}."], found.slight
+    opening = _opening(alignment, questions, found)
+    sentence = f"{opening}, but {found.clause}." if opening else f"{capitalised(found.clause)}."
+    contrast = main_contrast(questions) if found.whole else None
+    return [sentence, contrast] if contrast else [sentence], found.slight
 
 
 def _opening(alignment: Alignment, questions: Questions, found: Difference) -> str:
