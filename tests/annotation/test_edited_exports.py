@@ -8,6 +8,8 @@ from dqi_core.workspace import judgements
 from dqi_core.workspace.datasets import own_columns, pairs_of, texts_in
 from dqi_core.workspace.judgements import Judgement
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def export(dqi, shopping, tmp_path):

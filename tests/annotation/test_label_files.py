@@ -12,6 +12,8 @@ from dqi_core.pairs.reading import read_pairs
 from dqi_core.workspace.datasets import pairs_of
 from dqi_core.workspace.judgements import judgements
 
+pytestmark = pytest.mark.slow
+
 LABELS = [1, 0, 1, 0, 1, 0]
 FLIPPED = [0, 1, 0, 1, 0, 1]
 WORDS = ["duplicate" if label else "not duplicate" for label in LABELS]

@@ -11,6 +11,8 @@ from dqi_core.workspace import collections, corrections, journal, judgements
 from dqi_core.workspace.datasets import pairs_of
 from dqi_core.workspace.judgements import Judgement
 
+pytestmark = pytest.mark.slow
+
 DATA = ("--data", "shopping")
 TYPED = Judgement(
     question1="=1+1?", question2="@you\r\n-2", verdict="unsure", note="+café", saw="labels"
@@ -109,7 +111,6 @@ def test_labels_by_id_and_what_is_wrong_with_them(dqi, tmp_path):
 
 @pytest.mark.usefixtures("labelled")
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet"])
-@pytest.mark.slow
 def test_an_export_merges_into_another_workspace(dqi, shopping, tmp_path, monkeypatch, suffix):
     old, new = tmp_path / f"old.{suffix}", tmp_path / f"new.{suffix}"
     judgements.judge("shopping", "B", TYPED)
@@ -151,7 +152,6 @@ def test_an_export_has_scores_and_codes(dqi, tmp_path):
     assert ".xlsx" in dqi("export", *DATA, "-o", tmp_path / "out.doc").failure
 
 
-@pytest.mark.slow
 def test_evaluating_and_training_on_settled_labels(dqi, shopping, labelled, tmp_path):
     original = pairs_of("shopping")["label"].tolist()
     evaluate = ("evaluate", *DATA, "--model", "blstm", "--split", "all", "--json", "--labels")
@@ -200,7 +200,6 @@ def test_a_backup_and_the_journal_carry_everything(dqi, tmp_path, monkeypatch):
     assert "verdict" in dqi("annotations", "import", tmp_path / "broken.jsonl").failure
 
 
-@pytest.mark.slow
 def test_a_correction_shows_in_compare_and_counts_in_evaluation_only_if_asked(dqi, tmp_path):
     before = dqi_core.compare(AIRPORT, PARK, preset="quora")
     parse = before.parses[0]

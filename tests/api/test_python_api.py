@@ -42,6 +42,7 @@ def test_no_folder_hides_a_public_function():
     }
 
 
+@pytest.mark.slow
 def test_the_functions_agree_with_the_commands(dqi, df, tmp_path):
     df.to_csv(tmp_path / "in.csv", index=False)
     dqi("score", tmp_path / "in.csv", "-o", tmp_path / "out.csv", "--preset", "paper")

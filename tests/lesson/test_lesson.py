@@ -40,6 +40,8 @@ from dqi_core.matching.vectors import entries, frame_words
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import collections
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("pair", "duplicate", "finding"),

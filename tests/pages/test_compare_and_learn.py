@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 OWN = "Who wrote Dracula?", "???"
 REMARKS = ("That is high", "its Source", "Only the neural", "is fooled", "opposite journeys")
 

@@ -11,6 +11,8 @@ from app import main
 from builders import parse_of, shopping_pairs
 from dqi_core.workspace import corrections
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 PAGES = sorted(path.stem for path in ROOT.glob("pages/[a-z]*.py"))
 RELEASED = """annotate browse collections compare data ensemble errors frames learn models overlap

@@ -13,6 +13,8 @@ from dqi_core.workspace import models
 from dqi_core.workspace.datasets import pairs_of
 from dqi_core.workspace.judgements import judgements
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def in_a_pages_words():
@@ -119,7 +121,6 @@ def test_a_lists_first_row_can_be_declared_a_header():
     assert "2 rows" in said(labelled(app.selectbox, "First row").select("A header").run())
 
 
-@pytest.mark.slow
 def test_a_suite_in_other_words_asks_which_choice_means_duplicate(tab):
     file = OTHER_TOOLS / "labels-label-studio-min-source-label.json"
     app = tab("behaviour", suite="A file of my own")

@@ -82,6 +82,7 @@ def test_semeval_joins_subject_and_body_unless_one_is_chosen(tmp_path: Path) -> 
         ("askubuntu-titles-train.tsv.gz", 24_000),
     ],
 )
+@pytest.mark.slow
 def test_public_corpora_read_whole_with_no_flags(name: str, count: int) -> None:
     table = read_pairs(CORPORA / name).table
     assert len(table) == table["label"].count() == count

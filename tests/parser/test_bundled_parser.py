@@ -78,6 +78,7 @@ def test_a_frame_has_its_confidence_and_runners_up():
         assert 0 < sum(shares) <= 1.02
 
 
+@pytest.mark.slow
 def test_nothing_is_cut_from_a_text_longer_than_the_window():
     text = "we buy bread and " * 250 + "they sell milk"
     [parse] = parse_texts([text])
@@ -103,6 +104,7 @@ def test_a_parse_does_not_depend_on_its_neighbours():
     assert parse_texts([*others, AIRPORT])[-1] == parse_texts([AIRPORT])[0]
 
 
+@pytest.mark.slow
 def test_a_thousand_lines_give_a_thousand_parses_in_order(dqi, tmp_path):
     kinds = ["", "???", "  ", "😀 Who sold {} cows?", "a\u2028b {}"]
     lines = [kinds[number % 5].format(number) for number in range(1000)]

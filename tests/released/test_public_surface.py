@@ -12,6 +12,8 @@ import dqi_core
 from builders import AIRPORT, PARK, shopping_pairs
 from dqi_core.cli import app
 
+pytestmark = pytest.mark.slow
+
 # A line for each command, with its arguments in capitals and all its flags.
 COMMANDS = Path(__file__).with_name("commands.txt").read_text(encoding="utf-8").splitlines()
 MODELS = ("--gbdt", "role-gbdt", "--neural", "cross-encoder")

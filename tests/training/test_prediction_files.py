@@ -13,6 +13,8 @@ from dqi_core.models.interfaces import Pairs
 from dqi_core.workspace import models
 from dqi_core.workspace.datasets import pairs_of, texts_in
 
+pytestmark = pytest.mark.slow
+
 P = np.array([0.91, 0.12, 0.88, 0.05, 0.66, 0.23])
 CLASSES = [1, 0, 1, 0, 1, 0]
 SURE = np.maximum(P, 1 - P)

@@ -15,6 +15,8 @@ from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import dataset_names, pairs_of
 
+pytestmark = pytest.mark.slow
+
 BUNDLED = ["alignment-gbdt", "blstm", "cross-encoder", "frame-gbdt", "nli-cosine", "role-gbdt"]
 
 
@@ -43,7 +45,6 @@ def test_score_never_overwrites_its_input(dqi, shopping):
     assert "the input itself" in dqi("score", shopping, "-o", shopping).failure
 
 
-@pytest.mark.slow
 def test_evaluate_agrees_with_the_scores_and_runs_no_model_twice(
     dqi, shopping, tmp_path, monkeypatch
 ):
@@ -66,7 +67,6 @@ def test_scoring_part_of_a_split_says_how_much_is_left():
 
 
 @pytest.mark.usefixtures("shopping")
-@pytest.mark.slow
 def test_a_trained_model_is_listed_used_and_kept(dqi):
     command = (
         "train",
@@ -114,7 +114,6 @@ def test_an_import_replaces_nothing_unasked(dqi, shopping, name):
     assert dataset_names() == ["examples", "shopping"]
 
 
-@pytest.mark.slow
 def test_a_files_own_split_wins_and_an_empty_one_is_refused(dqi, tmp_path):
     shopping_pairs(20).assign(split="dev").to_csv(tmp_path / "own.csv", index=False)
     assert "0 train, 20 dev, 0 test" in dqi("import", tmp_path / "own.csv", "--name", "own").out

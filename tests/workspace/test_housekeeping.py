@@ -28,7 +28,7 @@ from dqi_core.workspace.datasets import dataset_names, pairs_of
 from dqi_core.workspace.housekeeping import COLLECTION, DATA_SET, MODEL
 from dqi_core.workspace.judgements import Judgement
 
-pytestmark = pytest.mark.usefixtures("shopping")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shopping")]
 
 
 def order(name):
@@ -122,7 +122,6 @@ def cached_ids(workspace):
     return found
 
 
-@pytest.mark.slow
 def test_deleting_for_good_clears_the_questions_from_the_caches(dqi, tmp_path, workspace):
     secret, listed = ("Is Ann ill?", "Is Ann sick?"), ("Did Bo pay?", "Has Bo paid?")
     kept = ("Who sold it?", "Who bought it?")

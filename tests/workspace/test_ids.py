@@ -25,6 +25,8 @@ from dqi_core.workspace.held_names import holding
 from dqi_core.workspace.housekeeping import COLLECTION, DATA_SET, LIST
 from dqi_core.workspace.judgements import GUIDELINE, Judgement
 
+pytestmark = pytest.mark.slow
+
 FAQ = ["Why tea?", "Why drink tea?", "Who won?", "Who lost?"]
 
 
