@@ -1,73 +1,165 @@
-"""The one way to run a trained encoder: on the best device, in the fastest precision."""
+"""The one way to run a trained encoder: CTranslate2 in int8 on a CPU, and torch on a GPU."""
 
 import copy
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import torch
-from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
+import ctranslate2
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
 
+from dqi_core.base import paths
+from dqi_core.base.read_only import is_read_only
 from dqi_core.base.threads import one_at_a_time
-from dqi_core.nn.bfloat16 import Bfloat16Linear
-from dqi_core.nn.hardware import CPU, give_up_on_the_gpu, scoring_device, uses_bfloat16
+from dqi_core.nn.choices import chosen_device, chosen_precision
+
+if TYPE_CHECKING:
+    import torch
+    from transformers import PreTrainedModel
+
+Ids = Sequence[int]
+States = NDArray[np.float32]
+# Takes a batch's pieces and token types, and gives (inputs, the longest's pieces, hidden).
+_Forward = Callable[[list[list[int]], list[list[int]]], States]
 
 # Word pieces in a batch, and how many of them may be padding. On a CPU, reading the weights for
 # one more batch takes as long as 64 pieces do, and a larger batch outgrows the processor's cache.
 _CPU_BATCH, _GPU_BATCH = (1_024, 64), (16_384, 4_096)
-_NARROWEST = 128  # a narrower layer, such as a classifier, has little time to save
-
-# One entry for each word piece: its number in the vocabulary, or several numbers about it.
-Pieces = Sequence[int] | Sequence[Sequence[int]]
 
 
-class Runner:
-    """Runs a network whose training is over, and leaves the network itself as it is.
+class Encoder:
+    """Runs a transformer whose training is over. An input gets the same result in any list.
 
-    The network takes a batch of inputs as one tensor of integers, padded with 0. It returns a
-    vector for each input, or for each of its pieces. An input gets the same result alone as it
-    does in any list. With `float32`, the precision is never lowered.
+    `build` returns the bare model of `transformers`, such as a `BertModel`. A BERT or RoBERTa is
+    converted once and kept under `identity`, which must change whenever the weights do. From then
+    on `build` is not called, so neither torch nor transformers is imported. The model runs in
+    torch instead on a GPU, if it has another architecture, or if `identity` is None.
 
-    >>> logits = torch.stack(Runner(classifier)([[101, 2054, 102], [101, 102]]))
+    >>> encoder = Encoder(fingerprint(folder / "model.safetensors"), build)
+    >>> first, second = encoder([[101, 2054, 102], [101, 102]])
     """
 
-    def __init__(self, network: nn.Module, *, float32: bool = False) -> None:
-        self._network, self._float32 = network, float32
-        self._prepared = one_at_a_time(cache(self._prepare))
+    def __init__(self, identity: str | None, build: Callable[[], "PreTrainedModel"]) -> None:
+        self._identity, self._build = identity, build
+        self._on_cpu = one_at_a_time(cache(self._load_on_cpu))
+        self._in_torch = one_at_a_time(cache(self._load_in_torch))
 
-    @torch.inference_mode()
-    def __call__(self, inputs: Sequence[Pieces]) -> list[Tensor]:
-        """The network's result for each input, in order and on the CPU."""
-        if (device := scoring_device()) != CPU:
+    def __call__(
+        self, pieces: Sequence[Ids], types: Sequence[Ids] | None = None, *, first: bool = False
+    ) -> list[States]:
+        """Each input's last hidden states, (pieces, hidden), or with `first` only (hidden,).
+
+        `types` gives each piece's token type, which is otherwise 0.
+        """
+        if not pieces:
+            return []
+        if types is None:
+            types = [[0] * len(ids) for ids in pieces]
+        if gpu := _gpu():
+            from dqi_core.nn.hardware import give_up_on_the_gpu
+
             try:
-                return self._run(inputs, device)
+                return _run(self._in_torch(gpu), pieces, types, first, _GPU_BATCH)
             except RuntimeError as error:  # its memory is full, or it lacks an operation
                 give_up_on_the_gpu(error)
-        return self._run(inputs, CPU)
+        precision = "float32" if chosen_precision() == "float32" else "int8"
+        return _run(self._on_cpu(precision), pieces, types, first, _CPU_BATCH)
 
-    def _run(self, inputs: Sequence[Pieces], device: torch.device) -> list[Tensor]:
-        on_cpu = device == CPU
-        bfloat16 = on_cpu and not self._float32 and uses_bfloat16(device)
-        network = self._prepared(device, bfloat16)
-        most_pieces, most_padding = _CPU_BATCH if on_cpu else _GPU_BATCH
-        if bfloat16:  # padding changes attention's last digit, and rounding would magnify that
-            most_padding = 0
-        results = {}
-        for rows in _batches(list(map(len, inputs)), most_pieces, most_padding):
-            batch = pad_sequence([torch.tensor(inputs[row]) for row in rows], batch_first=True)
-            for row, result in zip(rows, network(batch.to(device)).cpu(), strict=True):
-                results[row] = result[: len(inputs[row])] if result.dim() > 1 else result
-        return [results[row] for row in range(len(inputs))]
+    def _load_on_cpu(self, precision: str) -> _Forward:
+        if self._identity is None:
+            return self._in_torch("cpu")
+        folder = _conversion_folder(self._identity, precision)
+        if not folder.is_dir():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder.with_suffix(".lock")):
+                if not folder.is_dir():  # another process may have converted it meanwhile
+                    from dqi_core.nn import conversion
 
-    def _prepare(self, device: torch.device, bfloat16: bool) -> nn.Module:
-        if device != CPU:
-            return copy.deepcopy(self._network).to(device).eval()
-        # deepcopy takes whatever its memo has for an object, instead of copying that object.
-        memo: dict[int, object] = {id(weight): weight for weight in self._network.parameters()}
-        for layer in self._network.modules():
-            if bfloat16 and type(layer) is nn.Linear and min(layer.weight.shape) >= _NARROWEST:
-                memo[id(layer)] = Bfloat16Linear(layer)
-        return copy.deepcopy(self._network, memo).eval()
+                    model = self._build()
+                    if not conversion.is_possible(model):
+                        return _torch_forward(model)
+                    with paths.atomic(folder) as draft:
+                        conversion.convert(model, draft, precision)
+        converted = ctranslate2.Encoder(str(folder))
+
+        def forward(pieces: list[list[int]], types: list[list[int]]) -> States:
+            output = converted.forward_batch(pieces, token_type_ids=types)
+            return np.array(output.last_hidden_state)
+
+        return forward
+
+    def _load_in_torch(self, device: "str | torch.device") -> _Forward:
+        model = self._build()  # its owner may go on using it on the CPU
+        return _torch_forward(model if device == "cpu" else copy.deepcopy(model).to(device))
+
+
+def fingerprint(*files: Path) -> str:
+    """An identity for an `Encoder` that is built from these files."""
+    digests = []
+    for path in files:
+        with path.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return " ".join(digests)
+
+
+def _gpu() -> "torch.device | None":
+    """The GPU to score on. CTranslate2 is asked first, since importing torch takes seconds."""
+    if chosen_device() == "cpu" or not ctranslate2.get_cuda_device_count():
+        return None
+    from dqi_core.nn.hardware import CPU, scoring_device
+
+    return device if (device := scoring_device()) != CPU else None
+
+
+def _conversion_folder(identity: str, precision: str) -> Path:
+    """A folder in the downloads or, if it is not there and cannot be put there, in the cache."""
+    # A version of CTranslate2 reads what earlier ones wrote, but not always what later ones did.
+    key = hashlib.sha256(f"{identity} {ctranslate2.__version__}".encode()).hexdigest()[:16]
+    name = Path("converted", f"{key}-{precision}")
+    folder = paths.downloads() / name
+    if folder.is_dir() or (paths.can_write(folder) and not is_read_only()):
+        return folder
+    return paths.cache() / name
+
+
+def _torch_forward(model: "PreTrainedModel") -> _Forward:
+    import torch
+    from torch.nn.utils.rnn import pad_sequence
+
+    def padded(rows: list[list[int]], padding: int = 0) -> torch.Tensor:
+        tensors = [torch.tensor(row) for row in rows]
+        return pad_sequence(tensors, batch_first=True, padding_value=padding).to(model.device)
+
+    @torch.inference_mode()
+    def forward(pieces: list[list[int]], types: list[list[int]]) -> States:
+        output = model.eval()(
+            input_ids=padded(pieces, model.config.pad_token_id or 0),
+            attention_mask=padded([[1] * len(ids) for ids in pieces]),
+            token_type_ids=padded(types),
+        )
+        return np.asarray(output.last_hidden_state.float().cpu())
+
+    return forward
+
+
+def _run(
+    forward: _Forward,
+    pieces: Sequence[Ids],
+    types: Sequence[Ids],
+    first: bool,
+    batch_limits: tuple[int, int],
+) -> list[States]:
+    results = {}
+    for rows in _batches([len(ids) for ids in pieces], *batch_limits):
+        batch = forward([list(pieces[row]) for row in rows], [list(types[row]) for row in rows])
+        for row, states in zip(rows, batch, strict=True):
+            # A copy, so that a result which is kept does not keep its whole batch.
+            results[row] = (states[0] if first else states[: len(pieces[row])]).copy()
+    return [results[row] for row in range(len(pieces))]
 
 
 def _batches(lengths: Sequence[int], most_pieces: int, most_padding: int) -> Iterator[list[int]]:
@@ -83,3 +175,12 @@ def _batches(lengths: Sequence[int], most_pieces: int, most_padding: int) -> Ite
         pieces += lengths[row]
     if rows:
         yield rows
+
+
+def __getattr__(name: str) -> object:
+    """`nli-cosine` still imports the torch runner from here."""
+    if name != "Runner":
+        raise AttributeError(name)
+    from dqi_core.nn.runner import Runner
+
+    return Runner

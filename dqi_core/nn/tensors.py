@@ -39,16 +39,19 @@ def save_weights(network: nn.Module, path: Path) -> None:
     save_file(stored, path)
 
 
+def read_weights(path: Path) -> dict[str, Tensor]:
+    """The weights that `save_weights` wrote, in float32."""
+    stored = load_file(path)
+    return {
+        name: tensor * stored[name + _SCALE] if name + _SCALE in stored else tensor
+        for name, tensor in stored.items()
+        if not name.endswith(_SCALE)
+    }
+
+
 def load_weights(network: nn.Module, path: Path) -> None:
     """Fill the network from a file that `save_weights` wrote, ready to score."""
-    stored = load_file(path)
-    network.load_state_dict(
-        {
-            name: tensor * stored[name + _SCALE] if name + _SCALE in stored else tensor
-            for name, tensor in stored.items()
-            if not name.endswith(_SCALE)
-        }
-    )
+    network.load_state_dict(read_weights(path))
     network.eval()
 
 

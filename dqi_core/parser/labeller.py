@@ -15,7 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from dqi_core.frames.lexicon import Lexicon
 from dqi_core.frames.parse import Element, Origin, Reading, RunnerUp
-from dqi_core.nn.runtime import Runner
+from dqi_core.nn.runner import Runner
 from dqi_core.nn.tensors import load_weights, save_weights
 from dqi_core.parser.card import ParserCard
 from dqi_core.parser.examples import NO_FRAME, Annotation

@@ -30,7 +30,7 @@ from dqi_core.models.interfaces import (
     with_curve,
 )
 from dqi_core.nn.encoder import Encoder, EncoderShape, pretrained
-from dqi_core.nn.runtime import Runner
+from dqi_core.nn.runner import Runner
 from dqi_core.nn.tensors import load_weights, save_weights
 
 _QUESTIONS_FOR_A_SWAP = 12  # few questions have two things around "and" or "or"
