@@ -9,17 +9,24 @@ from dqi_core.base.front_end import advice, option
 from dqi_core.base.paths import assets
 from dqi_core.evaluation.diagnosis import Finding
 from dqi_core.evaluation.figures import question_numbers
-from dqi_core.models.card import ADAPTED, CROSS_VALIDATED, ModelCard, TrainingData
+from dqi_core.models.card import ADAPTED, CROSS_VALIDATED, ModelCard
 from dqi_core.models.interfaces import Fitted
 from dqi_core.pairs.labels import LABEL_OF
 from dqi_core.pairs.reading import language_notes
-from dqi_core.pairs.split import ALL
+from dqi_core.pairs.split import ALL, split_of
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.scorers import AnyModel, OwnFunction, StoredModel
 from dqi_core.pipeline.selection import ORIGINAL, PairInput, Selection, labelled
 from dqi_core.workspace import models
-from dqi_core.workspace.datasets import EXAMPLES, SMALL, dataset_info, dataset_with_digest, pairs_of
+from dqi_core.workspace.datasets import (
+    EXAMPLES,
+    SMALL,
+    dataset_info,
+    dataset_with_digest,
+    pairs_of,
+    texts_in,
+)
 from dqi_core.workspace.judgements import snapshot
 
 # The queues on Label whose pairs a model picks.
@@ -44,7 +51,7 @@ def cautions(pipeline: Pipeline, pairs: PairInput, scored: ScoredPairs) -> list[
     measured = labelled(scored.table)
     by_name = {model.name: model for model in pipeline.models()}
     cards = {name: models.card(name) for name, m in by_name.items() if isinstance(m, StoredModel)}
-    notes = _about_leakage(cards, measured["pair_id"])
+    notes = _about_leakage(cards, measured)
     for name, model in by_name.items():
         notes += _about_fitted_pairs(model, cards.get(name), measured["pair_id"])
     notes += [
@@ -88,14 +95,22 @@ def shared_questions(table: pd.DataFrame, split: str) -> Finding | None:
     )
 
 
-def has_training_pairs(trained_on: TrainingData, pair_ids: "pd.Series[str]") -> bool:
-    """Whether any of these pairs is in the train split that a model learnt from.
+def training_rows(name: str, pairs: pd.DataFrame) -> "pd.Series[bool]":
+    """Which of the pairs a stored model was trained on, as far as can be told.
 
-    It is also False if the training data is neither Quora's nor in the workspace, and so unknown.
+    A model's folder lists its training pairs. One that has no such list learnt from the train split
+    of its data set, which is known if it is Quora's or is in the workspace.
     """
-    if source := dataset_with_digest(trained_on.digest):
-        return bool(pair_ids.isin(pairs_of(source, "train")["pair_id"]).any())
-    return "quora" in trained_on.name.lower() and bool(pair_ids.isin(_quora_ids()).any())
+    card, pair_ids = models.card(name), pairs["pair_id"]
+    if (listed := models.training_pair_ids(name)) is not None:
+        return pair_ids.isin(listed)
+    if card.data and card.kind != ADAPTED:
+        if source := dataset_with_digest(card.data.digest):
+            return pair_ids.isin(pairs_of(source, "train")["pair_id"])
+        if "quora" in card.data.name.lower() and (sampled := pair_ids.isin(_quora_ids())).any():
+            splits = pd.Series([split_of(*pair) for pair in texts_in(pairs)], pairs.index)
+            return sampled | (splits == "train")
+    return pd.Series(False, pairs.index)
 
 
 def quora_ids_path() -> Path:
@@ -103,12 +118,8 @@ def quora_ids_path() -> Path:
     return assets() / "quora-train-ids.bin"
 
 
-def _about_leakage(cards: dict[str, ModelCard], pair_ids: "pd.Series[str]") -> list[str]:
-    leaked = [
-        name
-        for name, card in cards.items()
-        if card.data and card.kind != ADAPTED and has_training_pairs(card.data, pair_ids)
-    ]
+def _about_leakage(cards: dict[str, ModelCard], pairs: pd.DataFrame) -> list[str]:
+    leaked = [name for name in cards if training_rows(name, pairs).any()]
     if not leaked:
         return []
     return [

@@ -134,7 +134,7 @@ def fit_on(
         watch,
     )
     model = model_class(card.kind).fit(card, training)
-    models.write(model, name, replace=replace)
+    models.write(model, name, replace=replace, trained_on=training.train.texts)
     if not model.card.cut_short:  # or else more minutes can go on from here
         shutil.rmtree(training.checkpoints, ignore_errors=True)
 

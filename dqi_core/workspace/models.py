@@ -1,13 +1,13 @@
 """Trained models: a folder each, bundled in assets/models or the user's own in models/."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
 from dqi_core.base.errors import DqiError, unknown
 from dqi_core.base.ids import digest as digest_of
-from dqi_core.base.ids import digest_files
+from dqi_core.base.ids import digest_files, pair_id
 from dqi_core.base.paths import assets, atomic, workspace
 from dqi_core.base.threads import one_at_a_time
 from dqi_core.models.card import CARD_FILE, ModelCard
@@ -16,6 +16,8 @@ from dqi_core.models.registry import stored_class
 from dqi_core.workspace.folders import MODEL, in_use
 from dqi_core.workspace.locks import exclusively
 from dqi_core.workspace.names import check_new_name, folders_with
+
+_TRAINING_PAIRS = "training-pairs.bin"  # their ids, sorted, in eight bytes each
 
 
 def bundled() -> dict[str, Path]:
@@ -62,10 +64,13 @@ def modified(name: str) -> int:
     return _version(name)[1]
 
 
-def write(model: Stored, name: str, *, replace: bool = False) -> None:
+def write(
+    model: Stored, name: str, *, replace: bool = False, trained_on: Iterable[tuple[str, str]] = ()
+) -> None:
     """Store a model and its card under that name. A failure leaves no half-written model.
 
     Without `replace`, it is refused if another model has taken the name while it was being made.
+    `trained_on` has the two questions of each training pair.
     """
     with exclusively():
         if not replace:
@@ -74,6 +79,22 @@ def write(model: Stored, name: str, *, replace: bool = False) -> None:
             draft.mkdir()
             model.save(draft)
             model.card.write(draft)
+            write_training_pairs(draft, trained_on)
+
+
+def write_training_pairs(folder: Path, pairs: Iterable[tuple[str, str]]) -> None:
+    """Record the ids of a model's training pairs in its folder, for the check of leakage.
+
+    The file holds no text, and is no part of the model's digest.
+    """
+    if ids := sorted({pair_id(first, second) for first, second in pairs}):
+        (folder / _TRAINING_PAIRS).write_bytes(bytes.fromhex("".join(ids)))
+
+
+def training_pair_ids(name: str) -> list[str] | None:
+    """The ids of the pairs that a model was trained on, or None if its folder does not say."""
+    path = _folder(name) / _TRAINING_PAIRS
+    return path.read_bytes().hex(" ", 8).split() if path.exists() else None
 
 
 def load(name: str) -> Scorer:
@@ -95,7 +116,8 @@ def _version(name: str) -> tuple[Path, int]:
 
 @lru_cache(maxsize=32)
 def _digest(folder: Path, modified: int) -> str:
-    weights = (path for path in folder.iterdir() if path.is_file() and path.name != CARD_FILE)
+    files = (path for path in folder.iterdir() if path.is_file())
+    weights = (path for path in files if path.name not in (CARD_FILE, _TRAINING_PAIRS))
     return digest_of(digest_files(weights), repr(ModelCard.read(folder).settings))
 
 
