@@ -5,10 +5,8 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil
-from typing import Annotated
 
 import torch
-from pydantic import AfterValidator, BaseModel, Field, PositiveFloat, PositiveInt
 from torch import nn
 from torch.nn import functional
 from torch.optim.swa_utils import get_ema_multi_avg_fn
@@ -16,33 +14,13 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 from dqi_core.models.batches import EncodedPair, PairNetwork, predict, shuffled_batches
 from dqi_core.models.interfaces import Curve, Training
 from dqi_core.models.stopwatch import Stopwatch
+from dqi_core.models.trainer_settings import TrainerSettings
 from dqi_core.nn.hardware import training_device, training_precision
 from dqi_core.nn.tensors import Checkpoint, anneal
 
 Examples = Sequence[tuple[EncodedPair, int]]
 
 _AVERAGE_EVERY = 10  # steps; averaging the embeddings at each step would cost more than the step
-
-# A whole number stays an int, since a checkpoint is found by the settings as they are written.
-_Epochs = Annotated[
-    float, Field(gt=0, allow_inf_nan=False), AfterValidator(lambda n: n if n % 1 else int(n))
-]
-
-
-class TrainerSettings(BaseModel, frozen=True, extra="forbid"):
-    """The settings that the training of every pair network shares."""
-
-    learning_rate: PositiveFloat = 0.001
-    embedding_speed: PositiveFloat = 1.0  # the embeddings' rate, as a multiple of the above
-    anneal: bool = False  # warm the rate up, lower it to 0 by max_epochs, keep the last weights
-    batch_size: PositiveInt = 100
-    max_epochs: _Epochs = 8  # a fraction gives networks of any speed equally many steps
-    max_minutes: PositiveFloat | None = None
-    checks_per_epoch: PositiveInt = 1  # each scores dev and writes a checkpoint
-    check_pairs: PositiveInt | None = None  # of dev; None is all
-    patience: PositiveInt = 1  # checks without a gain
-    averaged_epochs: float = Field(0.75, ge=0)  # how far back the running mean of weights reaches
-    seed: int = 0
 
 
 @contextmanager

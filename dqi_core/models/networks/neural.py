@@ -21,12 +21,13 @@ from dqi_core.models.card import ModelCard
 from dqi_core.models.interfaces import Pairs, Probabilities, Training, with_curve
 from dqi_core.models.networks.encoders import Inputs
 from dqi_core.models.networks.vocabulary import Vocabulary
+from dqi_core.models.trainer_settings import TrainerSettings
 from dqi_core.nn.tensors import load_weights, save_weights
 
 _WEIGHTS, _FRAMES = "weights.safetensors", "frames.json"
 
 
-class NeuralSettings(trainer.TrainerSettings, frozen=True):
+class NeuralSettings(TrainerSettings, frozen=True):
     """The settings that every network over word embeddings has."""
 
     vectors: str = "en_core_web_lg"  # or en_core_web_md, a GloVe text file, or random
