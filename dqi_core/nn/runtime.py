@@ -28,7 +28,7 @@ _Forward = Callable[[list[list[int]], list[list[int]]], States]
 
 # Word pieces in a batch, and how many of them may be padding. On a CPU, reading the weights for
 # one more batch takes as long as 64 pieces do, and a larger batch outgrows the processor's cache.
-_CPU_BATCH, _GPU_BATCH = (1_024, 64), (16_384, 4_096)
+_CPU_BATCH, _GPU_BATCH = (512, 64), (16_384, 4_096)
 
 
 class Encoder:

@@ -12,8 +12,8 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from dqi_core.base.paths import atomic
+from dqi_core.nn.stored import SCALE, read_arrays
 
-_SCALE = ":scale"
 _WARM_UP = 0.03
 
 
@@ -34,19 +34,14 @@ def save_weights(network: nn.Module, path: Path) -> None:
     stored = {}
     for name, tensor in network.state_dict().items():
         if tensor.dim() == 2 and min(tensor.shape) >= 32:
-            tensor, stored[name + _SCALE] = to_int8(tensor)
+            tensor, stored[name + SCALE] = to_int8(tensor)
         stored[name] = tensor.contiguous()
     save_file(stored, path)
 
 
 def read_weights(path: Path) -> dict[str, Tensor]:
     """The weights that `save_weights` wrote, in float32."""
-    stored = load_file(path)
-    return {
-        name: tensor * stored[name + _SCALE] if name + _SCALE in stored else tensor
-        for name, tensor in stored.items()
-        if not name.endswith(_SCALE)
-    }
+    return {name: torch.from_numpy(array) for name, array in read_arrays(path).items()}
 
 
 def load_weights(network: nn.Module, path: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
 
 from dqi_core.base.errors import DqiError, first_fault
-from dqi_core.nn.encoder import EncoderShape
+from dqi_core.nn.stored import EncoderShape
 
 
 class ParserSettings(BaseModel, frozen=True, extra="forbid"):

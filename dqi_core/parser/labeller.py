@@ -4,25 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
+from scipy.special import softmax
 
-from dqi_core.frames.lexicon import Lexicon
+from dqi_core.base.ids import digest_files
 from dqi_core.frames.parse import Element, Origin, Reading, RunnerUp
-from dqi_core.nn.runner import Runner
-from dqi_core.nn.tensors import load_weights, save_weights
+from dqi_core.nn.runtime import Encoder, States
+from dqi_core.nn.stored import Weights, read_arrays
 from dqi_core.parser.card import ParserCard
 from dqi_core.parser.examples import NO_FRAME, Annotation
 from dqi_core.parser.features import Featurizer, Sentences
-from dqi_core.parser.inventory import Candidate, Inventory, Labels
-from dqi_core.parser.network import FrameNetwork, FrameScores, Targets
+from dqi_core.parser.heads import FrameScores, Heads, Tables, Targets
+from dqi_core.parser.inventory import Candidate
+from dqi_core.parser.operations import Operations, sigmoid
 from dqi_core.parser.spans import SpanGuess
+
+if TYPE_CHECKING:
+    from transformers import BertModel
 
 _BATCH_PIECES = 1000
 _USUAL_PIECES = 16  # in a question
@@ -51,41 +52,30 @@ class Request:
 class Labeller:
     """The parser's network, with the thresholds that turn its scores into frames."""
 
-    def __init__(self, card: ParserCard, featurizer: Featurizer) -> None:
+    def __init__(
+        self, card: ParserCard, featurizer: Featurizer, weights: Weights, encoder: Encoder
+    ) -> None:
         self.card, self.featurizer, self.inventory = card, featurizer, featurizer.inventory
-        self.network = FrameNetwork(card.shape, featurizer)
-        self._runner: Runner | None = None  # only once the weights have stopped changing
-
-    def save(self, folder: Path) -> None:
-        """Store the card, lexicon, labels, tokenizer and weights in `folder`."""
-        self.card.write(folder)
-        self.inventory.lexicon.write(folder)
-        (folder / "labels.json").write_text(self.inventory.labels.model_dump_json(), "utf-8")
-        self.featurizer.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-        save_weights(self.network, folder / "weights.safetensors")
+        self._heads = Heads(weights, Tables(self.inventory), Operations(weights))
+        self._encoder = encoder
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """Load the labeller that `save` wrote to `folder`."""
-        labels = Labels.model_validate_json((folder / "labels.json").read_bytes())
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        featurizer = Featurizer(Inventory(Lexicon.read(folder), labels), tokenizer)
-        labeller = cls(ParserCard.read(folder), featurizer)
-        load_weights(labeller.network, folder / "weights.safetensors")
-        labeller._runner = Runner(labeller.network.encoder)
-        return labeller
+        """Load the parser in that folder."""
+        card, path = ParserCard.read(folder), folder / "weights.safetensors"
 
-    def grown(self, inventory: Inventory) -> Self:
-        """A copy to train further, whose inventory has more lexical units than this one's."""
-        larger = type(self)(self.card, Featurizer(inventory, self.featurizer.tokenizer))
-        larger.network.start_from(self.network)
-        return larger
+        def build() -> "BertModel":
+            from dqi_core.nn.pretrained import stored_bert
+
+            return stored_bert(card.shape, path)
+
+        heads = read_arrays(path, without=("encoder.",))
+        return cls(card, Featurizer.read(folder), heads, Encoder(digest_files([path]), build))
 
     def requests(self, readings: Sequence[Reading]) -> list[Request]:
         """A request for each reading, with all the candidates that the inventory finds in it."""
         return [Request(reading, self.inventory.candidates(reading)) for reading in readings]
 
-    @torch.inference_mode()
     def label(self, requests: Sequence[Request]) -> list[list[PredictedFrame]]:
         """The frames of each request's sentence, which must fit the encoder."""
         found: list[list[PredictedFrame]] = [[] for _ in requests]
@@ -94,7 +84,6 @@ class Labeller:
                 found[batch[row]].append(annotation)
         return found
 
-    @torch.inference_mode()
     def target_probabilities(
         self, requests: Sequence[Request]
     ) -> list[dict[tuple[int, ...], float]]:
@@ -104,7 +93,7 @@ class Labeller:
             _, _, candidates, scores = self._score([requests[number] for number in batch])
             for (row, candidate), logit in zip(candidates, scores.is_target, strict=True):
                 if candidate.units:
-                    found[batch[row]][candidate.words] = float(logit.sigmoid())
+                    found[batch[row]][candidate.words] = float(sigmoid(logit))
         return found
 
     def _batches(self, requests: Sequence[Request]) -> list[list[int]]:
@@ -115,23 +104,24 @@ class Labeller:
 
     def _score(
         self, requests: Sequence[Request]
-    ) -> tuple[Sentences, Tensor, list[tuple[int, Candidate]], FrameScores]:
+    ) -> tuple[Sentences, States, list[tuple[int, Candidate]], FrameScores]:
         """The batch, its words' states, each candidate with its row, and the candidates' scores."""
-        if self.network.training:
-            self.network.eval()
-        readings = [request.reading for request in requests]
-        sentences = self.featurizer.sentences(readings)
-        states = self.network.encode(sentences, self._encoded(readings))
+        sentences = self.featurizer.sentences([request.reading for request in requests])
+        encoded = self._encoder(sentences.pieces)
+        padded = np.zeros((len(encoded), max(map(len, encoded)), encoded[0].shape[1]), np.float32)
+        for row, pieces in enumerate(encoded):
+            padded[row, : len(pieces)] = pieces
+        states = self._heads.word_states(sentences, padded)
         candidates = [(row, c) for row, request in enumerate(requests) for c in request.candidates]
         targets = Targets.of(candidates, [True] * len(requests))
-        return sentences, states, candidates, self.network.score_frames(states, sentences, targets)
+        return sentences, states, candidates, self._heads.score_frames(states, sentences, targets)
 
     def _label_batch(self, requests: Sequence[Request]) -> Iterator[tuple[int, PredictedFrame]]:
         sentences, states, candidates, scores = self._score(requests)
-        chosen = self._choose(requests, candidates, scores.is_target.sigmoid().tolist())
+        chosen = self._choose(requests, candidates, sigmoid(scores.is_target).tolist())
         temperature = self.card.thresholds.temperature
-        of_units = (scores.units[chosen] / temperature).softmax(1).tolist()
-        of_frames = (scores.all_frames[chosen] / temperature).softmax(1).numpy()
+        of_units = softmax(scores.units[chosen] / temperature, axis=1).tolist()
+        of_frames = softmax(scores.all_frames[chosen] / temperature, axis=1)
         targets, senses = [], []
         for number, units, frames in zip(chosen, of_units, of_frames, strict=True):
             row, candidate = candidates[number]
@@ -141,33 +131,13 @@ class Labeller:
         if not targets:
             return
         readings = [request.reading for request in requests]
-        inputs = self.element_inputs(readings, sentences, targets, [s.frame for s in senses])
-        spans = self.network.score_elements(
+        inputs = self.featurizer.element_inputs(readings, targets, [s.frame for s in senses])
+        spans = self._heads.score_elements(
             states, sentences, Targets.of(targets, [True] * len(requests)), *inputs
         )
-        for (row, _), sense, guesses in zip(targets, senses, spans.guesses(), strict=True):
+        likely = spans.guesses(self.card.thresholds.element)
+        for (row, _), sense, guesses in zip(targets, senses, likely, strict=True):
             yield row, replace(sense, elements=self._elements(sense.frame, guesses))
-
-    def _encoded(self, readings: Sequence[Reading]) -> Tensor | None:
-        if self._runner is None:
-            return None
-        pieces = [self.featurizer.pieces(reading) for reading in readings]
-        return pad_sequence(self._runner(pieces), batch_first=True)
-
-    def element_inputs(
-        self,
-        readings: Sequence[Reading],
-        sentences: Sentences,
-        targets: Sequence[tuple[int, Candidate]],
-        frames: Sequence[str],
-    ) -> tuple[Tensor, Tensor]:
-        """The frames' numbers and the links, for targets in the order of their sentences."""
-        by_sentence = defaultdict(list)
-        for row, candidate in targets:
-            by_sentence[row].append(candidate.words)
-        width = sentences.heads.shape[1]
-        links = [self.featurizer.links(readings[row], ws, width) for row, ws in by_sentence.items()]
-        return torch.tensor([self.inventory.frames[frame] for frame in frames]), torch.cat(links)
 
     def _choose(
         self,
@@ -266,8 +236,6 @@ class Labeller:
         names = self.inventory.lexicon.frames[frame].elements
         elements: list[Element] = []
         for guess in guesses:
-            if guess.probability < self.card.thresholds.element:
-                break
             element = Element(guess.first, guess.last + 1, names[guess.role])
             if not any(map(element.overlaps, elements)):
                 elements.append(element)

@@ -7,18 +7,21 @@ from torch import Tensor
 from torch.nn import functional
 
 from dqi_core.parser.examples import NO_FRAME, Annotation, Example
+from dqi_core.parser.heads import Targets
 from dqi_core.parser.inventory import Candidate, Inventory
-from dqi_core.parser.labeller import Labeller
-from dqi_core.parser.network import Targets
+from dqi_core.parser.network import Learner
+from dqi_core.parser.operations import NEVER
+from dqi_core.parser.spans import SpanScores
 
 # Telling the frame from all others, not only from the lemma's, teaches more for each example. It
 # is also what lets the parser guess.
 _ALL_FRAMES_WEIGHT = 0.5
 
 
-def batch_loss(labeller: Labeller, examples: Sequence[Example]) -> Tensor:
+def batch_loss(learner: Learner, examples: Sequence[Example]) -> Tensor:
     """The summed loss of the target, frame and element heads."""
-    network, inventory = labeller.network, labeller.inventory
+    network, featurizer = learner.network, learner.featurizer
+    heads, inventory = network.heads(), featurizer.inventory
     readings = [example.reading for example in examples]
     running = [example.source != "exemplar" for example in examples]
     annotations = [annotation for example in examples for annotation in example.annotations]
@@ -37,10 +40,10 @@ def batch_loss(labeller: Labeller, examples: Sequence[Example]) -> Tensor:
             wanted.append(probability)
             not_verbs.append(_is_no_verb(example, candidate, inventory))
 
-    sentences = labeller.featurizer.sentences(readings)
-    states = network.encode(sentences)
+    sentences = featurizer.sentences(readings)
+    states = heads.word_states(sentences, network.encode(sentences))
     targets = Targets.of(gold + others, running)
-    scores = network.score_frames(states, sentences, targets)
+    scores = heads.score_frames(states, sentences, targets)
     loss = functional.binary_cross_entropy_with_logits(
         scores.is_target,
         torch.tensor([1.0] * len(gold) + wanted),
@@ -50,26 +53,36 @@ def batch_loss(labeller: Labeller, examples: Sequence[Example]) -> Tensor:
 
     units = torch.tensor([inventory.unit_numbers[a.frame, a.lexical_unit] for a in annotations])
     frames = torch.tensor([inventory.frames[annotation.frame] for annotation in annotations])
-    loss -= scores.units[: len(gold)][targets.units[: len(gold)] == units[:, None]].sum()
+    offered = torch.from_numpy(targets.units)
+    loss -= scores.units[: len(gold)][offered[: len(gold)] == units[:, None]].sum()
     loss += _ALL_FRAMES_WEIGHT * functional.cross_entropy(
         scores.all_frames[: len(gold)], frames, reduction="sum"
     )
     rows = torch.tensor([False] * len(gold) + not_verbs)
-    verb_units = network.unit_is_verb[targets.units[rows]]
-    loss -= scores.units[rows].masked_fill(verb_units, -1e4).logsumexp(1).sum()
+    verb_units = network.unit_is_verb[offered[rows]]
+    loss -= scores.units[rows].masked_fill(verb_units, NEVER).logsumexp(1).sum()
 
     framed = [(g, a) for g, a in zip(gold, annotations, strict=True) if a.frame != NO_FRAME]
     if not framed:
         return loss
     chosen = [target for target, _ in framed]
-    inputs = labeller.element_inputs(readings, sentences, chosen, [a.frame for _, a in framed])
-    spans = network.score_elements(states, sentences, Targets.of(chosen, running), *inputs)
+    inputs = featurizer.element_inputs(readings, chosen, [a.frame for _, a in framed])
+    spans = heads.score_elements(states, sentences, Targets.of(chosen, running), *inputs)
     elements = [
         (number, e.start, e.end - 1, inventory.lexicon.frames[a.frame].elements.index(e.name))
         for number, (_, a) in enumerate(framed)
         for e in a.elements
     ]
-    return loss + spans.loss(torch.tensor(elements).long().view(-1, 4))
+    return loss + span_loss(spans, torch.tensor(elements).long().view(-1, 4))
+
+
+def span_loss(scores: SpanScores, gold: Tensor) -> Tensor:
+    """The negative log-likelihood of `gold`, whose rows are (target, first, last, role)."""
+    target, first, last, role = gold.T
+    ends = scores.starts[target, first, role] + scores.ends[target, last, role]
+    _, paths = SpanScores(*(part.double() for part in scores)).paths(torch)
+    loss: Tensor = paths[:, 0, -1].log().sum() - (ends + scores.spans[target, first, last]).sum()
+    return loss.float()
 
 
 def _shows_a_target(annotation: Annotation) -> bool:

@@ -1,108 +1,83 @@
-"""One pass of the encoder for each sentence, then heads for targets, frames and elements."""
+"""The parser's network in torch, for training: an encoder, and the weights of the heads."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
+from transformers import BertModel
 
-from dqi_core.nn.encoder import Encoder, EncoderShape
-from dqi_core.parser.features import SHAPES_OF_SPAN, Featurizer, Sentences, span_shapes
-from dqi_core.parser.inventory import Candidate
-from dqi_core.parser.spans import SpanScores
-
-_SIZE = 192
-_POINTER = 96
-
-
-class Targets(NamedTuple):
-    """Possible or chosen targets, from any of a batch's sentences."""
-
-    sentence: Tensor  # (targets,)
-    words: Tensor  # (targets, 2): the first and the last
-    shape: Tensor  # (targets,)
-    units: Tensor  # (targets, units), padded with -1
-    running: Tensor  # (targets,): 1 in running text, 0 in an exemplar
-
-    @classmethod
-    def of(cls, found: Sequence[tuple[int, Candidate]], running: Sequence[bool]) -> "Targets":
-        """From each candidate with its sentence's row, and whether each row is running text."""
-        sentence = torch.tensor([row for row, _ in found])
-        most = max(1, *(len(c.units) for _, c in found))
-        return cls(
-            sentence,
-            torch.tensor([(c.words[0], c.words[-1]) for _, c in found]),
-            torch.tensor([c.shape for _, c in found]),
-            torch.tensor([c.units + (-1,) * (most - len(c.units)) for _, c in found]),
-            torch.tensor(running).long()[sentence],
-        )
-
-
-class FrameScores(NamedTuple):
-    """For each candidate: whether it is a target, and which lexical unit it would be."""
-
-    is_target: Tensor  # (targets,) logits
-    units: Tensor  # (targets, units) log-probabilities
-    all_frames: Tensor  # (targets, frames) logits, whatever units the words have
+from dqi_core.nn.pretrained import stored_bert
+from dqi_core.nn.runtime import Encoder
+from dqi_core.nn.stored import read_arrays
+from dqi_core.nn.tensors import save_weights
+from dqi_core.parser.card import ParserCard
+from dqi_core.parser.features import SHAPES_OF_SPAN, Featurizer, Sentences
+from dqi_core.parser.heads import POINTER, SIZE, Heads, Tables
+from dqi_core.parser.inventory import Inventory
+from dqi_core.parser.labeller import Labeller
+from dqi_core.parser.operations import NEVER, Operations
 
 
 class FrameNetwork(nn.Module):
-    """Scores a sentence's targets, their frames and their elements."""
+    """Holds all that the parser learns. `heads.py` says how the weights are used."""
 
-    def __init__(self, shape: EncoderShape, featurizer: Featurizer) -> None:
+    def __init__(self, encoder: BertModel, featurizer: Featurizer) -> None:
         super().__init__()
-        inventory, hidden = featurizer.inventory, shape.hidden_size
+        inventory, hidden = featurizer.inventory, encoder.config.hidden_size
         frames, units, roles = inventory.frames, inventory.units, inventory.roles
-        self.encoder = Encoder(shape)
+        self.encoder = encoder
         self.dropout = nn.Dropout(0.0)
-
-        self.unit_frame = torch.tensor([frames[frame] for frame, _ in units])
-        self.unit_pos = _classes(unit.rpartition(".")[2] for _, unit in units)
+        self.tables = tables = Tables(inventory)
         self.unit_is_verb = torch.tensor([inventory.is_verb(n) for n in range(len(units))])
-        self.role_name = _classes(name for _, name in roles)
-        self.role_ancestor = _classes(inventory.ancestor(*role) for role in roles)
-        self.frame_roles = pad_sequence(
-            [
-                torch.tensor([roles[frame, name] for name in entry.elements], dtype=torch.long)
-                for frame, entry in inventory.lexicon.frames.items()
-            ],
-            True,
-            -1,
-        )
 
         self.tag = _table(len(inventory.tags), hidden)
         self.relation = _table(len(inventory.relations), hidden)
 
-        self.sense = nn.Linear(hidden, _SIZE)
-        self.frame = _table(len(frames), _SIZE)
+        self.sense = nn.Linear(hidden, SIZE)
+        self.frame = _table(len(frames), SIZE)
         self.unit_prior = _table(len(units), 2, spread=0)  # anywhere, and in running text
-        self.tag_fits_unit = _table(len(inventory.tags), int(self.unit_pos.max()) + 1, spread=0)
+        self.tag_fits_unit = _table(len(inventory.tags), tables.unit_pos.max() + 1, spread=0)
 
-        self.target_input = nn.Linear(hidden + 2, _POINTER)
-        self.target_shape = _table(3 * 2, _POINTER)
-        self.target_frame = _table(len(frames), _POINTER)
+        self.target_input = nn.Linear(hidden + 2, POINTER)
+        self.target_shape = _table(3 * 2, POINTER)
+        self.target_frame = _table(len(frames), POINTER)
         self.target_prior = _table(len(units), 1, spread=0)
-        self.target_output = nn.Linear(_POINTER, 1)
+        self.target_output = nn.Linear(POINTER, 1)
 
-        self.word_input, self.trigger_input = nn.Linear(hidden, _SIZE), nn.Linear(hidden, _SIZE)
-        self.frame_input = _table(len(frames), _SIZE)
-        self.text_kind = _table(2, _SIZE)
-        self.links = nn.ModuleList(
-            _table(size, _SIZE, spread=0.2) for size in featurizer.link_sizes
-        )
-        self.forwards = nn.LSTM(_SIZE, _SIZE * 2 // 3, batch_first=True)
-        self.backwards = nn.LSTM(_SIZE, _SIZE * 2 // 3, batch_first=True)
-        self.edges = nn.Linear(_SIZE + 2 * self.forwards.hidden_size, 2 * _POINTER)
-        self.pairing = nn.Linear(_POINTER, _POINTER, bias=False)
-        self.any_role = nn.Parameter(torch.zeros(2 * _POINTER))
-        self.role = _table(len(roles), 2 * _POINTER + 1, spread=0)
-        self.role_by_name = _table(int(self.role_name.max()) + 1, 2 * _POINTER + 1)
-        self.role_by_ancestor = _table(
-            int(self.role_ancestor.max()) + 1, 2 * _POINTER + 1, spread=0
-        )
+        self.word_input, self.trigger_input = nn.Linear(hidden, SIZE), nn.Linear(hidden, SIZE)
+        self.frame_input = _table(len(frames), SIZE)
+        self.text_kind = _table(2, SIZE)
+        self.links = nn.ModuleList(_table(size, SIZE, spread=0.2) for size in featurizer.link_sizes)
+        self.forwards = nn.LSTM(SIZE, SIZE * 2 // 3, batch_first=True)
+        self.backwards = nn.LSTM(SIZE, SIZE * 2 // 3, batch_first=True)
+        self.edges = nn.Linear(SIZE + 2 * self.forwards.hidden_size, 2 * POINTER)
+        self.pairing = nn.Linear(POINTER, POINTER, bias=False)
+        self.any_role = nn.Parameter(torch.zeros(2 * POINTER))
+        self.role = _table(len(roles), 2 * POINTER + 1, spread=0)
+        self.role_by_name = _table(tables.role_name.max() + 1, 2 * POINTER + 1)
+        self.role_by_ancestor = _table(tables.role_ancestor.max() + 1, 2 * POINTER + 1, spread=0)
         self.span_shape = _table(SHAPES_OF_SPAN, 1, spread=0)
+
+    def head_weights(self) -> dict[str, nn.Parameter]:
+        """The parameters that are not the encoder's, by name."""
+        return {name: p for name, p in self.named_parameters() if not name.startswith("encoder.")}
+
+    def heads(self) -> Heads:
+        """The heads, on tensors that have gradients."""
+        return Heads(self.head_weights(), self.tables, _TorchOperations(self))
+
+    def encode(self, sentences: Sentences) -> Tensor:
+        """→ (sentences, pieces, hidden)"""
+        pieces = pad_sequence([torch.tensor(ids) for ids in sentences.pieces], batch_first=True)
+        states: Tensor = self.encoder(pieces, attention_mask=pieces != 0).last_hidden_state
+        return states
 
     def start_from(self, smaller: "FrameNetwork") -> None:
         """Take the weights of a network with fewer frames or units. The new rows start at zero."""
@@ -117,101 +92,98 @@ class FrameNetwork(nn.Module):
             own[name][tuple(map(slice, weights.shape))].lerp_(weights, share)
 
     def set_dropout(self, rate: float) -> None:
-        """Set the encoder's dropout. The heads get twice as much."""
+        """Set the share of each encoder layer's output that is dropped. The heads get twice it."""
         self.dropout.p = 2 * rate
-        self.encoder.set_dropout(rate)
+        for layer in self.encoder.encoder.layer:
+            layer.attention.output.dropout.p = layer.output.dropout.p = rate
 
-    def encode(self, sentences: Sentences, pieces: Tensor | None = None) -> Tensor:
-        """→ (sentences, words, hidden). `pieces` is the encoder's output, if it has been run."""
-        words = sentences.pooling @ (self.encoder(sentences.pieces) if pieces is None else pieces)
-        words = functional.layer_norm(words, words.shape[-1:])
-        tags, relations = sentences.syntax.unbind(-1)
-        states: Tensor = self.dropout(words + self.tag(tags) + self.relation(relations))
+
+@dataclass
+class Learner:
+    """A parser in training."""
+
+    card: ParserCard
+    featurizer: Featurizer
+    network: FrameNetwork
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """A trained parser, to train further."""
+        card, featurizer = ParserCard.read(folder), Featurizer.read(folder)
+        path = folder / "weights.safetensors"
+        network = FrameNetwork(stored_bert(card.shape, path), featurizer)
+        stored = read_arrays(path, without=("encoder.",))
+        for name, parameter in network.head_weights().items():
+            parameter.data.copy_(torch.from_numpy(stored[name]))
+        return cls(card, featurizer, network)
+
+    def save(self, folder: Path) -> None:
+        """Store the card, lexicon, labels, tokenizer and weights in `folder`."""
+        self.card.write(folder)
+        self.featurizer.write(folder)
+        save_weights(self.network, folder / "weights.safetensors")
+
+    def labeller(self) -> Labeller:
+        """The parser as it is now, which holds until training goes on."""
+        weights = {name: p.detach().numpy() for name, p in self.network.head_weights().items()}
+        encoder = Encoder(None, lambda: self.network.encoder)
+        return Labeller(self.card, self.featurizer, weights, encoder)
+
+    def grown(self, inventory: Inventory) -> Self:
+        """A copy to train further, whose inventory has more lexical units than this one's."""
+        featurizer = Featurizer(inventory, self.featurizer.tokenizer)
+        encoder = BertModel(self.network.encoder.config, add_pooling_layer=False)
+        network = FrameNetwork(encoder, featurizer)
+        network.start_from(self.network)
+        return type(self)(self.card, featurizer, network)
+
+
+class _TorchOperations(Operations):
+    """The heads' operations, for training."""
+
+    def __init__(self, network: FrameNetwork) -> None:
+        self._network = network
+
+    def array(self, numbers: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(numbers).float()
+
+    def rows(self, table: Tensor, numbers: NDArray[np.int64]) -> Tensor:
+        return functional.embedding(torch.from_numpy(numbers), table)
+
+    def joined(self, arrays: Sequence[Tensor]) -> Tensor:
+        return torch.cat(list(arrays), dim=-1)
+
+    def only_where(self, possible: NDArray[np.bool_], scores: Tensor) -> Tensor:
+        return torch.where(torch.from_numpy(possible), scores, NEVER)
+
+    def linear(self, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        return functional.linear(inputs, weight, bias)
+
+    def exp(self, values: Tensor) -> Tensor:
+        return values.exp()
+
+    def gelu(self, values: Tensor) -> Tensor:
+        return functional.gelu(values)
+
+    def log_softmax(self, logits: Tensor) -> Tensor:
+        return logits.log_softmax(-1)
+
+    def normalised(self, values: Tensor) -> Tensor:
+        return functional.layer_norm(values, values.shape[-1:])
+
+    def lstm(self, name: str, words: Tensor) -> Tensor:
+        states: Tensor = self._network.get_submodule(name)(words)[0]
         return states
 
-    def score_frames(self, states: Tensor, sentences: Sentences, targets: Targets) -> FrameScores:
-        """Whether each candidate is a target, and of which unit. `states` is from `encode`."""
-        trigger = _trigger(states, targets)
-        units, frames = targets.units.clamp(min=0), self.unit_frame[targets.units]
-        all_frames = self.sense(trigger) @ self.frame.weight.T
-        tags = sentences.syntax[targets.sentence, targets.words[:, 0], 0]
-        fit = self.tag_fits_unit(tags).gather(1, self.unit_pos[units])
-        anywhere, in_running_text = self.unit_prior(units).unbind(-1)
-        logits = all_frames.gather(1, frames) + fit + anywhere
-        logits = logits + in_running_text * targets.running[:, None]
-        unit_scores = logits.masked_fill(targets.units < 0, -1e4).log_softmax(1)
+    def constant(self, values: Tensor) -> Tensor:
+        return values.detach()
 
-        # Whether the words are a target depends on the sense that they seem to have.
-        likely = unit_scores.detach().exp()  # (targets, units)
-        plausibility = (likely * all_frames.detach().log_softmax(1).gather(1, frames)).sum(1) / 4
-        evidence = torch.stack([plausibility, (likely * fit.detach()).sum(1)], dim=1)
-        hidden = (
-            self.target_input(torch.cat([trigger, evidence], dim=1))
-            + self.target_shape(targets.shape * 2 + targets.running)
-            + (likely[:, :, None] * self.target_frame(frames)).sum(1)
-        )
-        prior = (likely * self.target_prior(units)[:, :, 0]).sum(1) * targets.running
-        is_target = self.target_output(functional.gelu(hidden))[:, 0] + prior
-        return FrameScores(is_target, unit_scores, all_frames)
-
-    def score_elements(
-        self, states: Tensor, sentences: Sentences, targets: Targets, frames: Tensor, links: Tensor
-    ) -> SpanScores:
-        """The scores of every span in every role, for targets whose frames are chosen."""
-        about_target = (
-            self.trigger_input(_trigger(states, targets))
-            + self.frame_input(frames)
-            + self.text_kind(targets.running)
-        )
-        words = self.word_input(states).index_select(0, targets.sentence) + about_target[:, None]
-        for table, link in zip(self.links, links.unbind(-1), strict=True):
-            words = words + table(link)  # (targets, words, size)
-
-        lengths = sentences.lengths[targets.sentence, None]
-        positions = torch.arange(words.shape[1])
-        present = positions < lengths
-        mirror = torch.where(present, lengths - 1 - positions, positions)
-        backwards, _ = self.backwards(_reordered(words, mirror))
-        context = [words, self.forwards(words)[0], _reordered(backwards, mirror)]
-        starts, ends = self.dropout(functional.gelu(self.edges(torch.cat(context, -1)))).chunk(
-            2, -1
-        )
-
-        roles = self.frame_roles[frames]
-        roles = roles[:, : int((roles >= 0).sum(1).max())]  # (targets, roles), padded with -1
-        queries = (
-            self.role(roles.clamp(min=0))
-            + self.role_by_name(self.role_name[roles])
-            + self.role_by_ancestor(self.role_ancestor[roles])
-        )
-        to_start, to_end = (queries[:, :, 1:] + self.any_role).mT.chunk(2, dim=1)
-        role_prior = (queries[:, :, 0] - 5).masked_fill(roles < 0, -1e4)
-        shapes = self.span_shape(span_shapes(sentences.heads))[targets.sentence, :, :, 0]
-        spans = self.pairing(starts) @ ends.mT / _POINTER**0.5 + shapes
-        possible = (positions[:, None] <= positions) & present[:, None]
-        return SpanScores(
-            starts @ to_start + role_prior[:, None],
-            ends @ to_end,
-            spans.masked_fill(~possible, -1e4),
-        )
-
-
-def _trigger(states: Tensor, targets: Targets) -> Tensor:
-    return states[targets.sentence[:, None], targets.words].mean(1)
-
-
-def _reordered(words: Tensor, order: Tensor) -> Tensor:
-    """`take_along_dim`, but it copies whole vectors, which is several times as fast."""
-    rows = order + order.shape[1] * torch.arange(len(order))[:, None]
-    return functional.embedding(rows, words.flatten(0, 1))
+    def dropout(self, values: Tensor) -> Tensor:
+        kept: Tensor = self._network.dropout(values)
+        return kept
 
 
 def _table(rows: int, size: int, *, spread: float = 0.05) -> nn.Embedding:
     table = nn.Embedding(rows, size)
     table.weight.data *= spread
     return table
-
-
-def _classes(keys: Iterable[Hashable]) -> Tensor:
-    numbers: dict[Hashable, int] = {}
-    return torch.tensor([numbers.setdefault(key, len(numbers)) for key in keys])

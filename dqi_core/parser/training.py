@@ -12,16 +12,16 @@ from torch import nn
 
 from dqi_core.base.progress import Progress
 from dqi_core.frames.lexicon import Lexicon
-from dqi_core.nn.encoder import pretrained
+from dqi_core.nn.pretrained import pretrained_bert
 from dqi_core.nn.tensors import Checkpoint, anneal
 from dqi_core.parser import scoring
 from dqi_core.parser.card import ParserCard, ParserSettings
 from dqi_core.parser.examples import Example
 from dqi_core.parser.features import WINDOW, Featurizer
 from dqi_core.parser.inventory import Inventory, count_labels, with_units_of
-from dqi_core.parser.labeller import Labeller, batches_by_size
+from dqi_core.parser.labeller import batches_by_size
 from dqi_core.parser.loss import batch_loss
-from dqi_core.parser.network import FrameNetwork
+from dqi_core.parser.network import FrameNetwork, Learner
 from dqi_core.parser.preparation import TrainingExamples
 
 _THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5)
@@ -55,20 +55,18 @@ class _Stage:
     dropout: float
 
 
-def untrained(settings: ParserSettings, lexicon: Lexicon, examples: TrainingExamples) -> Labeller:
+def untrained(settings: ParserSettings, lexicon: Lexicon, examples: TrainingExamples) -> Learner:
     """A new parser, with a pretrained encoder and random heads."""
     torch.manual_seed(settings.seed)
-    shape, tokenizer, weights = pretrained(settings.encoder)
+    shape, tokenizer, encoder = pretrained_bert(settings.encoder)
     inventory = Inventory(lexicon, count_labels(examples.full_text + examples.exemplars, lexicon))
-    labeller = Labeller(
-        ParserCard(settings=settings, shape=shape), Featurizer(inventory, tokenizer)
-    )
-    labeller.network.encoder.load_bert(weights)
-    return labeller
+    featurizer = Featurizer(inventory, tokenizer)
+    card = ParserCard(settings=settings, shape=shape)
+    return Learner(card, featurizer, FrameNetwork(encoder, featurizer))
 
 
 def learn_framenet(
-    labeller: Labeller,
+    learner: Learner,
     examples: TrainingExamples,
     dev: scoring.GoldSet,
     checkpoints: Path,
@@ -78,7 +76,7 @@ def learn_framenet(
 
     A run goes on after the last stage that the folder `checkpoints` holds.
     """
-    settings = labeller.card.settings
+    settings = learner.card.settings
     rng = random.Random(settings.seed)
     exemplars = _most_useful(examples.exemplars, settings.exemplar_share, rng)
     replayed = round(len(exemplars) * _REPLAYED_SHARE)
@@ -94,27 +92,27 @@ def learn_framenet(
         seen = examples.full_text + examples.full_text_questions[epoch % 3 :: 3]
         seen += exemplars[epoch:replayed:epochs]
         stages.append(_Stage(f"Full text {epoch + 1}/{epochs}", seen, 0.1))
-    _train(labeller, stages, 1.0, dev, checkpoints / "framenet.safetensors", progress)
-    _choose_thresholds(labeller, dev)
+    _train(learner, stages, 1.0, dev, checkpoints / "framenet.safetensors", progress)
+    _choose_thresholds(learner, dev)
 
 
 def learn_everyday(
-    labeller: Labeller,
+    trained: Learner,
     questions: Sequence[tuple[Example, Example]],
     framenet: TrainingExamples,
     dev: scoring.GoldSet,
     checkpoints: Path,
     progress: Progress,
-) -> Labeller:
+) -> Learner:
     """A copy of a trained parser that has also learnt the questions and their lexical units.
 
     Each question comes in the two forms that `everyday_examples` gives. Some of FrameNet's text
     is mixed in, so that the parser does not forget it.
     """
-    settings = labeller.card.settings
+    settings = trained.card.settings
     rng = random.Random(settings.seed)
-    written, hurried = (_with_earlier(form, labeller) for form in zip(*questions, strict=True))
-    learner = labeller.grown(with_units_of(written, labeller.inventory))
+    written, hurried = (_with_earlier(form, trained) for form in zip(*questions, strict=True))
+    learner = trained.grown(with_units_of(written, trained.featurizer.inventory))
 
     # The other senses of the questions' words are the likeliest to be forgotten, so their
     # exemplars come round three times as often as the rest.
@@ -133,13 +131,13 @@ def learn_everyday(
         stages.append(_Stage(f"Everyday questions {epoch + 1}/{epochs}", seen, 0.1))
     torch.manual_seed(settings.seed)
     _train(learner, stages, _EVERYDAY_RATE, dev, checkpoints / "everyday.safetensors", progress)
-    learner.network.move_towards(labeller.network, _KEPT_SHARE)
+    learner.network.move_towards(trained.network, _KEPT_SHARE)
     _set_thresholds(learner, **_EVERYDAY_THRESHOLDS)
     return learner
 
 
 def _train(
-    labeller: Labeller,
+    learner: Learner,
     stages: Sequence[_Stage],
     rate: float,
     dev: scoring.GoldSet,
@@ -147,9 +145,9 @@ def _train(
     progress: Progress,
 ) -> None:
     """`rate` multiplies the settings' learning rates. The card gets dev's scores at each stage."""
-    network, settings = labeller.network, labeller.card.settings
+    network, settings = learner.network, learner.card.settings
     rng = random.Random(settings.seed)
-    batched = [_batches(stage.examples, labeller, rng) for stage in stages]
+    batched = [_batches(stage.examples, learner, rng) for stage in stages]
     optimizer = _optimizer(network, settings, rate)
     checkpoint = Checkpoint(checkpoint_file, {"network": network}, [optimizer])
     curve: list[dict[str, float]] = checkpoint.restore().get("curve", [])
@@ -162,12 +160,13 @@ def _train(
             step += 1
             anneal(optimizer, step / steps)
             optimizer.zero_grad()
-            batch_loss(labeller, batch).backward()
+            batch_loss(learner, batch).backward()
             nn.utils.clip_grad_norm_(
                 network.parameters(), 200.0, error_if_nonfinite=True, foreach=True
             )
             optimizer.step()
             progress(stage.name, done, len(batches))
+        labeller = learner.labeller()
         scores = {
             "frame_accuracy": scoring.frame_accuracy(labeller, dev, given_lemma=True),
             "element_f1": scoring.element_f1(labeller, dev),
@@ -177,16 +176,16 @@ def _train(
         checkpoint.save({"curve": curve})
         note = ", ".join(f"{name} {value:.1%}" for name, value in scores.items())
         progress(stage.name, len(batches), len(batches), f"dev {note}")
-    labeller.card = labeller.card.model_copy(update={"dev_curve": labeller.card.dev_curve + curve})
+    learner.card = learner.card.model_copy(update={"dev_curve": learner.card.dev_curve + curve})
 
 
 def _batches(
-    examples: Sequence[Example], labeller: Labeller, rng: random.Random
+    examples: Sequence[Example], learner: Learner, rng: random.Random
 ) -> list[list[Example]]:
     fitting = [e if len(e.reading) <= WINDOW else e.part(0, WINDOW) for e in examples]
     usable = [example for example in rng.sample(fitting, len(fitting)) if example.annotations]
-    sizes = {number: labeller.featurizer.size(e.reading) for number, e in enumerate(usable)}
-    batches = batches_by_size(sizes, labeller.card.settings.batch_pieces)
+    sizes = {number: learner.featurizer.size(e.reading) for number, e in enumerate(usable)}
+    batches = batches_by_size(sizes, learner.card.settings.batch_pieces)
     return [[usable[number] for number in batch] for batch in rng.sample(batches, len(batches))]
 
 
@@ -195,8 +194,8 @@ def _optimizer(
 ) -> torch.optim.Optimizer:
     encoder = network.encoder
     encoder.requires_grad_(False)
-    tuned = encoder.layers[settings.frozen_layers :].requires_grad_(True)
-    heads = [(name, p) for name, p in network.named_parameters() if not name.startswith("encoder")]
+    tuned = encoder.encoder.layer[settings.frozen_layers :].requires_grad_(True)
+    heads = network.head_weights().items()
     priors = ("unit_prior", "target_prior", "tag_fits_unit", "span_shape")
     groups = [
         (list(tuned.parameters()), settings.encoder_rate),
@@ -208,26 +207,27 @@ def _optimizer(
     )
 
 
-def _choose_thresholds(labeller: Labeller, dev: scoring.GoldSet) -> None:
+def _choose_thresholds(learner: Learner, dev: scoring.GoldSet) -> None:
     def element_f1(value: float) -> float:
-        _set_thresholds(labeller, element=value)
-        return scoring.element_f1(labeller, dev)
+        _set_thresholds(learner, element=value)
+        return scoring.element_f1(learner.labeller(), dev)
 
     def target_f1(value: float) -> float:
-        _set_thresholds(labeller, target=value, verb=value)
-        return scoring.from_raw_text(labeller, dev)["target_f1"]
+        _set_thresholds(learner, target=value, verb=value)
+        return scoring.from_raw_text(learner.labeller(), dev)["target_f1"]
 
     element, target = max(_THRESHOLDS, key=element_f1), max(_THRESHOLDS, key=target_f1)
-    _set_thresholds(labeller, element=element, target=target, verb=target)
+    _set_thresholds(learner, element=element, target=target, verb=target)
 
 
-def _set_thresholds(labeller: Labeller, **changes: float) -> None:
-    thresholds = labeller.card.thresholds.model_copy(update=changes)
-    labeller.card = labeller.card.model_copy(update={"thresholds": thresholds})
+def _set_thresholds(learner: Learner, **changes: float) -> None:
+    thresholds = learner.card.thresholds.model_copy(update=changes)
+    learner.card = learner.card.model_copy(update={"thresholds": thresholds})
 
 
-def _with_earlier(examples: Sequence[Example], labeller: Labeller) -> list[Example]:
-    """The examples, each with the probabilities that the labeller now gives to its candidates."""
+def _with_earlier(examples: Sequence[Example], learner: Learner) -> list[Example]:
+    """The examples, each with the probabilities that the learner now gives to its candidates."""
+    labeller = learner.labeller()
     requests = labeller.requests([example.reading for example in examples])
     return [
         replace(example, earlier=tuple(probabilities.items()))

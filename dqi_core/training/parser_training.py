@@ -23,6 +23,7 @@ from dqi_core.parser.corpus import held_out
 from dqi_core.parser.everyday import everyday_folder, read_everyday
 from dqi_core.parser.labeller import Labeller
 from dqi_core.parser.location import checked_folder, parser_digest, parser_folder
+from dqi_core.parser.network import Learner
 from dqi_core.parser.preparation import everyday_examples, training_examples
 from dqi_core.workspace.caches import checkpoints
 from dqi_core.workspace.corrections import checked_parses
@@ -65,25 +66,25 @@ def train_parser(
     run = checkpoints(f"parser-{digest(settings.model_dump_json(), *inputs)}")
 
     if start:
-        labeller = Labeller.load(start)
-        settings = settings.model_copy(update={"encoder": labeller.card.settings.encoder})
-        earlier = [*labeller.card.started_from, parser_digest(start)]
-        labeller.card = labeller.card.model_copy(
+        learner = Learner.load(start)
+        settings = settings.model_copy(update={"encoder": learner.card.settings.encoder})
+        earlier = [*learner.card.started_from, parser_digest(start)]
+        learner.card = learner.card.model_copy(
             update={"settings": settings, "started_from": earlier}
         )
     else:
-        labeller = training.untrained(settings, lexicon, examples)
-        training.learn_framenet(labeller, examples, dev, run, progress)
+        learner = training.untrained(settings, lexicon, examples)
+        training.learn_framenet(learner, examples, dev, run, progress)
     if questions:
         everyday = everyday_examples(questions, lexicon, progress)
-        labeller = training.learn_everyday(labeller, everyday, examples, dev, run, progress)
+        learner = training.learn_everyday(learner, everyday, examples, dev, run, progress)
 
     with atomic(folder) as draft:
         draft.mkdir()
-        labeller.save(draft)
+        learner.save(draft)
         sizes = {name: len(part) for name, part in vars(examples).items()}
         scores = {"dev": scoring.score(Labeller.load(draft), dev)}  # of the weights as stored
-        card = labeller.card.model_copy(
+        card = learner.card.model_copy(
             update={
                 "data": {"name": "FrameNet 1.7", **sizes, "everyday_questions": len(questions)},
                 "scores": scores,

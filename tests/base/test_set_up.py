@@ -16,7 +16,7 @@ from builders import AIRPORT, tiny_bert
 from dqi_core.base import downloads
 from dqi_core.base.errors import DqiError
 from dqi_core.base.threads import avoid_openmp_clash
-from dqi_core.nn.encoder import pretrained
+from dqi_core.nn.pretrained import pretrained_bert
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,7 @@ def test_a_proxy_that_refuses_is_a_clear_error(monkeypatch):
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
     with pytest.raises(DqiError, match="407 Proxy"):
-        pretrained("lab/model")
+        pretrained_bert("lab/model")
 
 
 def test_an_encoder_without_cls_is_refused(tmp_path):
@@ -211,7 +211,7 @@ def test_an_encoder_without_cls_is_refused(tmp_path):
     tokenizer = tmp_path / "tokenizer.json"
     tokenizer.write_text(tokenizer.read_text().replace("[CLS]", "<s>"))
     with pytest.raises(DqiError, match=r"has no \[CLS\]"):
-        pretrained(str(tmp_path))
+        pretrained_bert(str(tmp_path))
 
 
 def test_quora_comes_through_the_hubs_client_at_a_fixed_revision(tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ from dqi_core.models.interfaces import Pairs, Training
 from dqi_core.models.lexical import Bm25Settings, WordStatistics, bm25, soft_cosine
 from dqi_core.models.networks.encoders import Inputs, Windows
 from dqi_core.models.networks.siamese_gru import GruStackSettings, _divided, _one_direction
-from dqi_core.models.transformers.cross_encoder import hard_pairs
+from dqi_core.models.transformers.cross_encoder_training import hard_pairs
 from dqi_core.models.trees.role_gbdt import RoleGbdt, RoleGbdtSettings
 
 THERE, BACK = journey("Paris", "Rome"), journey("Rome", "Paris")

@@ -89,3 +89,33 @@ def test_a_gpu_that_fails_during_the_work_hands_it_to_the_cpu(monkeypatch, caplo
     assert max(largest_error(encoder, tiny()), largest_error(encoder, tiny())) < 0.05
     [note] = caplog.messages
     assert "cannot run on the GPU" in note
+
+
+def test_a_gpu_that_does_not_work_gives_way_to_the_cpu_with_a_note(monkeypatch, caplog):
+    def no_kernel(*size, device):
+        raise RuntimeError("no kernel image is available\nand much more")
+
+    monkeypatch.setattr(hardware, "_gpu_failed", threading.Event())
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    monkeypatch.setattr(hardware, "_working_gpu", hardware._working_gpu.__wrapped__)
+    assert (hardware.scoring_device().type, caplog.text) == ("cpu", "")
+    monkeypatch.delenv("DQI_DEVICE")
+    assert hardware.scoring_device().type == "cpu"
+    assert "cannot run on the GPU (no kernel image is available)" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("instructions", "chosen", "expected"),
+    [
+        ("avx512_bf16", "", True),
+        ("amx_bf16", "auto", True),
+        ("avx512_vnni", "", False),
+        ("avx512_bf16", "Float32", False),
+        ("avx2", "bfloat16", True),
+    ],
+)
+def test_trainings_precision_follows_the_cpu(instructions, chosen, expected, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {instructions: True})
+    monkeypatch.setenv("DQI_PRECISION", chosen)
+    assert hardware.uses_bfloat16(torch.device("cpu")) == expected

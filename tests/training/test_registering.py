@@ -17,7 +17,7 @@ from sentence_transformers.sentence_transformer import modules
 from builders import AIRPORT, PARK, tiny_bert
 from dqi_core.models.external.threshold import TrialScores
 from dqi_core.models.interfaces import Pairs
-from dqi_core.nn.encoder import Encoder, pretrained
+from dqi_core.nn.pretrained import pretrained_bert
 from dqi_core.pipeline.scorers import StoredModel
 from dqi_core.workspace import models
 
@@ -295,6 +295,5 @@ def test_a_bert_whose_norms_say_gamma_and_beta_loads(folder):
         for name, w in weights.items()
     }
     save_file(old, folder / "model.safetensors")
-    shape, _, tensors = pretrained(str(folder))
-    (encoder := Encoder(shape)).load_bert(tensors)
-    assert (encoder.norm.weight[0].item(), encoder.norm.bias[0].item()) == (2, 1)
+    norm = pretrained_bert(str(folder))[2].embeddings.LayerNorm
+    assert (norm.weight[0].item(), norm.bias[0].item()) == (2, 1)
