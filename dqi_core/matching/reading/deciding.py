@@ -141,12 +141,10 @@ def _context(
             return {s.tokens for s in said}
     mentioned = _topics(own[0] + own[1])
     for text, own_sentences in zip((a, b), own, strict=True):
-        for question in _questions(_with_context(text, own_sentences, context)):
-            before = _antecedent(text, question)
-            if before and before.tokens in shared:
-                most = _NEEDED_CONTEXT if before.topics & mentioned else _BRIEF
-                if len(before.tokens) <= most:
-                    context.add(before.tokens)
+        for before in _antecedents(text, _questions(_with_context(text, own_sentences, context))):
+            most = _NEEDED_CONTEXT if before.topics & mentioned else _BRIEF
+            if before.tokens in shared and len(before.tokens) <= most:
+                context.add(before.tokens)
     return context
 
 
@@ -157,12 +155,11 @@ def _with_context(
     return [s for s in text if s.span in spans or s.tokens in context]
 
 
-def _antecedent(text: list[Sentence], question: Sentence) -> Sentence | None:
-    """The sentence before a question that cannot be understood alone."""
-    if _stands_alone(question):
-        return None
-    earlier = [s for s in text if s.span < question.span and s.matters]
-    return earlier[-1] if earlier else None
+def _antecedents(text: list[Sentence], questions: list[Sentence]) -> list[Sentence]:
+    """The sentence before each of the questions that cannot be understood alone."""
+    dependent = {s.span for s in questions if not _stands_alone(s)}
+    pairs = pairwise(s for s in text if s.matters)
+    return [before for before, sentence in pairs if sentence.span in dependent]
 
 
 def _stands_alone(question: Sentence) -> bool:
@@ -181,8 +178,7 @@ def _without_opening(
     asking = _questions(chosen) + alike
     if not any(map(_stands_alone, asking)):
         return chosen
-    needed = {s.span for s in asking}
-    needed |= {before.span for s in asking if (before := _antecedent(text, s))}
+    needed = {s.span for s in asking + _antecedents(text, asking)}
     background = [s for s in chosen if s.span not in needed and s.tokens not in context]
     asked, said = _topics(asking), _topics(others)
     beside_bare_question = _length(others) <= _USUAL

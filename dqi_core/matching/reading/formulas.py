@@ -7,9 +7,8 @@ def _any_of(*patterns: str) -> str:
     return f"(?:{'|'.join(patterns)})"
 
 
-_AUXILIARY = (
-    "(?:am|is|are|was|were|do|does|did|can|could|will|would|should|shall|may|must|has|have)(?:n?'?t)?"
-)
+_VERBS = "am|is|are|was|were|do|does|did|can|could|will|would|should|shall|may|must|has|have"
+_AUXILIARY = f"(?:{_VERBS})(?:n?'?t)?"
 _HELLO = r"(?:hi|hiya|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day))"
 _EVERYONE = r"(?:there|all|everyone|everybody|guys|folks|friends|team|support|sir|madam|doctor)"
 
@@ -53,7 +52,9 @@ SIGN_OFF = re.compile(
     + r"[ ,.!]*"
 )
 # Labels that only say who speaks, or that a question follows.
-SPEAKER = re.compile(r"(?:system|user|human|customer|question|my question(?: is)?|q):", re.IGNORECASE)
+SPEAKER = re.compile(
+    r"(?:system|user|human|customer|question|my question(?: is)?|q):", re.IGNORECASE
+)
 PARTICULAR = re.compile(
     r"(?:\w+ )?"
     + _any_of(
@@ -68,7 +69,7 @@ INSTRUCTION = re.compile(
     _any_of(
         r"you(?: are|'re) (?:an?|the|\w+,) .{0,60}\b(?:assistant|agent|bot|chatbot|model|expert)",
         r"your (?:job|task|role|goal) is\b|act as an?\b",
-        r"(?:please |always |only )?(?:answer|respond|reply) (?:in|only|with|the|all|every|\w+ly)\b",
+        r"(?:please |always |only )?(?:answer|respond|reply) (?:in|with|the|all|every|\w+ly)\b",
         r"(?:always|never|do not|don't) (?:be|answer|reply|respond|reveal|make up|invent|guess)\b",
         r"be (?:brief|concise|polite|friendly|helpful|honest|accurate|clear)\b",
         r"keep (?:your |all )?(?:answers|replies|responses)\b",

@@ -8,12 +8,20 @@ from typing import NamedTuple
 from text_to_num import alpha2digit
 
 from dqi_core.frames.parse import Span
-from dqi_core.matching.reading.words import FUNCTION_WORDS, Respelling, Text, Word, dictionary, is_word
+from dqi_core.matching.reading.words import (
+    FUNCTION_WORDS,
+    Respelling,
+    Text,
+    Word,
+    dictionary,
+    is_word,
+)
 
 _SHORT = re.compile(r"(?<![\w.'])(?:(?:[A-Za-z]\.){2,6}|[A-Z]&[A-Z]s?\b|[A-Za-z0-9]{2,12}\b)")
 _CAPITALS = re.compile(r"[A-Z0-9]*[A-Z][a-z]?[A-Z0-9]+s?|[0-9]+[A-Z]+|[A-Za-z]+[0-9]\w*")
 _LEFT_OUT = frozenset("of and the for in on to a".split())
 _COMBINING = ("o", "tele")  # the ends of forms such as "cardio", which are not words alone
+_MOST_PLACES = 100  # at which one initialism is tried
 _LONGEST = 6  # letters
 
 
@@ -27,7 +35,7 @@ class Initialism(NamedTuple):
 
 def initialisms(text: Text, other: Text) -> list[Initialism]:
     """Those of `text` that the other text does not have, in any spelling."""
-    theirs = {_letters(short[0]) for short in _SHORT.finditer(other.text)} | other.counts.keys()
+    theirs = {_letters(short[0]) for short in _SHORT.finditer(other.text)} | other.places.keys()
     found = []
     for short in _SHORT.finditer(text.text):
         letters = _letters(short[0])
@@ -45,11 +53,13 @@ def expansions(shorts: Sequence[Initialism], text: Text, other: Text) -> Iterato
     """Each initialism of `text` that the other text spells out, with the words for it."""
     starts: dict[str, list[int]] = {}
     for at, word in enumerate(other.words if shorts else ()):
-        if word.lower not in text.counts:
+        if word.lower not in text.places:
             for letter in {initials[0] for initials in _initials(word.written)}:
                 starts.setdefault(letter, []).append(at)
     for short in shorts:
-        for at in starts.get(short.letters[0], ()) if len(short.letters) <= _LONGEST else ():
+        if len(short.letters) > _LONGEST:
+            continue
+        for at in starts.get(short.letters[0], [])[:_MOST_PLACES]:
             words = _spelled(short.letters, other, at)
             if words and _is_convincing(short, words, text, other):
                 span = Span(words[0].start, words[-1].end)
@@ -110,11 +120,10 @@ def _is_convincing(short: Initialism, words: list[Word], text: Text, other: Text
         return len(content) >= 1 and words[0].lower not in ("a", "the")
     if words[0] not in content or len(content) < min(len(words), 2):
         return False
-    if 2 * sum(word.lower in text.counts for word in content) > len(content):
+    if 2 * sum(word.lower in text.places for word in content) > len(content):
         return False
-    if len(words) > 1 and words[-1] not in content and other.text[words[-1].start - 1] != "-":
-        if words[-1].lower not in ("on", "off", "in", "out", "up", "yourself"):
-            return False
+    if words[-1] not in content and words[-1].lower not in ("on", "off", "in", "out", "up"):
+        return False
     span = Span(words[0].start, words[-1].end)
     is_name = len(words) > 1 and all(word.written[0].isupper() for word in content)
     if is_name or (len(short.letters) >= 3 and len(words) >= 3):

@@ -69,7 +69,10 @@ def read_pair(first: str, second: str) -> Reading:
         pair.compare()
     return Reading(
         spans=(a_spans, b_spans),
-        texts=(_respelled(cased[0], pair.respellings[0]), _respelled(cased[1], pair.respellings[1])),
+        texts=(
+            _respelled(cased[0], pair.respellings[0]),
+            _respelled(cased[1], pair.respellings[1]),
+        ),
         respellings=(_stored(pair.respellings[0], a, b), _stored(pair.respellings[1], b, a)),
         conflicts=tuple(
             Conflict(
@@ -121,17 +124,19 @@ class _Pair:
             for y in second:
                 if quantities.are_equal(x, y):
                     self._spell_alike(x.span, y.span)
-                elif x.number and y.number and (x.kind, x.value) == (y.kind, y.value):
-                    if not (x.meanings and y.meanings):
-                        self._spell_alike(x.number, y.number)
+                elif x.number and y.number and _is_one_number(x, y):
+                    self._spell_alike(x.number, y.number)
+        distinct = [
+            dict(zip(*side, strict=True)).values() for side in zip(written, found, strict=True)
+        ]
         first, second = (
             [x for x in own if not any(_agree(x, y) for y in others)]
-            for own, others in ((first, found[1]), (second, found[0]))
+            for own, others in ((first, distinct[1]), (second, distinct[0]))
         )
         self._oppose("quantity", first, second, self._correspond)
 
     def _correspond(self, x: Quantity, y: Quantity) -> bool:
-        if x.vague or y.vague:
+        if (x.vague or y.vague) and "time" not in (x.kind, y.kind):
             return x.kind == y.kind and self._in_one_place(x.span, y.span)
         kinds = [{m.kind for m in q.meanings} or {q.kind} for q in (x, y)]
         return bool(kinds[0] & kinds[1] - {"number"}) or self._in_one_place(x.span, y.span)
@@ -201,6 +206,11 @@ class _Pair:
         return [thing for thing in things if settled.isdisjoint(_characters(thing.span))][:_MOST]
 
 
+def _is_one_number(x: Quantity, y: Quantity) -> bool:
+    """As in "twelve" and "12 months", where only one has a unit."""
+    return (x.kind, x.value) == (y.kind, y.value) and not (x.meanings and y.meanings)
+
+
 def _agree(x: Quantity, y: Quantity) -> bool:
     return quantities.are_equal(x, y) or quantities.may_be_equal(x, y)
 
@@ -255,6 +265,8 @@ def _pieces(text: str, respellings: Iterable[Respelling]) -> Iterator[str]:
 
 def _stored(respellings: Iterable[Respelling], own: Plain, other: Plain) -> tuple[Respelling, ...]:
     return tuple(
-        Respelling(own.stored(span.start, span.end), text, twin and other.stored(twin.start, twin.end))
+        Respelling(
+            own.stored(span.start, span.end), text, twin and other.stored(twin.start, twin.end)
+        )
         for span, text, twin in respellings
     )

@@ -12,9 +12,10 @@ from dqi_core.frames.parse import Span
 from dqi_core.matching.reading.units import Measure, measures
 from dqi_core.matching.reading.words import FUNCTION_WORDS, Text
 
-_CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
-hundred thousand million billion""".split()
+# These only find a number in a text. text2num works out its value.
+_CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
+ninety hundred thousand million billion""".split()
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
 thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth
 hundredth""".split()
@@ -50,8 +51,9 @@ _QUANTITY = re.compile(
           | \ o'?clock | (?<=:\d\d)(?![\w:]) | (?(part)\b|(?!))))
     | (?P<code>v?\d+(?:\.\d+){{2,}} | 0\d+\b(?![.,]\d) | \d{{16,}} | \d+:\d+)
     | (?P<often>once|twice|thrice)\b
-    | (?P<minus>(?<![^\s(])-|minus\ |negative\ )? (?P<sign>{_SIGN}|rs\.?|usd|eur|gbp|inr)?(?(sign)\ ?)
-      (?:v(?=\d))? (?P<numeral> (?P<fraction>(?:\d{{1,9}}\ )?\d{{1,9}}/[1-9]\d{{0,8}}\b | \d{{0,9}}\ ?[¼-¾⅐-⅞])
+    | (?P<minus>(?<![^\s(])-|minus\ |negative\ )? (?P<sign>{_SIGN}|rs\.?|usd|eur|gbp|inr)?
+      (?(sign)\ ?) (?:v(?=\d))?
+      (?P<numeral> (?P<fraction>(?:\d{{1,9}}\ )?\d{{1,9}}/[1-9]\d{{0,8}}\b | \d{{0,9}}\ ?[¼-¾⅐-⅞])
         | (?P<parts>(?:(?:an?|{_CARDINAL})[ -]{_PART}|half\b|quarter(?=\ of))(?:\ of)?(?:\ an?\b)?)
         | (?P<ordinal>{_ORDINAL})
         | (?P<digits>\d{{1,3}}(?:,\d\d)*(?:,\d{{3}})+(?:\.\d+)?(?!\d) | \d+(?:\.\d+)? | \.\d+)
@@ -63,8 +65,8 @@ _QUANTITY = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _UNIT = re.compile(
-    rf"[ -]?((?:° ?|deg(?:rees?)? )(?:c|f|celsius|centigrade|fahrenheit)\b|per cent|km/h|[%°]|{_SIGN}"
-    r"|(?:miles|km|kilomet[er]+s) (?:per|an) hour|[a-zµμ]{1,12}\b(?!'))( and a half)?",
+    rf"[ -]?((?:° ?|deg(?:rees?)? )(?:c|f|celsius|centigrade|fahrenheit)\b|per cent|km/h|[%°]"
+    rf"|{_SIGN}|(?:miles|km|kilomet[er]+s) (?:per|an) hour|[a-zµμ]{{1,12}}\b(?!'))( and a half)?",
     re.IGNORECASE,
 )
 

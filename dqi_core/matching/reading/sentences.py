@@ -153,7 +153,7 @@ def _mark_particulars(found: list[Sentence]) -> None:
 
 
 def _mark_signature(found: list[Sentence]) -> None:
-    """A name, an address or a footer may follow a sign-off. More of the message may follow thanks."""
+    """A name, an address or a footer follows a sign-off, though more may be said after thanks."""
     has_message, sign_off = False, ""
     for sentence in found:
         if has_message and formulas.SIGN_OFF.fullmatch(sentence.text.lower()):
@@ -176,7 +176,9 @@ def _is_signature(sentence: Sentence, sign_off: str) -> bool:
 
 def _sentence(text: str, span: Span, purpose: Purpose) -> Sentence:
     written = span.of(text)
-    return Sentence(span, written, tuple(token.lower() for token in TOKEN.findall(written)), purpose)
+    return Sentence(
+        span, written, tuple(token.lower() for token in TOKEN.findall(written)), purpose
+    )
 
 
 def _content(text: str) -> list[str]:

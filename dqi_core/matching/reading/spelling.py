@@ -37,10 +37,13 @@ _PERHAPS_TEXT_SPEAK = _table(
     bc=because, yr=your, ya=you, dis=this, dat=that, luv=love, nite=night, thru=through"""
 )
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_KEYS = {key: (row, at + row / 2) for row, keys in enumerate(_KEYBOARD) for at, key in enumerate(keys)}
+_KEYS = {
+    key: (row, at + row / 2) for row, keys in enumerate(_KEYBOARD) for at, key in enumerate(keys)
+}
 _VOWELS = "aeiouy"
 # Names and commands are often a letter away from some word, but seldom from a common one.
 _COMMON, _VERY_COMMON = 8_000, 1_200  # ranks in the dictionary
+_MOST = 100  # unknown words in one text: with more it is not English prose
 _IN_CODE = re.compile(r"[_/\\@=<>`$#+*^%~|-]|\.\w|\w\.|\(")
 
 
@@ -48,9 +51,8 @@ def respellings(text: Text, other: Text) -> Iterator[Respelling]:
     """The words of `text` that are slips or text speak, each with what was meant."""
     yield from _spacings(text, other)
     candidates = {word.lower: word for word in reversed(other.lacking_in(text))}
-    for word in text.lacking_in(other):
-        if _is_in_code(word, text):
-            continue
+    suspects = [word for word in text.lacking_in(other) if _is_suspect(word, text)]
+    for word in suspects[:_MOST]:
         if twin := _twin(word, text, other, candidates):
             yield Respelling(word.span, twin.written, twin.span)
         elif meant := _mended(word, text):
@@ -58,17 +60,24 @@ def respellings(text: Text, other: Text) -> Iterator[Respelling]:
             yield Respelling(word.span, meant[0].upper() + meant[1:] if capital else meant)
 
 
+def _is_suspect(word: Word, text: Text) -> bool:
+    is_text_speak = word.lower in _TEXT_SPEAK or word.lower in _PERHAPS_TEXT_SPEAK
+    is_unknown = word.lower.isascii() and word.lower.isalpha() and not is_word(word.lower)
+    ordinary = word.written[1:] == word.lower[1:]  # and not an initialism or an identifier
+    return (is_text_speak or (is_unknown and ordinary)) and not _is_in_code(word, text)
+
+
 def _spacings(text: Text, other: Text) -> Iterator[Respelling]:
     """ "E-mail" and "pass word" are written as one word, and "howdo" as two."""
     for split, solid in ((text, other), (other, text)):
         for first, second in pairwise(split.words):
             joined = first.lower + second.lower
-            if joined not in solid.counts or joined in split.counts or not joined.isalpha():
+            if joined not in solid.places or joined in split.places or not joined.isalpha():
                 continue
             gap, span = split.text[first.end : second.start], Span(first.start, second.end)
             if gap != "-" and (gap != " " or (first.lower in FUNCTION_WORDS and is_word(joined))):
                 continue
-            word = next(word for word in solid.words if word.lower == joined)
+            word = solid.places[joined][0]
             if split is text and is_word(joined):
                 yield Respelling(span, word.written, word.span)
             elif solid is text and not is_word(joined):
@@ -90,7 +99,7 @@ def _twin(word: Word, text: Text, other: Text, candidates: dict[str, Word]) -> W
     if meant := _TEXT_SPEAK.get(word.lower):
         return candidates.get(meant.lower()) if _may_be_text_speak(word, text) else None
     if meant := _PERHAPS_TEXT_SPEAK.get(word.written if word.start else word.lower):
-        for twin in (twin for twin in other.words if twin.lower == meant):
+        for twin in other.places.get(meant, [])[:_MOST]:
             in_place = text.neighbours(word.span) == other.neighbours(twin.span)
             if in_place or word.start == twin.start == 0:
                 return twin
@@ -99,18 +108,19 @@ def _twin(word: Word, text: Text, other: Text, candidates: dict[str, Word]) -> W
             if word.lower.isalpha() and text.shares_neighbour(word.span, other, twin.span):
                 return twin
         return None
-    if not (word.lower.isascii() and word.lower.isalpha()) or is_word(word.lower):
-        return None
-    if word.written[1:] != word.lower[1:]:  # an initialism or an identifier
+    if word.lower in _PERHAPS_TEXT_SPEAK:  # but in capitals
         return None
     named = _is_name(word, text)
     for twin in candidates.values():
         if _is_slip_for(word.lower, twin.lower):
             if not named or (twin.written[0].isupper() and _is_slip_in_a_name(word, twin)):
                 return twin
-        elif not named and _is_shortened(word.lower, twin.lower):
-            if len(word.lower) > 3 or text.shares_neighbour(word.span, other, twin.span):
-                return twin
+            continue
+        shortened = not named and _is_shortened(word.lower, twin.lower)
+        if shortened and (
+            len(word.lower) > 3 or text.shares_neighbour(word.span, other, twin.span)
+        ):
+            return twin
     return None
 
 
@@ -118,13 +128,15 @@ def _mended(word: Word, text: Text) -> str | None:
     """What a word was meant to be, judged without the other text."""
     if word.lower in _TEXT_SPEAK:
         return _TEXT_SPEAK[word.lower] if _may_be_text_speak(word, text) else None
-    ordinary = word.lower.isascii() and word.lower.isalpha() and word.written[1:] == word.lower[1:]
-    if not ordinary or len(word.lower) < 3 or is_word(word.lower) or _is_name(word, text):
+    if word.lower in _PERHAPS_TEXT_SPEAK or len(word.lower) < 3 or _is_name(word, text):
         return None
     meant = _likeliest(word.lower)
     if not meant or dictionary()[meant] > (_COMMON if len(word.lower) >= 6 else _VERY_COMMON):
         return None
-    if sum(dictionary()[other] < 2 * dictionary()[meant] for other in _likely_words(word.lower)) > 1:
+    if (
+        sum(dictionary()[other] < 2 * dictionary()[meant] for other in _likely_words(word.lower))
+        > 1
+    ):
         return None  # "achive" may be "achieve" or "archive"
     if len(word.lower) < 5 and sorted(meant) != sorted(word.lower) and meant not in FUNCTION_WORDS:
         return None
@@ -148,7 +160,9 @@ def _is_slip_in_a_name(word: Word, twin: Word) -> bool:
     """Names that differ in a letter or at the end, as Jansen and Janson do, are two names."""
     swapped = sorted(word.lower) == sorted(twin.lower)
     dropped = len(word.lower) != len(twin.lower) and word.lower[-1] == twin.lower[-1]
-    return len(word.lower) >= 6 and (swapped or dropped) and OSA.distance(word.lower, twin.lower) == 1
+    return (
+        len(word.lower) >= 6 and (swapped or dropped) and OSA.distance(word.lower, twin.lower) == 1
+    )
 
 
 def _is_slip_for(typed: str, meant: str) -> bool:
@@ -161,7 +175,9 @@ def _is_slip_for(typed: str, meant: str) -> bool:
         return True
     if not is_word(meant):
         # Nothing says which of two unknown words is right, so the first in the alphabet stands.
-        return distance == 1 and len(typed) >= 7 and sorted(typed) == sorted(meant) and meant < typed
+        return (
+            distance == 1 and len(typed) >= 7 and sorted(typed) == sorted(meant) and meant < typed
+        )
     if meant in _likely_words(typed):
         return len(typed) >= 3
     # A likelier slip of another word is that word: "austrlia" is not Austria.

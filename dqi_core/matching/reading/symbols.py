@@ -17,10 +17,13 @@ _SYMBOL = re.compile(
     r"(?:[=<>&|+*/%^~#]|(?<=<)-|[\ufe0f\U0001f3fb-\U0001f3ff])*"
     r"|(?<=\w)--(?!\w)|(?<![\w-])--(?=\w)|::|(?<=\s)\?[?.](?=\s)|(?<!\w)[α-ωΑ-Ω](?!\w)"
     r"|(?<=\b\w )-(?= \w\b)|(?<=\d )-(?= \d)|(?<=\d)!(?= [a-z=])|(?<=\s)!(?=\w)|\[\]|\{\}|\(\)"
-    r"|(?<=\b[A-Z])(?:-(?=[\s?.,]))|(?:(?<=does )|(?<=is )|(?<=the )|(?<=a )|(?<=use ))[;:!?.,](?=[\s?])"
+    r"|(?<=\b[A-Z])(?:-(?=[\s?.,]))"
+    r"|(?:(?<=does )|(?<=is )|(?<=the )|(?<=a )|(?<=use ))[;:!?.,](?=[\s?])"
 )
 _OPERAND_BEFORE, _OPERAND_AFTER = re.compile(r"(\w+)( ?)$"), re.compile(r"( ?)(\w+)")
-_NOT_SAID = re.compile(r"\b(?:sign|symbol|greek|small|capital|letter|commercial|indian|heavy|black)\b")
+_NOT_SAID = re.compile(
+    r"\b(?:sign|symbol|greek|small|capital|letter|commercial|indian|heavy|black)\b"
+)
 # What people say, where Unicode's name is something else.
 _ALSO_SAID = {
     "&": "and",
@@ -98,7 +101,11 @@ def named(own: Sequence[Symbol], text: Text, other: Text) -> Iterator[Respelling
         for span in places[written]:
             words = span.of(other.text)
             # Little words such as "and" are everywhere, so they must be in the symbol's place.
-            if len(words) > 5 or _is_currency(written) or text.shares_neighbour(symbol.span, other, span):
+            if (
+                len(words) > 5
+                or _is_currency(written)
+                or text.shares_neighbour(symbol.span, other, span)
+            ):
                 yield Respelling(symbol.span, words, span)
                 break
 
@@ -111,8 +118,10 @@ def named_currencies(codes: Sequence[Initialism], other: Text) -> Iterator[Respe
             yield Respelling(code.span, name[0], Span(*name.span()))
 
 
-def turned_round(own: Sequence[Symbol], others: Sequence[Symbol]) -> Iterator[tuple[Symbol, Symbol]]:
-    """Operators whose operands have changed sides, as in "i++" and "++i", or "a > b" and "b > a"."""
+def turned_round(
+    own: Sequence[Symbol], others: Sequence[Symbol]
+) -> Iterator[tuple[Symbol, Symbol]]:
+    """Operators whose operands have changed sides: "i++" and "++i", or "a > b" and "b > a"."""
     ours = {(s.sign, s.left, s.right): s for s in own}
     theirs = {(s.sign, s.left, s.right): s for s in others}
     for (sign, left, right), symbol in ours.items():
@@ -127,7 +136,9 @@ def bare_name(symbol: Symbol, other: Text) -> Span | None:
     """Where the other text has the name without the symbol that ends it: "C" for "C++"."""
     if symbol.sign not in ("+", "++", "#") or symbol.right or len(symbol.left) != 1:
         return None
-    bare = re.search(rf"(?<!\S){re.escape(symbol.left)}(?=[\s?.,]|$)(?! plus| sharp)", other.text, re.I)
+    bare = re.search(
+        rf"(?<!\S){re.escape(symbol.left)}(?=[\s?.,]|$)(?! plus| sharp)", other.text, re.I
+    )
     return Span(*bare.span()) if bare and symbol.left.isalpha() else None
 
 

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -53,13 +52,15 @@ class Text:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words = [Word(m[0], m[0].lower(), *m.span()) for m in WORD.finditer(text)]
-        self.counts = Counter(word.lower for word in self.words)
+        self.places: dict[str, list[Word]] = {}  # by the word in small letters
+        for word in self.words:
+            self.places.setdefault(word.lower, []).append(word)
         self._landmarks = [word for word in self.words if word.lower not in ARTICLES]
         self._starts = [word.start for word in self._landmarks]
 
     def lacking_in(self, other: "Text") -> list[Word]:
         """The words that the other text does not have."""
-        return [word for word in self.words if word.lower not in other.counts]
+        return [word for word in self.words if word.lower not in other.places]
 
     def neighbours(self, span: Span) -> tuple[str, str]:
         """The words before and after a span, other than articles. Either is empty at an end."""
