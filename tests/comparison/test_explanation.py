@@ -20,6 +20,23 @@ def explained(first, second, scores):
     return explain(*parse_texts([first, second]), scores)
 
 
+OPENING = "Hello, I hope that you are well. I sold my old car last year and bought two bicycles. "
+
+
+def test_it_quotes_only_what_decides_and_says_what_was_set_aside():
+    reason = explained(OPENING + "Where is my parcel?", OPENING + "Can I close my account?", NO)
+    assert "“Where is my parcel”" in reason and "bicycles" not in reason
+    assert reason.endswith("is set aside: 18 words of the first and 18 words of the second.")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"), [("2 ml", "2 l", "numbers"), ("n++", "++n", "symbols")]
+)
+def test_it_names_what_conflicts(first, second, kind):
+    reason = explained(f"Can I use {first} here?", f"Can I use {second} here?", NO)
+    assert f"the {kind} differ: “{first}” against “{second}”" in reason
+
+
 @pytest.mark.parametrize(
     ("first", "second", "parts"),
     [
@@ -133,7 +150,7 @@ def test_the_heading_admits_a_close_call(p, threshold, heading):
         ("Do all birds fly?", "Do some birds fly?", NO, "“all birds” where the second has “some"),
         ("Is there a bus to York?", "Is there a bus from York?", NO, "“to York” where"),
         ("How do I paint a wall?", "My roof does not keep out rain.", NO, "does not keep out rain"),
-        ("Is a UTI serious?", "Is a urinary tract infection serious?", YES, "“UTI” and “urinary"),
+        ("Is a UTI serious?", "Is a urinary tract infection serious?", YES, "“UTI” as “urinary"),
         ("How do I verify a top up?", "Can I verify my top-up?", YES, "“top up”"),
         (
             "What is the limit for auto top-up?",

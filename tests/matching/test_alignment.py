@@ -196,3 +196,80 @@ def test_any_two_texts_align_the_same_way_in_either_order(first, second):
         for role in pair.roles:
             for filler, parse in zip(role.fillers, (a, b), strict=True):
                 assert not filler or all(s.of(parse.text) in filler.text for s in filler.spans)
+
+
+OPENING = (
+    "Hello, I hope that you are well. I did not sell my old car last year, and so I bought two "
+    "bicycles for my daughters. "
+)
+
+
+def test_only_the_deciding_text_is_aligned():
+    first, second = OPENING + "Where is my parcel?", OPENING + "Can I close my account?"
+    alignment = aligned(first, second)
+    assert alignment.matched == (0, 0)
+    assert alignment.negation.values == ((), ())
+    targets = [target for pair in alignment.frames for target in pair.targets if target]
+    assert targets and all(target.spans[0].start >= len(OPENING) for target in targets)
+    assert alignment.to_dict()["deciding"] == [[[len(OPENING), len(t)]] for t in (first, second)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("How do I treat IBS?", "How do I treat irritable bowel syndrome?"),
+        ("Why did you block my account?", "y did u blokc my acount"),
+        ("Can I carry 2 kg?", "Can I carry 2,000 grams?"),
+        ("Can I send £40?", "CAN I SEND FORTY POUNDS?"),
+        ("Why can't I buy fish & chips?", "Why can&#39;t I&nbsp;buy fish &amp; chips?"),
+    ],
+)
+def test_two_spellings_of_one_thing_are_the_same(first, second):
+    alignment = aligned(first, second)
+    assert alignment.identical == (1, 1)
+    assert alignment.negation.state == alignment.numbers.state == State.SAME
+    assert not {State.DIFFERENT, State.SIMILAR} & set(states(alignment).values())
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [
+        ("2 ml", "2 l", "quantity"),
+        ("7 am", "7 pm", "quantity"),
+        ("-3", "3", "quantity"),
+        ("&&", "||", "symbol"),
+        ("n++", "++n", "symbol"),
+    ],
+)
+def test_what_conflicts_is_recorded_and_matches_nothing(first, second, kind):
+    alignment = aligned(f"Can I use {first} here?", f"Can I use {second} here?")
+    assert alignment.to_dict()["conflicts"] == [{"kind": kind, "values": [first, second]}]
+    assert alignment.unmatched.values == ((first,), (second,))
+    assert (alignment.numbers.state == State.DIFFERENT) == (kind == "quantity")
+
+
+def test_two_unknown_words_that_look_alike_are_different():
+    alignment = aligned("Can I take clonazepam?", "Can I take clobazam?")
+    assert alignment.unmatched.values == (("clonazepam",), ("clobazam",))
+
+
+AS_TYPED = [OPENING, "Thanks!\n", "&amp;", "don&#39;t", "\u200b", "UTI", "urinary tract infection"]
+AS_TYPED += ["5 mg", "5 g", "5,000 mg", "€", "euros", "i++", "++i", "slel", "&", "and", *WORDS]
+TYPED_TEXTS = st.lists(st.sampled_from(AS_TYPED), min_size=1, max_size=7).map(" ".join)
+
+
+@given(st.sampled_from(["", OPENING]), TYPED_TEXTS, TYPED_TEXTS)
+@settings(max_examples=50, deadline=None, derandomize=True)
+def test_every_span_lies_in_the_deciding_part_of_the_stored_text(opening, first, second):
+    parses = dqi_core.parse([opening + first, opening + second])
+    alignment = align(*parses)
+    assert first == second or align(*parses[::-1]) == alignment.swapped()
+    for side, parse in enumerate(parses):
+        parts = [pair.targets[side] for pair in alignment.frames]
+        parts += [role.fillers[side] for pair in alignment.frames for role in pair.roles]
+        for part in filter(None, parts):
+            for span in part.spans:
+                assert span.of(parse.text) in part.text
+                assert any(
+                    d.start <= span.start < span.end <= d.end for d in alignment.deciding[side]
+                )

@@ -153,6 +153,8 @@ SAME = pairs(
     Is it open at 7:30pm? | Is it open at 19:30?
     Is it open at 9 a.m. today? | Is it open at 09:00 today?
     Is it open at six in the evening? | Is it open at 6pm?
+    Is it open at 06:25? | Is it open at twenty-five past six in the morning?
+    Where is an ATM? | Where is an automatic teller?
     Is it open at half past six? | Is it open at 6:30?
     Is it open on 3 March? | Is it open on March 3rd?
     Is it open on 2025-12-25? | Is it open on December 25, 2025?

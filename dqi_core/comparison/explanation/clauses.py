@@ -190,6 +190,4 @@ def _is_a_break(sentence: Sentence, word: int) -> bool:
 
 def _length(question: Question, clause: range) -> int:
     """In words as they were typed."""
-    tokens = question.sentence.tokens
-    text = question.sentence.parse.text[tokens[clause[0]].start : tokens[clause[-1]].end]
-    return len(text.split())
+    return len(question.sentence.typed(clause).split())

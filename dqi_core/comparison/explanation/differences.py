@@ -54,7 +54,7 @@ def difference(alignment: Alignment, questions: Questions) -> Difference | None:
     if alignment.tense.state is State.DIFFERENT and "present" not in alignment.tense.values:
         first, second = alignment.tense.values
         return Difference(f"the first is about the {first} and the second about the {second}")
-    if len({tuple(_SIGNS.findall(q.sentence.parse.text)) for q in questions}) > 1:
+    if len({tuple(_SIGNS.findall(q.sentence.text)) for q in questions}) > 1:
         return Difference(f"their signs differ: {side_by_side(questions)}", whole=True)
     is_reworded = any(_matters(edit, questions) for edit in edits(questions))
     if is_reworded or alignment.tense.state is State.DIFFERENT:
@@ -85,6 +85,7 @@ def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]
     alike = own <= _FEW_WORDS and all(q.shared or q.reworded or len(q.own) <= 1 for q in questions)
     reversals = (_reversal(pair, questions, alike) for pair in alignment.frames if pair.reversed)
     yield from filter(None, reversals)
+    yield from _conflict(alignment, questions)
     if not alike or agreement.cancelled_opposites(alignment, questions):
         return
     ask_alike = alignment.asks_for.state is not State.DIFFERENT
@@ -111,6 +112,23 @@ def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]
     are_amounts = {"a number", "an amount"} == set(asked)
     if own <= 1 and questions[0].shared and all(asked) and asked[0] != asked[1] and not are_amounts:
         yield Difference(f"the first asks for {asked[0]} and the second for {asked[1]}", True)
+
+
+def _conflict(alignment: Alignment, questions: Questions) -> Iterator[Difference]:
+    """Unequal quantities or symbols, where little else differs."""
+    found = [conflict for conflict in alignment.conflicts if conflict.kind != "initialism"]
+    if not found or alignment.asks_for.state is State.DIFFERENT:
+        return
+    first, second = (
+        {w for word in q.within(c.spans[side] for c in found) for w in q.phrases.around(word)}
+        for side, q in enumerate(questions)
+    )
+    if len(set(questions[0].own) - first) + len(set(questions[1].own) - second) > 1:
+        return
+    kinds = dict.fromkeys("numbers" if c.kind == "quantity" else "symbols" for c in found[:2])
+    pairs = (" against ".join(map(quoted, conflict.texts)) for conflict in found[:2])
+    clause = f"the {listed(list(kinds))} differ: {', and '.join(pairs)}"
+    yield Difference(clause, True, (first, second))
 
 
 def _negation(question: Question, other: Question, side: int) -> Iterator[Difference]:

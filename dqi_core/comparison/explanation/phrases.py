@@ -43,8 +43,7 @@ class Phrases:
     def quote(self, phrase: range) -> str:
         """The words as they were typed, in quotation marks."""
         sentence = self._sentence
-        start, end = sentence.tokens[phrase[0]].start, sentence.tokens[phrase[-1]].end
-        text = sentence.parse.text[start:end]
+        text = sentence.typed(phrase)
         if text.count("(") > text.count(")") and sentence.word_at(phrase.stop) == ")":
             text += ")"
         if len(text) > 1 and text.count(".") == 1:  # the tokenizer takes "id." for an abbreviation

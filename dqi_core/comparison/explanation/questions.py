@@ -9,7 +9,7 @@ from dqi_core.comparison.explanation.phrases import Phrases
 from dqi_core.frames.parse import Parse, Span
 from dqi_core.matching.alignment import meaning
 from dqi_core.matching.alignment.result import Alignment, WordMatch
-from dqi_core.matching.alignment.sentence import Sentence
+from dqi_core.matching.alignment.sentence import Sentence, sentences_of
 
 _MOST_FOLLOWING = 9  # phrases after a shared one that may be quoted with it
 _LONGEST_STRETCH = 7  # words
@@ -53,12 +53,16 @@ class Question:
         by_root = {_root(other.words[word]): word for word in other.content}
         self.respelled = respelled = _respelled(sentence, other)
         for word, counterpart, likeness in matches:
+            if sentence.content[word].conflict:
+                self.own.append(word)
+                self.absent.append(word)
+                continue
             if word in respelled and (likeness < 1 or word not in sentence.particles):
                 self.shared[word] = respelled[word]
                 continue
             roots = _root(sentence.words[word]), _root(sentence.lemmas[word])
             has_form = not forms.isdisjoint(roots) or any(
-                meaning.is_misspelling(sentence.words[word], form) for form in other.words
+                meaning.are_variants(sentence.words[word], form) for form in other.words
             )
             if any(_adds_a_unit(sentence.words[word], form) for form in other.words):
                 has_form = True
@@ -137,7 +141,7 @@ Questions = tuple[Question, Question]
 
 def questions_of(first: Parse, second: Parse, alignment: Alignment) -> Questions:
     """The two questions, each sorted against the other."""
-    a, b = Sentence(first), Sentence(second)
+    a, b = sentences_of(first, second)
     return Question(a, b, alignment.words[0]), Question(b, a, alignment.words[1])
 
 
@@ -312,7 +316,7 @@ def _is_rewording(sentence: Sentence, word: int, other: Sentence, counterpart: i
     same_root = (
         _root(a.lemma) == _root(b.lemma)
         or meaning.are_derived(a.lemma, b.lemma)
-        or meaning.is_misspelling(a.lemma, b.lemma)
+        or meaning.are_variants(a.lemma, b.lemma)
     )
     same_class = sentence.tags[word][0] == other.tags[counterpart][0]
     same_place = sentence.relations[word] == other.relations[counterpart]

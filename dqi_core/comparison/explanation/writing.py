@@ -5,10 +5,14 @@ from dqi_core.comparison.explanation.clauses import request, shared_question
 from dqi_core.comparison.explanation.differences import Difference, difference, main_contrast
 from dqi_core.comparison.explanation.questions import Questions, questions_of
 from dqi_core.comparison.explanation.scores import Scores
-from dqi_core.comparison.explanation.wording import capitalised
+from dqi_core.comparison.explanation.wording import ORDINALS, capitalised, listed, quoted
 from dqi_core.frames.parse import Parse
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.matching.alignment.result import Alignment, State
+from dqi_core.matching.reading import read_pair
+
+_MOST_SPELLINGS = 3
+_WORTH_SAYING = 5  # words that were set aside: fewer are only a greeting or thanks
 
 
 def explain(first: Parse, second: Parse, scores: Scores) -> str:
@@ -26,9 +30,38 @@ def explain(first: Parse, second: Parse, scores: Scores) -> str:
         sentences, at_odds = _why_duplicates(alignment, questions, found)
     else:
         sentences, at_odds = _why_not(alignment, questions, found)
+    sentences += _how_read(first.text, second.text)
     if at_odds or scores.contested:
         sentences.append(scores.who_decided())
     return " ".join(sentences)
+
+
+def _how_read(first: str, second: str) -> list[str]:
+    """Sentences on what was read in another spelling, and what was set aside."""
+    reading, sentences = read_pair(first, second), []
+    spellings = dict.fromkeys(
+        f"{quoted(respelling.span.of(text))} as {quoted(respelling.text)}"
+        for text, respellings in zip((first, second), reading.respellings, strict=True)
+        for respelling in respellings
+        if respelling.twin
+    )
+    if spellings:
+        sentences.append(f"This reads {listed(list(spellings)[:_MOST_SPELLINGS])}.")
+    counts = (
+        len(text.split()) - sum(len(span.of(text).split()) for span in spans)
+        for text, spans in zip((first, second), reading.spans, strict=True)
+    )
+    aside = [
+        f"{count} words of {which}"
+        for count, which in zip(counts, ORDINALS, strict=True)
+        if count >= _WORTH_SAYING
+    ]
+    if aside:
+        sentences.append(
+            "Text that both share, or that only surrounds the question, is set aside: "
+            f"{listed(aside)}."
+        )
+    return sentences
 
 
 def _why_duplicates(

@@ -8,7 +8,6 @@ from dqi_core.matching.alignment.result import Contrast, State, WordMatch, Words
 from dqi_core.matching.alignment.sentence import Sentence
 
 Both = tuple[Sentence, Sentence]
-_Matches = tuple[tuple[WordMatch, ...], tuple[WordMatch, ...]]
 
 
 class Leftovers:
@@ -21,11 +20,10 @@ class Leftovers:
     def __init__(self, sentences: Both, explained: Sequence[Collection[int]]) -> None:
         self._sentences = sentences
         words = [_topic_words(sentence) for sentence in sentences]
-        matches = (
+        self.matches = (
             tuple(_match(word, words[1], explained[0]) for word in words[0]),
             tuple(_match(word, words[0], explained[1]) for word in words[1]),
         )
-        self.matches = _with_abbreviations(sentences, matches)
         self._left = [
             [sentence.content[match.word] for match in side if not match.likeness]
             for sentence, side in zip(sentences, self.matches, strict=True)
@@ -43,7 +41,7 @@ class Leftovers:
         return self._contrast(lambda sentence, word: True)
 
     def numbers(self) -> Contrast[Words]:
-        return self._contrast(lambda sentence, word: word.lemma[0].isdigit())
+        return self._contrast(lambda sentence, word: _is_number(word))
 
     def names(self) -> Contrast[Words]:
         return self._contrast(_is_name)
@@ -82,35 +80,22 @@ def _match(word: Word, others: Sequence[Word], explained: Collection[int]) -> Wo
     return WordMatch(word.position, other.position if other else None, likeness)
 
 
-def _with_abbreviations(sentences: Both, matches: _Matches) -> _Matches:
-    """A word left over in capitals matches the words in the other that have those initials."""
-    found = [{match.word: match for match in side} for side in matches]
-    for side, sentence in enumerate(sentences):
-        other = sentences[1 - side]
-        for word in (match.word for match in matches[side] if not match.likeness):
-            letters = sentence.tokens[word].of(sentence.parse.text).removesuffix("s")
-            if not (letters.isupper() and 2 <= len(letters) <= 5):
-                continue
-            words = list(found[1 - side])
-            start = "".join(other.words[w][0] for w in words).find(letters.lower())
-            spelled = words[start : start + len(letters)] if start >= 0 else []
-            adjacent = spelled and spelled[-1] - spelled[0] <= len(letters)
-            if adjacent and not any(found[1 - side][w].likeness == 1 for w in spelled):
-                found[side][word] = WordMatch(word, spelled[-1], meaning.SYNONYM)
-                found[1 - side] |= {w: WordMatch(w, word, meaning.SYNONYM) for w in spelled}
-    return tuple(found[0].values()), tuple(found[1].values())
-
-
 def _topic_words(sentence: Sentence) -> list[Word]:
     """Pronouns and question words fill roles, but say nothing of the topic."""
     words = sentence.content.values()
-    return [word for word in words if not sentence.tags[word.position].startswith(("PRP", "W"))]
+    return [
+        w for w in words if w.conflict or not sentence.tags[w.position].startswith(("PRP", "W"))
+    ]
+
+
+def _is_number(word: Word) -> bool:
+    return word.conflict == "quantity" or (word.lemma[0].isdigit() and not word.conflict)
 
 
 def _is_name(sentence: Sentence, word: Word) -> bool:
-    capital = sentence.parse.text[sentence.tokens[word.position].start].isupper()
+    capital = sentence.capitalised[word.position]
     inside = word.position > 0 and sentence.tags[word.position - 1] != "."
-    return not word.lemma[0].isdigit() and (
+    return not _is_number(word) and (
         sentence.tags[word.position].startswith("NNP") or (capital and inside)
     )
 

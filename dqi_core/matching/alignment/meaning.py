@@ -1,7 +1,6 @@
 """Comparing words and phrases by what they mean, whatever their inflection or order."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,6 +23,8 @@ class Word(NamedTuple):
     phrase: str = ""  # a set phrase or an abbreviation that it is part of, such as "heart attack"
     # Its other spellings, in small letters. Those of "e-mail" and "web site" have no gap.
     spellings: frozenset[str] = frozenset()
+    # The kind of any conflict that it is in, as the 5 of "5 mg" is with "5 g". It matches nothing.
+    conflict: str = ""
 
 
 @lru_cache(maxsize=100_000)
@@ -34,7 +35,7 @@ def likeness(first: str, second: str) -> float:
     first, second = sorted((first, second))
     if are_opposite(first, second) or first[0].isdigit() or second[0].isdigit():
         return 0.0
-    if second in _synonyms(first) or is_misspelling(first, second):
+    if second in _synonyms(first) or are_variants(first, second):
         return SYNONYM
     if {first, second} <= _ANYONE or second in _derived(first):
         return AKIN
@@ -49,7 +50,7 @@ def are_opposite(first: str, second: str) -> bool:
 
 def are_derived(first: str, second: str) -> bool:
     """Whether one lemma is made from the other, as "payment" is from "pay"."""
-    return first[:3] == second[:3] and (second in _derived(first) or is_misspelling(first, second))
+    return first[:3] == second[:3] and (second in _derived(first) or are_variants(first, second))
 
 
 def are_plain_synonyms(first: str, second: str) -> bool:
@@ -74,6 +75,8 @@ def best_match(word: Word, others: Sequence[Word]) -> tuple[float, Word | None]:
     """As `best_likeness`, with that nearest word if there is one."""
     best, nearest = 0.0, None
     for other in others:
+        if word.conflict or other.conflict:
+            continue
         if word.lemma == other.lemma or not word.spellings.isdisjoint(other.spellings):
             return 1.0, other
         alike = likeness(word.lemma, other.lemma)
@@ -149,17 +152,13 @@ def _antonyms(lemma: str) -> set[str]:
     return found - {lemma} - SYNONYMS.get(lemma, set())
 
 
-def is_misspelling(first: str, second: str) -> bool:
-    """Nearly the same letters, or the same but for an ending that the lemmatizer missed."""
+def are_variants(first: str, second: str) -> bool:
+    """The same but for an ending that the lemmatizer missed, or for -ise and -ize.
+
+    Typing slips are mended before words are compared, so like letters are no sign of one word.
+    """
     short, long = sorted((first, second), key=len)
-    if short[0] != long[0] or len(short) < 4 or " " in first + second:
+    if len(short) < 4 or " " in first + second:
         return False
-    if long.removeprefix(short) in ("s", "es", "ed", "d", "ing"):
-        return True
-    if len(long) - len(short) > 2 or all(
-        _synonyms(word) or _derived(word) for word in (short, long)
-    ):
-        return False
-    if sorted(short) == sorted(long):
-        return sum(a != b for a, b in zip(short, long, strict=True)) == 2
-    return short[1] == long[1] and SequenceMatcher(None, first, second).ratio() >= 0.85
+    has_ending = long.removeprefix(short) in ("s", "es", "ed", "d", "ing")
+    return has_ending or first.replace("iz", "is") == second.replace("iz", "is")

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import permutations
-from typing import NamedTuple
 
 from dqi_core.frames.parse import Parse
 from dqi_core.matching.alignment import asking, meaning
@@ -19,8 +18,9 @@ from dqi_core.matching.alignment.links import (
 )
 from dqi_core.matching.alignment.predicates import Predicate, Role, predicates
 from dqi_core.matching.alignment.result import Alignment, Contrast, FramePair, Link, RolePair, State
-from dqi_core.matching.alignment.sentence import Sentence
+from dqi_core.matching.alignment.sentence import Sentence, sentences_of
 from dqi_core.matching.alignment.syntax import FROM, OBJECT, SUBJECT, THAN, TO
+from dqi_core.matching.reading import read_pair
 
 _SIMILAR = 0.55  # the least likeness of two similar fillers
 _MARGIN = 0.2  # by which a filler must fit another role better than its own to have crossed
@@ -32,25 +32,17 @@ _PRONOUNS = ("he", "she", "it", "they")
 _Row = list[Role | None]  # one role in the first question and in the second
 
 
-class _Question(NamedTuple):
-    """One question's sentence, with the predicates found in it."""
-
-    sentence: Sentence
-    predicates: list[Predicate]
-
-
 @lru_cache(maxsize=1_300)  # the frame model and then the stored facts ask for one chunk of pairs
 def align(first: Parse, second: Parse) -> Alignment:
     """How two parses correspond. With the parses exchanged, it gives the mirror image."""
     if first.text > second.text:
         return align(second, first).swapped()
-    a, b = _question(first), _question(second)
-    sentences = a.sentence, b.sentence
-    frames = tuple(_frame_pairs(a.predicates, b.predicates))
+    reading, sentences = read_pair(first.text, second.text), sentences_of(first, second)
+    frames = tuple(_frame_pairs(_predicates(sentences[0]), _predicates(sentences[1])))
     if exchange := exchanged_phrases(sentences, frames):
         frames = (exchange, *frames)
     leftovers = Leftovers(sentences, [_explained(frames, s, i) for i, s in enumerate(sentences)])
-    tenses = asking.tense(a.sentence), asking.tense(b.sentence)
+    tenses = asking.tense(sentences[0]), asking.tense(sentences[1])
     return Alignment(
         frames=frames,
         asks_for=asking.asking_contrast(*map(asking.asks_for, sentences)),
@@ -63,13 +55,15 @@ def align(first: Parse, second: Parse) -> Alignment:
         matched=leftovers.shares(meaning.AKIN),
         identical=leftovers.shares(1.0),
         words=leftovers.matches,
+        tokens=(sentences[0].tokens, sentences[1].tokens),
+        deciding=reading.spans,
+        conflicts=reading.conflicts,
     )
 
 
 @lru_cache(maxsize=512)
-def _question(parse: Parse) -> _Question:
-    sentence = Sentence(parse)
-    return _Question(sentence, predicates(sentence))
+def _predicates(sentence: Sentence) -> list[Predicate]:
+    return predicates(sentence)
 
 
 def _frame_pairs(first: list[Predicate], second: list[Predicate]) -> Iterator[FramePair]:

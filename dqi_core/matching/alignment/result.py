@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from dqi_core.frames.parse import Span
+from dqi_core.matching.reading import Conflict
 
 T = TypeVar("T")
 
@@ -126,7 +127,7 @@ class Contrast(Generic[T]):
 
 
 class WordMatch(NamedTuple):
-    """A content word, and the word most like it in the other question. Words count from 0."""
+    """A content word, and the word most like it in the other question. Words index `tokens`."""
 
     word: int
     other: int | None
@@ -152,6 +153,9 @@ class Alignment:
     matched: tuple[float, float]  # the share of each question's content words that have one
     identical: tuple[float, float]  # the share that have the very same word
     words: tuple[tuple[WordMatch, ...], tuple[WordMatch, ...]]  # all but the pronouns
+    tokens: tuple[tuple[Span, ...], tuple[Span, ...]]  # where each word that was read is stored
+    deciding: tuple[tuple[Span, ...], tuple[Span, ...]]  # the rest of each text was set aside
+    conflicts: tuple[Conflict, ...]  # unequal quantities, symbols and initialisms
 
     @property
     def main(self) -> FramePair | None:
@@ -165,15 +169,23 @@ class Alignment:
             matched=self.matched[::-1],
             identical=self.identical[::-1],
             words=self.words[::-1],
+            tokens=self.tokens[::-1],
+            deciding=self.deciding[::-1],
+            conflicts=tuple(conflict.swapped() for conflict in self.conflicts),
             **{name: getattr(self, name).swapped() for name in _CONTRASTS},
         )
 
     def to_dict(self) -> dict[str, Any]:
         """The form in `dqi compare --json`."""
         contrasts: dict[str, Contrast[Any]] = {name: getattr(self, name) for name in _CONTRASTS}
-        return {"frames": [_frame_dict(pair) for pair in self.frames]} | {
-            name: {"values": [_plain(value) for value in c.values], "state": str(c.state)}
-            for name, c in contrasts.items()
+        return {
+            "frames": [_frame_dict(pair) for pair in self.frames],
+            **{
+                name: {"values": [_plain(value) for value in c.values], "state": str(c.state)}
+                for name, c in contrasts.items()
+            },
+            "conflicts": [{"kind": c.kind, "values": list(c.texts)} for c in self.conflicts],
+            "deciding": [[[span.start, span.end] for span in side] for side in self.deciding],
         }
 
 

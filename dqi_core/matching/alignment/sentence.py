@@ -2,12 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
 
 from dqi_core.frames.parse import Parse, Span
-from dqi_core.frames.tokens import tokenize
+from dqi_core.frames.tokens import straighten, tokenize
 from dqi_core.matching.alignment.everyday_words import SWITCHING_VERBS
 from dqi_core.matching.alignment.meaning import PARTICLES, Word, is_set_phrase
 from dqi_core.matching.alignment.repairs import repaired
+from dqi_core.matching.reading import Conflict, PairReading, read_pair
 from dqi_core.matching.words import NEGATIONS, matching_words
 from dqi_core.parser.reading import read_text
 
@@ -49,15 +52,52 @@ _DIGITS = {word: str(value) for value, word in enumerate(_NUMBERS.split())} | {"
 _DIGITS |= {word: str(10 * value) for value, word in enumerate(_TENS.split(), start=3)}
 
 
-class Sentence:
-    """A parse with its syntax. Words are counted from 0."""
+@lru_cache(maxsize=16)  # the explanation asks after the alignment
+def sentences_of(first: Parse, second: Parse) -> tuple["Sentence", "Sentence"]:
+    """The two questions as they are read beside each other."""
+    reading = read_pair(first.text, second.text)
+    return _sentence(first, reading), _sentence(second, reading.swapped())
 
-    def __init__(self, parse: Parse) -> None:
+
+def _sentence(parse: Parse, reading: PairReading) -> "Sentence":
+    if reading.conflicts or not _is_read_as_typed(parse, reading):
+        return Sentence(parse, reading)
+    return _alone(parse)
+
+
+@lru_cache(maxsize=512)
+def _alone(parse: Parse) -> "Sentence":
+    return Sentence(parse)
+
+
+def _is_read_as_typed(parse: Parse, reading: PairReading) -> bool:
+    """A capital more or less does not matter, but the tagger takes shouting for names."""
+    read, typed = reading.texts[0].text, straighten(parse.text)
+    return read == typed or (read.lower() == typed.lower() and not typed.isupper())
+
+
+class Sentence:
+    """A parse with its syntax. Words are counted from 0.
+
+    Given the reading of a pair of which it is the first, it has only the words that decide, in the
+    reading's spelling. `tokens` still has their spans in the stored text, so the three words that
+    are read for "UTI" all have its span.
+    """
+
+    def __init__(self, parse: Parse, pair: PairReading | None = None) -> None:
         self.parse = parse
-        self.tokens = parse.tokens or tokenize(parse.text)
+        if pair is None or _is_read_as_typed(parse, pair):
+            self.text, syntax = parse.text, parse.reading
+            self.tokens = places = parse.tokens or tokenize(parse.text)
+        else:
+            self.text, syntax, places = pair.texts[0].text, None, tokenize(pair.texts[0].text)
+            self.tokens = tuple(pair.texts[0].stored(place.start, place.end) for place in places)
+        self.capitalised = [self.text[place.start].isupper() for place in places]
         self._starts = [token.start for token in self.tokens]
         self._ends = [token.end for token in self.tokens]
-        reading = repaired(parse.reading or read_text(parse.text), parse, self.tokens)
+        gaps = pairwise(pair.spans[0] if pair else ())
+        self._after_gaps = {bisect_left(self._starts, span.start) for _, span in gaps}
+        reading = repaired(syntax or read_text(self.text), parse, self.tokens)
         self.words, self.tags = reading.words, reading.tags
         self.relations, self.heads = reading.relations, reading.heads
         self.lemmas = [self._lemma(word, lemma) for word, lemma in enumerate(reading.lemmas)]
@@ -71,13 +111,15 @@ class Sentence:
                     self.particles.setdefault(head, word)
         self.negations = [word for word in range(len(self.words)) if self._negates(word)]
         # The tagger can take the letter in "vitamin A" for an article, and matching does not.
-        counted = {word.span.start for word in matching_words(Parse(parse.text, (), self.tokens))}
+        counted = {word.span.start for word in matching_words(Parse(self.text, (), places))}
         skipped, phrases = {*self.particles.values(), *self.negations}, self._set_phrases()
         self.content = {
             word: self._content_word(word, phrases.get(word, ""))
-            for word, start in enumerate(self._starts)
-            if start in counted and word not in skipped and self._has_content(word)
+            for word, place in enumerate(places)
+            if place.start in counted and word not in skipped and self._has_content(word)
         }
+        for conflict in pair.conflicts if pair else ():
+            self._set_apart(conflict)
 
     def word_at(self, word: int) -> str:
         """The word in small letters, or nothing beyond the text's ends."""
@@ -141,14 +183,30 @@ class Sentence:
         text = self.parse.text
         return " … ".join(text[start:end] for start, end in self._offsets(whole))
 
+    def typed(self, words: range) -> str:
+        """The stretch of the stored text that has the words, with "…" for what was set aside."""
+        return " … ".join(span.of(self.parse.text) for span in self.spans(words))
+
     def _offsets(self, words: Iterable[int]) -> list[tuple[int, int]]:
         offsets: list[tuple[int, int]] = []
         last = -2
         for word in sorted(words):
-            start = offsets.pop()[0] if word == last + 1 else self._starts[word]
+            start = offsets.pop()[0] if self._follows(word, last, offsets) else self._starts[word]
             offsets.append((start, self._ends[word]))
             last = word
         return offsets
+
+    def _follows(self, word: int, last: int, offsets: list[tuple[int, int]]) -> bool:
+        """Whether the word goes on from the last, with no word left out or set aside between."""
+        if offsets and self._starts[word] < offsets[-1][1]:
+            return True
+        return word == last + 1 and word not in self._after_gaps
+
+    def _set_apart(self, conflict: Conflict) -> None:
+        """The words of "5 mg" are not those of "5 g", nor the "i" of "i++" that of "++i"."""
+        for word in self.within(conflict.spans[:1]):
+            self.content[word] = Word(word, self.lemmas[word], conflict=conflict.kind)
+        self.content = dict(sorted(self.content.items()))
 
     def _negates(self, word: int) -> bool:
         """The "not" of "or not" negates nothing, and the "fail" of "fail to" does."""

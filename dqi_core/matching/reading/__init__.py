@@ -6,6 +6,6 @@ and exchanging the two texts exchanges their results.
 """
 
 from dqi_core.matching.reading.deciding import deciding_spans
-from dqi_core.matching.reading.pair import Conflict, Reading, as_read, conflicts, read_pair
+from dqi_core.matching.reading.pair import Conflict, PairReading, as_read, conflicts, read_pair
 
-__all__ = ["Conflict", "Reading", "as_read", "conflicts", "deciding_spans", "read_pair"]
+__all__ = ["Conflict", "PairReading", "as_read", "conflicts", "deciding_spans", "read_pair"]

@@ -16,6 +16,7 @@ from dqi_core.matching.reading.words import (
     dictionary,
     is_word,
 )
+from dqi_core.matching.wordnet import related_words
 
 _SHORT = re.compile(r"(?<![\w.'])(?:(?:[A-Za-z]\.){2,6}|[A-Z]&[A-Z]s?\b|[A-Za-z0-9]{2,12}\b)")
 _CAPITALS = re.compile(r"[A-Z0-9]*[A-Z][a-z]?[A-Z0-9]+s?|[0-9]+[A-Z]+|[A-Za-z]+[0-9]\w*")
@@ -64,6 +65,18 @@ def expansions(shorts: Sequence[Initialism], text: Text, other: Text) -> Iterato
             if words and _is_convincing(short, words, text, other):
                 span = Span(words[0].start, words[-1].end)
                 yield Respelling(short.span, span.of(other.text), span)
+                break
+
+
+def other_names(shorts: Sequence[Initialism], text: Text, other: Text) -> Iterator[Respelling]:
+    """Each initialism in whose place the other text has one of WordNet's names for it."""
+    for short in shorts:
+        for name in sorted(related_words(short.letters, "synonyms"), key=lambda n: (-len(n), n)):
+            if len(name) <= _LONGEST or name in text.text.lower():
+                continue
+            found = re.search(rf"\b{re.escape(name)}s?\b", other.text, re.IGNORECASE)
+            if found and text.shares_neighbour(short.span, other, Span(*found.span())):
+                yield Respelling(short.span, found[0], Span(*found.span()))
                 break
 
 

@@ -1,7 +1,7 @@
 """Two texts in one spelling, with what they write in two ways and what they write differently."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar
@@ -12,6 +12,7 @@ from dqi_core.matching.reading.deciding import deciding_texts
 from dqi_core.matching.reading.plain import Plain
 from dqi_core.matching.reading.quantities import Quantity
 from dqi_core.matching.reading.words import FUNCTION_WORDS, WORD, Respelling, Text
+from dqi_core.matching.wordnet import related_words
 
 ConflictKind = Literal["quantity", "symbol", "initialism"]
 _Thing = TypeVar("_Thing", Quantity, symbols.Symbol, initials.Initialism)
@@ -26,30 +27,32 @@ class Conflict(NamedTuple):
     texts: tuple[str, str]
 
     def swapped(self) -> "Conflict":
+        """The same conflict, with the second text first."""
         return Conflict(self.kind, self.spans[::-1], self.texts[::-1])
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class PairReading:
     """How a pair is read. Each field of two has the first text's, then the second's.
 
     All spans are in the stored texts.
     """
 
     spans: tuple[tuple[Span, ...], tuple[Span, ...]]  # what decides
-    texts: tuple[str, str]  # that text, respelled
+    texts: tuple[Plain, Plain]  # that text, respelled
     respellings: tuple[tuple[Respelling, ...], tuple[Respelling, ...]]
     conflicts: tuple[Conflict, ...]
 
-    def swapped(self) -> "Reading":
+    def swapped(self) -> "PairReading":
         """The same reading, with the second text first."""
         turned = tuple(conflict.swapped() for conflict in self.conflicts)
-        return Reading(self.spans[::-1], self.texts[::-1], self.respellings[::-1], turned)
+        return PairReading(self.spans[::-1], self.texts[::-1], self.respellings[::-1], turned)
 
 
 def as_read(first: str, second: str) -> tuple[str, str]:
     """The deciding text of each, with one spelling for whatever the two write in two ways."""
-    return read_pair(first, second).texts
+    a, b = read_pair(first, second).texts
+    return a.text, b.text
 
 
 def conflicts(first: str, second: str) -> tuple[Conflict, ...]:
@@ -57,22 +60,19 @@ def conflicts(first: str, second: str) -> tuple[Conflict, ...]:
     return read_pair(first, second).conflicts
 
 
-@lru_cache(maxsize=2_600)  # both models and the stored facts ask for one chunk of pairs
-def read_pair(first: str, second: str) -> Reading:
+@lru_cache(maxsize=1_300)  # both models and the stored facts ask for one chunk of pairs
+def read_pair(first: str, second: str) -> PairReading:
     """All that is known of a pair from its text alone."""
     if first > second:
         return read_pair(second, first).swapped()
     (a, a_spans), (b, b_spans) = deciding_texts(first, second)
-    cased = _recased(a.text, b.text), _recased(b.text, a.text)
-    pair = _Pair(Text(cased[0]), Text(cased[1]))
-    if cased[0] != cased[1]:
+    a, b = a._replace(text=_recased(a.text, b.text)), b._replace(text=_recased(b.text, a.text))
+    pair = _Pair(Text(a.text), Text(b.text))
+    if a.text != b.text:
         pair.compare()
-    return Reading(
+    return PairReading(
         spans=(a_spans, b_spans),
-        texts=(
-            _respelled(cased[0], pair.respellings[0]),
-            _respelled(cased[1], pair.respellings[1]),
-        ),
+        texts=(_respelled(a, pair.respellings[0]), _respelled(b, pair.respellings[1])),
         respellings=(_stored(pair.respellings[0], a, b), _stored(pair.respellings[1], b, a)),
         conflicts=tuple(
             Conflict(
@@ -107,6 +107,8 @@ class _Pair:
         self._respell(0, spelling.respellings(a, b))
         self._respell(1, spelling.respellings(b, a))
         first, second = ([short for short in side if short.in_capitals] for side in shorts)
+        self._respell(0, initials.other_names(self._open(0, first), a, b))
+        self._respell(1, initials.other_names(self._open(1, second), b, a))
         self._oppose("initialism", first, second, self._are_other_initials)
 
     def _compare_quantities(self) -> None:
@@ -164,7 +166,9 @@ class _Pair:
         """ "US" and "USA" may be one thing."""
         shorter, longer = sorted((x.letters, y.letters), key=len)
         is_short_form = shorter.isalpha() and longer.startswith(shorter)
-        return not is_short_form and self._in_one_place(x.span, y.span)
+        if is_short_form or not self._in_one_place(x.span, y.span):
+            return False
+        return y.letters not in related_words(x.letters, "synonyms")  # as ECG and EKG are
 
     def _in_one_place(self, x: Span, y: Span) -> bool:
         return self.texts[0].shares_neighbour(x, self.texts[1], y)
@@ -197,9 +201,23 @@ class _Pair:
         for x in self._open(0, first):
             if y := next((y for y in others if correspond(x, y)), None):
                 others.remove(y)
-                self.conflicts.append((kind, _quoted(x), _quoted(y)))
+                self.conflicts.append((kind, *self._what_differs(x, y)))
                 self._settled[0].update(_characters(x.span))
                 self._settled[1].update(_characters(y.span))
+
+    def _what_differs(self, x: _Thing, y: _Thing) -> tuple[Span, Span]:
+        """A symbol with the name that it is part of, and a number without a unit that both have."""
+        if isinstance(x, symbols.Symbol):
+            return x.whole, y.whole
+        if isinstance(x, Quantity) and x.number and y.number:
+            a, b = (text.text for text in self.texts)
+            units = (
+                x.span.of(a).replace(x.number.of(a), ""),
+                y.span.of(b).replace(y.number.of(b), ""),
+            )
+            if units[0] == units[1]:
+                return x.number, y.number
+        return x.span, y.span
 
     def _open(self, side: int, things: Sequence[_Thing]) -> list[_Thing]:
         settled = self._settled[side]
@@ -213,10 +231,6 @@ def _is_one_number(x: Quantity, y: Quantity) -> bool:
 
 def _agree(x: Quantity, y: Quantity) -> bool:
     return quantities.are_equal(x, y) or quantities.may_be_equal(x, y)
-
-
-def _quoted(thing: Quantity | symbols.Symbol | initials.Initialism) -> Span:
-    return thing.whole if isinstance(thing, symbols.Symbol) else thing.span
 
 
 def _characters(span: Span) -> range:
@@ -248,19 +262,14 @@ def _is_shouted(text: str) -> bool:
     )
 
 
-def _respelled(text: str, respellings: Iterable[Respelling]) -> str:
-    return "".join(_pieces(text, sorted(respellings, key=lambda respelling: respelling.span)))
-
-
-def _pieces(text: str, respellings: Iterable[Respelling]) -> Iterator[str]:
-    done = 0
-    for span, better, _ in respellings:
+def _respelled(text: Plain, respellings: Iterable[Respelling]) -> Plain:
+    replacements = []
+    for span, better, _ in sorted(respellings, key=lambda respelling: respelling.span):
         # A word that replaces a symbol needs spaces: "R&D" is not "RandD".
-        before = " " * (text[span.start - 1 : span.start].isalnum() and better[0].isalnum())
-        after = " " * (text[span.end : span.end + 1].isalnum() and better[-1].isalnum())
-        yield text[done : span.start] + before + better + after
-        done = span.end
-    yield text[done:]
+        before = text.text[span.start - 1 : span.start].isalnum() and better[0].isalnum()
+        after = text.text[span.end : span.end + 1].isalnum() and better[-1].isalnum()
+        replacements.append((span, f"{' ' if before else ''}{better}{' ' if after else ''}"))
+    return text.replaced(replacements)
 
 
 def _stored(respellings: Iterable[Respelling], own: Plain, other: Plain) -> tuple[Respelling, ...]:

@@ -3,7 +3,9 @@
 import html
 import re
 import unicodedata
+from array import array
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from dqi_core.frames.parse import Span
@@ -33,39 +35,36 @@ class Plain(NamedTuple):
         """The span of the stored text from which these characters came."""
         return Span(self.starts[start], self.ends[end - 1])
 
-    def only(self, spans: Iterable[Span]) -> "Plain":
+    def only(self, spans: Sequence[Span]) -> "Plain":
         """These spans of the plain text, with a space between each two."""
-        pieces: list[str] = []
-        starts: list[int] = []
-        ends: list[int] = []
-        for span in spans:
-            if pieces:
-                starts.append(ends[-1])
-                ends.append(ends[-1])
-            pieces.append(span.of(self.text))
-            starts += self.starts[span.start : span.end]
-            ends += self.ends[span.start : span.end]
-        return Plain(" ".join(pieces), starts, ends)
+        gaps = [(Span(a.end, b.start), " ") for a, b in pairwise(spans)]
+        ends = (Span(0, spans[0].start), ""), (Span(spans[-1].end, len(self.text)), "")
+        return self.replaced([ends[0], *gaps, ends[1]])
+
+    def replaced(self, replacements: Iterable[tuple[Span, str]]) -> "Plain":
+        """The text with each span replaced, in order. New characters come from the whole span."""
+        pieces, starts, ends, done = [], array("I"), array("I"), 0
+        for span, new in replacements:
+            pieces += [self.text[done : span.start], new]
+            starts.extend(self.starts[done : span.start])
+            ends.extend(self.ends[done : span.start])
+            if new:
+                starts.extend([self.starts[span.start]] * len(new))
+                ends.extend([self.ends[span.end - 1]] * len(new))
+            done = span.end
+        if not pieces:
+            return self
+        starts.extend(self.starts[done:])
+        ends.extend(self.ends[done:])
+        return Plain("".join(pieces) + self.text[done:], starts, ends)
 
 
 def plain(stored: str) -> Plain:
     """Read a stored text, keeping track of its offsets."""
-    if not _ODD.search(stored):
-        return Plain(stored, range(len(stored)), range(1, len(stored) + 1))
-    starts: list[int] = []
-    ends: list[int] = []
-    done = 0
-    for odd in _ODD.finditer(stored):
-        length = len(_meaning(odd))
-        starts += [*range(done, odd.start()), *[odd.start()] * length]
-        ends += [*range(done + 1, odd.start() + 1), *[odd.end()] * length]
-        done = odd.end()
-    starts += range(done, len(stored))
-    ends += range(done + 1, len(stored) + 1)
-    return Plain(_ODD.sub(_meaning, stored), starts, ends)
+    whole = Plain(stored, range(len(stored)), range(1, len(stored) + 1))
+    return whole.replaced((Span(*odd.span()), _meaning(odd[0])) for odd in _ODD.finditer(stored))
 
 
-def _meaning(odd: re.Match[str]) -> str:
-    once_escaped = re.sub(r"^&(?:amp;)+(?=.)", "&", odd[0])
-    character = html.unescape(once_escaped) or odd[0]
+def _meaning(odd: str) -> str:
+    character = html.unescape(re.sub(r"^&(?:amp;)+(?=.)", "&", odd)) or odd
     return unicodedata.normalize("NFC", character).translate(_TRANSLATION)

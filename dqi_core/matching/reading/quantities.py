@@ -45,7 +45,8 @@ _QUANTITY = re.compile(
     (?P<date>\d{{4}}-\d\d-\d\d\b | \d\d?[/-]\d\d?[/-](?:\d\d){{1,2}}\b | \d\d?\.\d\d?\.\d{{4}}\b
         | (?:{_DAY}(?:\ of)?\ {_MONTH} | {_MONTH}\.?\ (?:the\ )?{_DAY})(?:,?\ \d{{4}}\b)?)
     | (?P<noon>(?:12\ )?(?:noon|midday|midnight)\b)
-    | (?P<time>(?:(?:a\ )?(?P<part>half|quarter)\ (?P<way>past|to)\ )?
+    | (?P<time>(?:(?:a\ )?(?P<part>half|quarter|(?:twenty[ -])?five(?=\ past)|(?:ten|twenty)(?=\ past))
+        \ (?P<way>past|to)\ )?
         (?P<hour>{_HOUR})(?!:\d\b)(?:[:.](?P<minute>[0-5]\d))?(?::00)?
         (?:\ ?(?P<half>[ap])(?:m\b|\.m\b\.?) | \ in\ the\ (?P<daytime>morning|afternoon|evening)
           | \ o'?clock | (?<=:\d\d)(?![\w:]) | (?(part)\b|(?!))))
@@ -190,10 +191,12 @@ def _time(match: re.Match[str]) -> Quantity:
     vague = not half and 1 <= hour <= 12 and not match["hour"].startswith("0")
     if half:
         hour = hour % 12 + (0 if half in ("a", "morning") else 12)
-    if match["part"]:
-        hour += (1 if match["way"].lower() == "past" else -1) / _PARTS[match["part"].lower()]
+    minutes = int(match["minute"] or 0)
+    if part := (match["part"] or "").lower():
+        step = 60 // _PARTS[part] if part in _PARTS else int(alpha2digit(part, "en", 0))
+        minutes += step if match["way"].lower() == "past" else -step
     span = Span(*match.span())
-    return Quantity(span, span, (hour + int(match["minute"] or 0) / 60) % 24, (), "time", vague)
+    return Quantity(span, span, (hour * 60 + minutes) % (24 * 60) / 60, (), "time", vague)
 
 
 def _amount(match: re.Match[str], text: Text) -> Quantity | None:

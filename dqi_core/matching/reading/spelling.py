@@ -25,6 +25,7 @@ def _table(entries: str) -> dict[str, str]:
 
 _TEXT_SPEAK = _table(
     """u=you, ur=your, pls=please, plz=please, thx=thanks, wat=what, wht=what, wut=what, hw=how,
+    wot=what, gud=good, frm=from, wid=with, bcz=because,
     abt=about, b4=before, cuz=because, coz=because, bcoz=because, ppl=people, shud=should,
     cud=could, wud=would, tmrw=tomorrow, 2day=today, 2moro=tomorrow, wanna=want to, im=I'm,
     gonna=going to, ive=I've, dont=don't, cant=can't, wont=won't, isnt=isn't, didnt=didn't,
