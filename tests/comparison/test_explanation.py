@@ -34,7 +34,7 @@ def test_it_quotes_only_what_decides_and_says_what_was_set_aside():
 )
 def test_it_names_what_conflicts(first, second, kind):
     reason = explained(f"Can I use {first} here?", f"Can I use {second} here?", NO)
-    assert f"the {kind} differ: “{first}” against “{second}”" in reason
+    assert f"{kind} differ: “{first}” against “{second}”" in reason
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ _QUANTITY = re.compile(
     (?P<date>\d{{4}}-\d\d-\d\d\b | \d\d?[/-]\d\d?[/-](?:\d\d){{1,2}}\b | \d\d?\.\d\d?\.\d{{4}}\b
         | (?:{_DAY}(?:\ of)?\ {_MONTH} | {_MONTH}\.?\ (?:the\ )?{_DAY})(?:,?\ \d{{4}}\b)?)
     | (?P<noon>(?:12\ )?(?:noon|midday|midnight)\b)
-    | (?P<time>(?:(?:a\ )?(?P<part>half|quarter|(?:twenty[ -])?five(?=\ past)|(?:ten|twenty)(?=\ past))
+    | (?P<time>(?:(?:a\ )?(?P<part>half|quarter|(?:(?:twenty[ -])?five|ten|twenty)(?=\ past))
         \ (?P<way>past|to)\ )?
         (?P<hour>{_HOUR})(?!:\d\b)(?:[:.](?P<minute>[0-5]\d))?(?::00)?
         (?:\ ?(?P<half>[ap])(?:m\b|\.m\b\.?) | \ in\ the\ (?P<daytime>morning|afternoon|evening)
