@@ -1,5 +1,6 @@
 """Noticing questions that are not in English, the only language that the models know."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -10,10 +11,17 @@ from dqi_core.base.threads import one_at_a_time
 _LIKELIER_THAN_ENGLISH = 30
 _NOT_A_LANGUAGE = "zxx"  # py3langid's class for numbers, markup and identifiers
 _SAMPLE, _WORTH_A_NOTE = 400, 0.02
+# Common in English questions, and no words of the languages that could be mistaken for it.
+_ENGLISH_ONLY = frozenset(
+    "how what when where which who why could did does should would the this that and with from "
+    "about you your there".split()
+)
 
 
 def is_foreign(text: str) -> bool:
     """Whether the text is clearly in another language than English."""
+    if _is_plainly_english(text):  # the identifier then need not be loaded, which takes a second
+        return False
     chances = dict(_identifier().rank(text))
     chances.pop(_NOT_A_LANGUAGE, None)
     return bool(max(chances.values()) > _LIKELIER_THAN_ENGLISH * chances["en"])
@@ -30,6 +38,15 @@ def language_note(questions: Sequence[str]) -> str | None:
         f"as “{foreign[0][:80]}”. The parser and the models know only English, so do not trust "
         "their scores for those."
     )
+
+
+def _is_plainly_english(text: str) -> bool:
+    """Whether its letters are English, and its first word or one in six could be nothing else."""
+    words = re.findall(r"\w+", text.lower())
+    telling = [word in _ENGLISH_ONLY for word in words]
+    if not any(telling) or not all(map(str.isascii, words)):
+        return False
+    return telling[0] or 6 * sum(telling) >= len(words)
 
 
 @one_at_a_time

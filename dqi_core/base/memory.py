@@ -6,8 +6,6 @@ import platform
 import threading
 
 BYTES_PER_WORKER = 1_500_000_000  # each holds its own models, which take about 1 GB
-# torch compiles a kernel for each shape of input and keeps 1,024, so memory would creep up.
-WORKER_ENVIRONMENT = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": 96, "LRU_CACHE_CAPACITY": 96}
 
 _IDLE_SECONDS = 10
 _timers: list[threading.Timer] = []

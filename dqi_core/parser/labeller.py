@@ -25,7 +25,7 @@ from dqi_core.parser.spans import SpanGuess
 if TYPE_CHECKING:
     from transformers import BertModel
 
-_BATCH_PIECES = 1000
+_BATCH_PIECES = 500
 _USUAL_PIECES = 16  # in a question
 _RUNNERS_UP = 3
 _LEAST_RUNNER_UP = 0.005

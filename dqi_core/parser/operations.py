@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr
 
 Array = Any  # numpy's when the heads parse, and torch's when they train
 
@@ -44,7 +43,8 @@ class Operations:
         return np.exp(values)
 
     def gelu(self, values: Array) -> Array:
-        return values * ndtr(values)
+        """In the usual approximation, which is within 0.001, since numpy has no quick erf."""
+        return 0.5 * values * (1 + np.tanh(values * (0.7978846 + 0.0356774 * values * values)))
 
     def log_softmax(self, logits: Array) -> Array:
         shifted = logits - logits.max(-1, keepdims=True)

@@ -24,8 +24,12 @@ def english() -> "Language":
     """spaCy's English pipeline, loaded once in each process."""
     import spacy
 
+    from dqi_core.parser.spacy_steps import use_numpys_blas
+
     # It is given tokens, and finds a word's vector by its hash, so it needs no list of words.
-    return spacy.load(spacy_model(SPACY_MODEL), exclude=["senter", "tokenizer", "strings"])
+    language = spacy.load(spacy_model(SPACY_MODEL), exclude=["senter", "tokenizer", "strings"])
+    use_numpys_blas(language)
+    return language
 
 
 def analysed(texts: Iterable[str], *, entities: bool = True) -> Iterator["Doc"]:

@@ -1,11 +1,21 @@
-"""Running spaCy's components, with the result of `Language.pipe` in two thirds of its time."""
+"""Running spaCy's components, with the result of `Language.pipe` in about half of its time."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from spacy.language import Language
-from spacy.pipeline import DependencyParser, EntityRecognizer, Lemmatizer
-from spacy.tokens import Doc, MorphAnalysis
+from spacy.pipeline import DependencyParser, EntityRecognizer, Lemmatizer, TrainablePipe
+from spacy.tokens import Doc
+from thinc.api import NumpyOps
+
+
+def use_numpys_blas(language: Language) -> None:
+    """Multiply matrices as numpy does, which is more than twice as fast as spaCy's own BLIS."""
+    ops = NumpyOps(use_blis=False)
+    for _, component in language.pipeline:
+        if isinstance(component, TrainablePipe):
+            for layer in component.model.walk():
+                layer.ops = ops
 
 
 def annotate(language: Language, docs: Sequence[Doc], *, entities: bool) -> None:
@@ -39,8 +49,7 @@ def _follow_transitions(component: Any, docs: Sequence[Doc]) -> None:
 
 def _lemmatize(lemmatizer: Lemmatizer, docs: Sequence[Doc]) -> None:
     """spaCy remembers only the lemmas that its rules changed, and most words keep their form."""
-    lemmas: dict[tuple[int, int, MorphAnalysis], int] = {}
     for token in (token for doc in docs for token in doc if not token.lemma):
-        if (key := (token.orth, token.pos, token.morph)) not in lemmas:
-            lemmas[key] = token.vocab.strings.add(lemmatizer.lemmatize(token)[0])
-        token.lemma = lemmas[key]
+        if (key := (token.orth, token.pos, token.morph.key)) not in lemmatizer.cache:
+            lemmatizer.cache[key] = lemmatizer.lemmatize(token)
+        token.lemma_ = lemmatizer.cache[key][0]

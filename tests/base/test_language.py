@@ -9,6 +9,8 @@ FOREIGN = [
     "Quelle est la capitale de la France ?",
     "Как похудеть?",
     "如何减肥？",
+    "如何下载 The Sims？",
+    "Wo kann ich die zweite Staffel von The Crown sehen?",
 ]
 ENGLISH = [
     "Why?",
@@ -26,6 +28,6 @@ def test_other_languages_are_noticed_but_not_short_english_or_jargon(text):
 
 
 def test_a_list_gets_a_note_unless_its_foreign_questions_are_strays():
-    assert "About 50% of the questions" in language_note(FOREIGN + ENGLISH)
+    assert "About 57% of the questions" in language_note(FOREIGN + ENGLISH)
     assert language_note(ENGLISH * 20 + FOREIGN[:1]) is None
     assert language_note([]) is None
