@@ -11,7 +11,10 @@ def chosen_device() -> str:
 
 
 def chosen_precision() -> str:
-    """DQI_PRECISION: "auto" takes bfloat16 where the hardware has it, and otherwise float32."""
+    """DQI_PRECISION. Encoders score in int8 on a CPU unless it is "float32".
+
+    Training is in bfloat16 if that is chosen, or with "auto" if the hardware has it.
+    """
     return _choice("DQI_PRECISION", ("auto", "float32", "bfloat16"))
 
 

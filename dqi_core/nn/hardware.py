@@ -1,4 +1,4 @@
-"""The device and the precision in which networks score and train on this machine."""
+"""The device on which torch runs, and the precision in which it trains."""
 
 import logging
 import threading

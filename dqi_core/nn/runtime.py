@@ -2,7 +2,9 @@
 
 import copy
 import hashlib
+import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +15,8 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from dqi_core.base import paths
+from dqi_core.base.errors import DqiError
+from dqi_core.base.ids import digest
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.threads import one_at_a_time
 from dqi_core.nn.choices import chosen_device, chosen_precision
@@ -75,16 +79,14 @@ class Encoder:
         folder = _conversion_folder(self._identity, precision)
         if not folder.is_dir():
             folder.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(folder.with_suffix(".lock")):
+            with FileLock(folder.parent / "converting.lock"):
                 if not folder.is_dir():  # another process may have converted it meanwhile
                     from dqi_core.nn import conversion
 
-                    model = self._build()
-                    if not conversion.is_possible(model):
+                    if not conversion.is_possible(model := self._build()):
                         return _torch_forward(model)
-                    with paths.atomic(folder) as draft:
-                        conversion.convert(model, draft, precision)
-        converted = ctranslate2.Encoder(str(folder))
+                    conversion.convert(model, folder, precision)
+        converted = _load_conversion(folder)
 
         def forward(pieces: list[list[int]], types: list[list[int]]) -> States:
             output = converted.forward_batch(pieces, token_type_ids=types)
@@ -118,12 +120,23 @@ def _gpu() -> "torch.device | None":
 def _conversion_folder(identity: str, precision: str) -> Path:
     """A folder in the downloads or, if it is not there and cannot be put there, in the cache."""
     # A version of CTranslate2 reads what earlier ones wrote, but not always what later ones did.
-    key = hashlib.sha256(f"{identity} {ctranslate2.__version__}".encode()).hexdigest()[:16]
+    key = digest(identity, ctranslate2.__version__)
     name = Path("converted", f"{key}-{precision}")
     folder = paths.downloads() / name
     if folder.is_dir() or (paths.can_write(folder) and not is_read_only()):
         return folder
     return paths.cache() / name
+
+
+def _load_conversion(folder: Path) -> ctranslate2.Encoder:
+    with suppress(OSError):  # the folder may be another user's
+        os.utime(folder)  # so that it is not taken for one that is no longer used
+    try:
+        return ctranslate2.Encoder(str(folder))
+    except (RuntimeError, ValueError) as error:
+        raise DqiError(
+            f"A converted model cannot be read ({error}). Delete {folder}, and it is made again."
+        ) from error
 
 
 def _torch_forward(model: "PreTrainedModel") -> _Forward:

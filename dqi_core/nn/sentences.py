@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _SIZE = 384
 _WINDOW = 254  # with [CLS] and [SEP], as many word pieces as in the encoder's own training
-_CACHE_BYTES = 128_000_000  # about 5,000 short questions
+_CACHE_BYTES = 64_000_000  # about 2,500 short questions, which is twice a chunk of pairs
 _TEXTS_AT_ONCE = 512
 
 

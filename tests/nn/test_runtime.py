@@ -1,3 +1,4 @@
+import os
 import threading
 
 import ctranslate2
@@ -64,6 +65,25 @@ def test_a_model_is_converted_once():
     [first] = Encoder("tiny", tiny)([[3, 4]])
     [again] = Encoder("tiny", lambda: pytest.fail("built again"))([[3, 4]])
     assert np.array_equal(first, again)
+
+
+def test_a_conversion_that_is_long_unused_goes_when_another_is_made():
+    for identity in ("unused", "used"):
+        Encoder(identity, tiny)([[3]])
+    for folder in paths.downloads().glob("converted/*/"):
+        os.utime(folder, (0, 0))
+    for identity in ("used", "new"):
+        Encoder(identity, tiny)([[3]])
+    assert len(list(paths.downloads().glob("converted/*/"))) == 2
+    Encoder("used", lambda: pytest.fail("built again"))([[3]])
+
+
+def test_a_damaged_conversion_is_named():
+    Encoder("tiny", tiny)([[3]])
+    [weights] = paths.downloads().glob("converted/*/model.bin")
+    weights.write_bytes(weights.read_bytes()[:1000])
+    with pytest.raises(DqiError, match=f"Delete .*{weights.parent.name}"):
+        Encoder("tiny", tiny)([[3]])
 
 
 def test_a_read_only_workbench_converts_into_its_cache(monkeypatch):
