@@ -32,9 +32,10 @@ def for_each_pair(
     """
     order = pairs["pair_id"].reset_index(drop=True).drop_duplicates().sort_values().index[:most]
     rows = order.to_numpy()
-    ranges = chunks_of(len(rows))
+    ranges = chunks_of_pairs(pairs.iloc[rows])
     if len(ranges) > 1:
         rows = rows[_sharing_questions_together(pairs.iloc[rows])]
+        ranges = chunks_of_pairs(pairs.iloc[rows])
 
     def chunks() -> Iterator[_Chunk]:
         for part in ranges:
@@ -44,6 +45,12 @@ def for_each_pair(
     sizes = [len(part) for part in ranges]
     for _ in parallel_map(partial(_on_chunk, work), chunks(), sizes, task, progress):
         pass
+
+
+def chunks_of_pairs(pairs: pd.DataFrame) -> list[range]:
+    """The positions of the pairs in each chunk. Long questions make for chunks of few pairs."""
+    first, second = (pairs[c].astype(str).str.len().to_numpy() for c in ("question1", "question2"))
+    return chunks_of(len(pairs), first + second)
 
 
 def _on_chunk(work: PairWork, chunk: _Chunk) -> None:

@@ -78,7 +78,7 @@ def parses_of(
     texts: Sequence[str], source: ParseSource, progress: Progress = silent
 ) -> Iterator[Parse]:
     """The parse of each text, a chunk at a time, so that memory does not grow with their number."""
-    for rows in chunks_of(len(texts)):
+    for rows in chunks_of(len(texts), [len(text) for text in texts]):
         yield from source.parses(texts[rows.start : rows.stop]).values()
         progress("Writing parses", rows.stop, len(texts))
 

@@ -184,7 +184,8 @@ def too_long(text: str, called: str) -> str | None:
 
 def parsed_in_chunks(texts: Sequence[str], progress: Progress) -> Iterator[list[Parse]]:
     """`parse_texts` a chunk at a time, in worker processes if there are many texts."""
-    chunks = [texts[rows.start : rows.stop] for rows in chunks_of(len(texts))]
+    ranges = chunks_of(len(texts), [len(text) for text in texts])
+    chunks = [texts[rows.start : rows.stop] for rows in ranges]
     return parallel_map(parse_texts, chunks, list(map(len, chunks)), "Parsing", progress)
 
 

@@ -162,6 +162,7 @@ class Pipeline:
         most: int | None = None,
         facts: bool = False,
         cosines: "pd.Series[float] | None" = None,
+        cache: bool = True,
         progress: Progress = silent,
     ) -> ScoredPairs:
         """Score a table of any size, through the caches and, if it is large, worker processes.
@@ -170,6 +171,7 @@ class Pipeline:
         most: Score no more than this many of the pairs that are not yet in the cache.
         facts: Also store what slices and the Frames page read, while the parses are at hand.
         cosines: The stock sentence encoder's, if they are known, so that no model repeats them.
+        cache: False scores every pair in this process, and reads and writes no cache.
         """
         scored = with_scores(
             table,
@@ -178,6 +180,7 @@ class Pipeline:
             most=most,
             facts=facts,
             cosines=cosines,
+            cache=cache,
             progress=progress,
         )
         return ScoredPairs(scored, self.alpha, self.thresholds())

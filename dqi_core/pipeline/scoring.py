@@ -9,9 +9,14 @@ from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import PairInput, Selection
 
 
-def score(pipeline: Pipeline, pairs: PairInput, progress: Progress = silent) -> ScoredPairs:
+def score(
+    pipeline: Pipeline, pairs: PairInput, progress: Progress = silent, *, cache: bool = True
+) -> ScoredPairs:
     """Score every pair. The result's notes say how the pairs were read, and what to distrust."""
-    scored = scored_pairs(pipeline, pairs, progress=progress)
+    if cache:
+        scored = scored_pairs(pipeline, pairs, progress=progress)
+    else:
+        scored = pipeline.score_table(pairs.table, cache=False, progress=progress)
     return replace(scored, notes=[*language_notes(scored.table), *pairs.notes])
 
 

@@ -15,11 +15,10 @@ from dqi_core.base.progress import Progress
 from dqi_core.frames.parse import Parse
 from dqi_core.matching.words import word_overlap
 from dqi_core.models.interfaces import Pairs, Probabilities
-from dqi_core.pipeline.chunks import for_each_pair
+from dqi_core.pipeline.chunks import chunks_of_pairs, for_each_pair
 from dqi_core.pipeline.parsing import ParseSource, runtime_key
 from dqi_core.pipeline.scorers import AnyModel, OwnColumn, OwnFunction, StoredModel
 from dqi_core.pipeline.stored_facts import add_facts, has_facts
-from dqi_core.pipeline.workers import chunks_of
 from dqi_core.workspace.caches import Cache
 from dqi_core.workspace.datasets import questions_in, texts_in
 
@@ -54,6 +53,7 @@ def with_scores(
     most: int | None,
     facts: bool,
     cosines: "pd.Series[float] | None",
+    cache: bool,
     progress: Progress,
 ) -> pd.DataFrame:
     """The table with wor, p_gbdt and p_neural. `Pipeline.score_table` describes the arguments."""
@@ -68,7 +68,10 @@ def with_scores(
         elif isinstance(model, OwnFunction):
             scores[column] = pa.array(_called(model, pairs, progress))
     cached = _cached_scores(by_column, source)
-    scores |= _through_caches(pairs, cached, source, most=most, facts=facts, progress=progress)
+    if cache:
+        scores |= _through_caches(pairs, cached, source, most=most, facts=facts, progress=progress)
+    else:
+        scores |= _without_caches(pairs, cached, source, progress)
 
     columns = ("wor", *by_column)
     table = table.assign(**{c: pd.Series(np.asarray(scores[c]), pairs.index) for c in columns})
@@ -101,11 +104,27 @@ def _cached_scores(models: Mapping[str, AnyModel], source: ParseSource) -> dict[
 def _called(model: OwnFunction, pairs: pd.DataFrame, progress: Progress) -> Probabilities:
     """A user's function stays in this process, where its own model is already loaded."""
     task, scores = f"Scoring with {model.name}", np.zeros(len(pairs))
-    for rows in chunks_of(len(pairs)):
+    for rows in chunks_of_pairs(pairs):
         progress(task, rows.start, len(pairs))
         scores[rows] = model.predict(Pairs(texts_in(pairs.iloc[rows.start : rows.stop])))
         progress(task, rows.stop, len(pairs))
     return scores
+
+
+def _without_caches(
+    pairs: pd.DataFrame, wanted: Mapping[str, _CachedScore], source: ParseSource, progress: Progress
+) -> dict[str, pa.Array]:
+    """Each score for each pair, computed in this process and stored nowhere."""
+    values = {column: np.zeros(len(pairs)) for column in wanted}
+    for rows in chunks_of_pairs(pairs):
+        progress("Scoring", rows.start, len(pairs))
+        chunk = Pairs(texts_in(pairs.iloc[rows.start : rows.stop]))
+        if any(score.reads_frames for score in wanted.values()):
+            chunk = Pairs(chunk.texts, source.parses_without_cache(chunk.questions))
+        for column, score in wanted.items():
+            values[column][rows] = score.compute(chunk)
+        progress("Scoring", rows.stop, len(pairs))
+    return {column: pa.array(found) for column, found in values.items()}
 
 
 def _through_caches(

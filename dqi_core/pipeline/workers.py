@@ -8,14 +8,17 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
+from itertools import pairwise
 from typing import TypeVar
 
+import numpy as np
 import psutil
+from numpy.typing import ArrayLike
 
 from dqi_core.base.errors import DqiError
+from dqi_core.base.imports import skip_optional_imports
 from dqi_core.base.memory import (
     BYTES_PER_WORKER,
-    WORKER_ENVIRONMENT,
     collect_less_often,
     release_freed_memory,
 )
@@ -25,12 +28,20 @@ Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 
 _ITEMS_PER_WORKER = 500  # fewer are done before a new process has loaded its models
+_SMALLEST_CHUNK, _LARGEST_CHUNK = 250, 600  # in items of the usual length
+_USUAL_CHARACTERS = 120  # in a pair of questions
 
 
-def chunks_of(count: int) -> list[range]:
-    """Divide `count` items into ranges that move a progress bar often and still batch well."""
-    size = min(max(count // 40, 250), 600)
-    return [range(start, min(start + size, count)) for start in range(0, count, size)]
+def chunks_of(count: int, characters: ArrayLike = 0) -> list[range]:
+    """Divide `count` items into ranges that move a progress bar often and still batch well.
+
+    `characters` has each item's length. A long item counts as several, so that every range takes
+    about the same time, and little is lost if the work is stopped.
+    """
+    weights = np.maximum(np.divide(characters, _USUAL_CHARACTERS), np.ones(count))
+    size = min(max(weights.sum() // 40, _SMALLEST_CHUNK), _LARGEST_CHUNK)
+    _, starts = np.unique((weights.cumsum() - weights) // size, return_index=True)
+    return [range(start, stop) for start, stop in pairwise([*starts.tolist(), count])]
 
 
 def parallel_map(
@@ -49,7 +60,8 @@ def parallel_map(
     if not total:
         return
     progress(task, done, total)
-    workers = worker_count(total)
+    # A chunk of a few long texts is as much work as any other.
+    workers = worker_count(max(total, (len(sizes) - 1) * _SMALLEST_CHUNK))
     results = _in_workers(work, chunks, workers) if workers > 1 else map(work, chunks)
     for size, result in zip(sizes, results, strict=True):
         progress(task, done := done + size, total)
@@ -79,8 +91,8 @@ def _in_workers(
     from joblib.externals.loky import ProcessPoolExecutor
 
     release_freed_memory(collect=True)
-    wanted = {"OMP_NUM_THREADS": max(1, _cores() // workers), **WORKER_ENVIRONMENT}
-    env = {name: os.environ.get(name, str(value)) for name, value in wanted.items()}
+    threads = os.environ.get("OMP_NUM_THREADS", str(max(1, _cores() // workers)))
+    env = {"OMP_NUM_THREADS": threads}
     pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(os.getpid(),), env=env)
     pending: deque[Future[Result]] = deque()
     try:
@@ -113,6 +125,7 @@ def _cores() -> int:
 
 def _start(parent: int) -> None:
     collect_less_often()
+    skip_optional_imports()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl+C the parent ends its workers
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 

@@ -26,7 +26,7 @@ TREES, SHOPPING = Pipeline(model="role-gbdt"), Selection("shopping")
 
 def test_two_processes_give_the_scores_and_facts_of_one(monkeypatch):
     monkeypatch.setattr(workers, "worker_count", lambda items: 2 if items > 100 else 1)
-    monkeypatch.setattr(chunks, "chunks_of", lambda n: [range(0, n, 2), range(1, n, 2)])
+    monkeypatch.setattr(chunks, "chunks_of", lambda n, _: [range(0, n, 2), range(1, n, 2)])
     scored, study = scored_pairs(TREES, SHOPPING), ResultsCache(TREES, SHOPPING).frames()
     rows = with_tags(scored.ready, scored, study.traits).iloc[::15]
     for _, row in rows.iterrows():

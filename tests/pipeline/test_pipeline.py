@@ -151,7 +151,7 @@ def test_only_a_data_sets_scoring_stores_facts(shopping):
 
 
 def test_pairs_that_share_a_question_fall_in_one_chunk(monkeypatch):
-    monkeypatch.setattr(chunks, "chunks_of", lambda n: [range(i, i + 3) for i in range(0, n, 3)])
+    monkeypatch.setattr(chunks, "chunks_of", lambda n, _: [range(i, i + 3) for i in range(0, n, 3)])
     rows = [(f"{t} {n}?", f"{t} {n + 1}?", f"{n}{t}") for n in range(3) for t in "abcd"]
     pairs, topics = pd.DataFrame(rows, columns=["question1", "question2", "pair_id"]), []
 
