@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import typer
 
-from dqi_core.base.downloads import spacy_model
+from dqi_core.base.downloads import SENTENCE_ENCODER, spacy_model
 from dqi_core.parser.location import SPACY_MODEL
 
 app = typer.Typer()
@@ -28,6 +28,16 @@ def score(pairs: Path, model: str) -> None:
 
     table = pd.read_csv(pairs, keep_default_na=False)
     CrossEncoder(model).predict(list(zip(table["question1"], table["question2"], strict=True)))
+
+
+@app.command()
+def find(questions: Path) -> None:
+    """sentence-transformers' paraphrase_mining at its defaults, with our sentence encoder."""
+    from sentence_transformers import SentenceTransformer, util
+
+    name, revision = SENTENCE_ENCODER
+    texts = pd.read_csv(questions, keep_default_na=False)["question"].tolist()
+    util.paraphrase_mining(SentenceTransformer(name, revision=revision), texts)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ class Seconds(NamedTuple):
 
 def dqi(home: Path, *arguments: object, code: Path = CHECKOUT, **variables: str) -> Seconds:
     """Run `dqi` in that workspace, from the checkout in `code`."""
-    return timed(command(*arguments), environment(home) | variables, code)
+    return timed(command(*arguments), environment(home, code) | variables, code)
 
 
 def timed(arguments: list[str], variables: dict[str, str] | None, code: Path = CHECKOUT) -> Seconds:
@@ -36,6 +36,7 @@ def command(*arguments: object, module: str = "dqi_core") -> list[str]:
     return [sys.executable, "-m", module, *map(str, arguments)]
 
 
-def environment(home: Path) -> dict[str, str]:
+def environment(home: Path, code: Path = CHECKOUT) -> dict[str, str]:
     """This process's environment, for a headless run whose workspace is in `home`."""
-    return {**os.environ, "DQI_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"}
+    own = {"DQI_HOME": str(home), "PYTHONPATH": str(code), "STREAMLIT_SERVER_HEADLESS": "true"}
+    return {**os.environ, **own}

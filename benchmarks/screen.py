@@ -12,6 +12,7 @@ from statistics import median
 from playwright.sync_api import Locator, Page, sync_playwright
 
 from benchmarks.processes import command
+from benchmarks.ratios import waits
 from benchmarks.server import serving
 from benchmarks.setting import Figures, Setting
 
@@ -30,24 +31,29 @@ def start(setting: Setting) -> Figures:
         subprocess.run(command("--help"), capture_output=True, check=True)
         return time.perf_counter() - begun
 
-    def seconds_to_the_verdict() -> float:
+    def seconds_to_the_verdict(code: Path) -> float:
         with _browser() as page:
             begun = time.perf_counter()
-            with serving(setting.empty_home()) as (address, _):
+            with serving(setting.empty_home(), code=code) as (address, _):
                 page.goto(f"http://{address}")
                 page.wait_for_selector(".dqi-frames")
                 return time.perf_counter() - begun
 
     yield "`dqi --help`", f"{median(seconds_of_help() for _ in range(_REPEATS)):.2f} s"
-    yield "The first page", f"{median(seconds_to_the_verdict() for _ in range(3)):.1f} s"
+    turns = [list(map(seconds_to_the_verdict, setting.checkouts())) for _ in range(3)]
+    yield "The first verdict after `dqi app`", waits(*map(median, zip(*turns, strict=True)))
 
 
 def typed_pair(setting: Setting) -> Figures:
     questions = [f"Where can I buy a used {tool} for my brother in Lisbon?" for tool in _TOOLS]
-    with serving(setting.empty_home()) as (address, _), _browser() as page:
-        page.goto(f"http://{address}")
-        box = page.get_by_role("textbox", name="Question 2")
-        yield "A newly typed pair", _entered(page, box, questions, ".dqi-frames", whole=False)
+
+    def seconds(code: Path) -> float:
+        with serving(setting.empty_home(), code=code) as (address, _), _browser() as page:
+            page.goto(f"http://{address}")
+            box = page.get_by_role("textbox", name="Question 2")
+            return _entered(page, box, questions, _PARSES, whole=False) / 1000
+
+    yield "A typed pair, to its verdict on screen", waits(*map(seconds, setting.checkouts()))
 
 
 def sliders(setting: Setting) -> Figures:
@@ -59,7 +65,7 @@ def sliders(setting: Setting) -> Figures:
             cut = _moved(page, "Threshold") if name == "threshold" else _typed_threshold(page)
             yield (
                 f"Changing α; the threshold, on {name.title()}, {count:,} pairs",
-                f"{alpha}; {cut}",
+                f"{alpha} ms; {cut} ms",
             )
 
 
@@ -70,21 +76,25 @@ def interaction(setting: Setting) -> Figures:
         page.get_by_role("button", name="Examples").click()
         page.get_by_text("Any pair of the data set").click()
         following = page.get_by_role("button", name="Next")
-        yield "The next pair", _timed(page, _PARSES, lambda _: following.click(), whole=False)
+        waited = _timed(page, _PARSES, lambda _: following.click(), whole=False)
+        yield "The next pair", f"{waited} ms"
 
         visit("browse?")
         search = page.get_by_role("textbox", name="Search")
-        yield "A search", _entered(page, search, _WORDS, _CAPTIONS)
+        waited = _entered(page, search, _WORDS, _CAPTIONS)
+        yield "A search", f"{waited} ms"
         visit("browse?tags=entity+differs&")
         overlap = page.get_by_role("slider", name="Word overlap rate").first
-        yield "A filter", _timed(page, _CAPTIONS, lambda _: overlap.press("ArrowRight"))
+        waited = _timed(page, _CAPTIONS, lambda _: overlap.press("ArrowRight"))
+        yield "A filter", f"{waited} ms"
 
         visit("annotate?")
         page.get_by_role("textbox", name="Your name").fill("Benchmark")
         page.get_by_role("button", name="Start").click()
         page.wait_for_selector(".card")
         card = "[data-testid=stBidiComponentIsolated]"
-        yield "A label", _timed(page, card, lambda _: page.keyboard.press("d"))
+        waited = _timed(page, card, lambda _: page.keyboard.press("d"))
+        yield "A label", f"{waited} ms"
 
         for link in ("overlap?", "errors?", "slices?", "frames?", "frames?view=Alternations&"):
             begun = time.perf_counter()
@@ -99,12 +109,12 @@ def _visit(page: Page, address: str, count: int, link: str) -> None:
     _settle(page)
 
 
-def _moved(page: Page, name: str) -> str:
+def _moved(page: Page, name: str) -> int:
     slider = page.get_by_role("slider", name=name)
     return _timed(page, None, lambda n: slider.press("PageDown" if n % 2 else "PageUp"))
 
 
-def _typed_threshold(page: Page) -> str:
+def _typed_threshold(page: Page) -> int:
     page.get_by_text("Threshold, labels, parses").click()
     box = page.get_by_role("spinbutton", name="Threshold")
     return _entered(page, box, [f"0.{41 + turn}" for turn in range(_REPEATS + 1)], None)
@@ -112,7 +122,7 @@ def _typed_threshold(page: Page) -> str:
 
 def _entered(
     page: Page, box: Locator, texts: list[str], selector: str | None, *, whole: bool = True
-) -> str:
+) -> int:
     return _timed(
         page, selector, lambda _: box.press("Enter"), lambda n: box.fill(texts[n]), whole=whole
     )
@@ -125,8 +135,11 @@ def _timed(
     prepare: Callable[[int], None] = lambda _: None,
     *,
     whole: bool = True,
-) -> str:
-    """The median, after one turn to warm up. stopwatch.js explains `selector` and `whole`."""
+) -> int:
+    """The median in milliseconds, after one turn to warm up.
+
+    stopwatch.js explains `selector` and `whole`.
+    """
     times = []
     for turn in range(_REPEATS + 1):
         page.wait_for_selector(selector or "body", state="attached")
@@ -136,7 +149,7 @@ def _timed(
         act(turn)
         times.append(page.evaluate("window.timed"))
         assert times[-1], f"{selector} did not change"
-    return f"{median(times[1:]):.0f} ms"
+    return int(median(times[1:]))
 
 
 def _settle(page: Page) -> None:

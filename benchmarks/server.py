@@ -9,16 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.memory import PeakMemory
-from benchmarks.processes import command, environment
+from benchmarks.processes import CHECKOUT, command, environment
 
 
 @contextmanager
-def serving(home: Path, *options: str) -> Iterator[tuple[str, PeakMemory]]:
+def serving(home: Path, *options: str, code: Path = CHECKOUT) -> Iterator[tuple[str, PeakMemory]]:
     """Its host and port, once it listens."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     arguments = command("app", "--port", port, *options)
-    server = subprocess.Popen(arguments, env=environment(home), stdout=sys.stderr)
+    server = subprocess.Popen(arguments, env=environment(home, code), cwd=code, stdout=sys.stderr)
     try:
         while not _listens(port):
             assert server.poll() is None, "the server did not start"

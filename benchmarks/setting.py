@@ -23,9 +23,18 @@ class Setting:
     """One run's sizes, and its files. These are made when first needed, and kept in a folder."""
 
     def __init__(
-        self, data: str, folder: Path, *, new: int, large: int, minutes: float, against: str | None
+        self,
+        data: str,
+        folder: Path,
+        *,
+        new: int,
+        questions: int,
+        large: int,
+        minutes: float,
+        against: str | None,
     ) -> None:
-        self.against = against  # the commit to compare with
+        self.against = against  # the commit or checkout to compare with
+        self.questions = questions  # in the list for Find
         self._data, self.new, self.large, self.minutes = data, new, large, minutes
         self.small = max(large // 100, 100)
         self.folder = folder.resolve() / f"{data}-{large}"
@@ -42,6 +51,17 @@ class Setting:
         (path := self.folder / "questions.txt").write_text("\n".join(questions), encoding="utf-8")
         return path
 
+    def list_file(self, count: int) -> Path:
+        """Both questions of some pairs. Those of a duplicate pair are in one `known` group."""
+        pairs = self._real.head(count)
+        first = 2 * np.arange(len(pairs))
+        known = np.column_stack([first, first + 1 - pairs["label"].to_numpy(int, na_value=0)])
+        texts = pairs[["question1", "question2"]].to_numpy()
+        table = pd.DataFrame({"question": texts.ravel(), "known": known.ravel()})
+        table = table.drop_duplicates("question").head(count).sample(frac=1, random_state=0)
+        table.to_csv(path := self.folder / "list.csv", index=False)
+        return path
+
     def file(self, count: int) -> Path:
         """Pairs of the large data set, with two columns of predictions: the labels with noise."""
         if not (path := self.folder / f"{count}.csv").exists():
@@ -54,9 +74,15 @@ class Setting:
         shutil.rmtree(self.folder / "empty", ignore_errors=True)
         return self.folder / "empty"
 
+    def checkouts(self) -> list[Path]:
+        """This checkout, and then the one to compare with, if there is one."""
+        return [CHECKOUT, self._other_checkout] if self.against else [CHECKOUT]
+
     @cached_property
-    def other_code(self) -> Path:
-        """The commit to compare with, taken from git."""
+    def _other_checkout(self) -> Path:
+        """The checkout to compare with. A commit is taken from git."""
+        if (given := Path(str(self.against))).joinpath("dqi_core").is_dir():
+            return given.resolve()
         resolve = ["git", "rev-parse", "--verify", "--quiet", f"{self.against}^{{commit}}"]
         found = subprocess.run(resolve, cwd=CHECKOUT, capture_output=True, text=True, check=False)
         if not (commit := found.stdout.strip()):
