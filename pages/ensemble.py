@@ -1,4 +1,4 @@
-"""What the weight α does to accuracy, and to single pairs."""
+"""What the weight α does to accuracy and to single pairs, and how another model compares."""
 
 from dataclasses import replace
 
@@ -16,6 +16,7 @@ from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import SLOTS, ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from pages.parts.shell.selection import current_pipeline, page_heading, scope, view_switch
+from pages.parts.versus import VERSUS_VIEW, versus_panel
 from pages.parts.widgets.components import ask_to_reveal, revealed_heading
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import (
@@ -46,14 +47,14 @@ def _page() -> None:
     )
     scored = current_scores(selection, need_labels=True)
 
-    _accuracies(scored, selection)
+    alone = current_pipeline().alone
+    view = VERSUS_VIEW if alone else view_switch(["The blend", "Side by side", VERSUS_VIEW])
+    if view != VERSUS_VIEW:
+        _accuracies(scored, selection)
     show_cautions(selection)
-    if current_pipeline().alone:
-        plain_text(
-            "One model is in use alone. To blend or compare two, choose them in the sidebar.",
-            "note",
-        )
-    elif view_switch(["The blend", "Side by side"]) == "Side by side":
+    if view == VERSUS_VIEW:
+        versus_panel(selection, scored)
+    elif view == "Side by side":
         _side_by_side(scored, current_pipeline())
     else:
         left, right = st.columns([4, 3], gap="large")

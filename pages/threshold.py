@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dqi_core.base.wording import count, probability
+from dqi_core.base.wording import count
 from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
 from dqi_core.evaluation import charts, thresholds
 from dqi_core.evaluation.figures import Estimate
@@ -34,7 +34,9 @@ def _at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
     """Show a slider for the threshold, with the accuracy, precision and recall that it gives."""
     st.session_state["cut"] = scored.threshold  # the sidebar's box holds it, for every page
     left, right = st.columns([2, 5], gap="large", vertical_alignment="center")
-    left.slider("Threshold", 0.0, 1.0, step=0.01, key="cut", on_change=_take_the_slider)
+    left.slider(
+        "Threshold", 0.0, 1.0, step=0.01, format="%g", key="cut", on_change=_take_the_slider
+    )
     resampler = evaluator(selection).diagnoser.resampler
     duplicate, called = (scored.labelled[c].to_numpy(bool) for c in ("label", "prediction"))
     shares = {
@@ -57,7 +59,7 @@ def _best_on_dev(scored: ScoredPairs, selection: Selection) -> None:
     best = thresholds.most_accurate_threshold(dev["label"], dev["p"])
     before, after = (((dev["p"] > cut) == dev["label"]).mean() for cut in (scored.threshold, best))
     with st.container(horizontal=True, vertical_alignment="center"):
-        label = f"Use {probability(best)}, the best on {count(len(dev), 'dev pair')}"
+        label = f"Use {best}, the best on {count(len(dev), 'dev pair')}"
         st.button(label, key="best_on_dev", on_click=_set_threshold, args=(best,))
         rough = " So few pairs give only a rough choice." if len(dev) < _FEW_DEV_PAIRS else ""
         plain_text(f"It gets {after:.1%} of those right, against {before:.1%} now.{rough}", "faint")
@@ -128,8 +130,9 @@ def _wanted_precision(scored: ScoredPairs, cuts: pd.DataFrame, selection: Select
         if best is None:
             plain_text(f"No threshold reaches {wanted}% precision with that share of duplicates.")
             return
-        cut = probability(best.threshold)
-        plain_text(f"The best recall is {best.recall:.1%}, at the threshold {cut}.", "lead")
+        plain_text(
+            f"The best recall is {best.recall:.1%}, at the threshold {best.threshold}.", "lead"
+        )
         st.button("Use it", on_click=_set_threshold, args=(best.threshold,))
     notes = ["It assumes that your non-duplicates are as hard as these."] if rarity else []
     if best.false_positives < _FEW_FALSE_POSITIVES:

@@ -32,6 +32,7 @@ from dqi_core.evaluation.slice_search import SLICE_KEYS
 from dqi_core.frames.parse import Parse
 from dqi_core.pipeline import scoring
 from dqi_core.pipeline.pipeline import Pipeline
+from dqi_core.pipeline.scorers import Model
 from dqi_core.pipeline.selection import Selection
 
 if TYPE_CHECKING:
@@ -147,14 +148,19 @@ def search(query: str, pairs: PairsLike | str, **options: Any) -> SearchResult:
     return found
 
 
-def evaluate(pairs: PairsLike, **options: Any) -> Evaluation:
+def evaluate(
+    pairs: PairsLike, *, versus: Model | Pipeline | None = None, **options: Any
+) -> Evaluation:
     """Measure the models on all the labelled pairs.
+
+    versus: A preset's name, a `Pipeline`, or anything that `model=` takes. The result's `versus`
+        then compares the two on the same pairs.
 
     The result's `to_dict()` has the keys of `dqi evaluate --json`.
     """
-    pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
+    pipeline, rival, given = inputs.read_pairs_for_two(pairs, _pipeline(**options), versus)
     with ProgressBar() as progress:
-        found = evaluating.evaluate(pipeline, given, progress)
+        found = evaluating.evaluate(pipeline, given, progress, rival=rival)
     _warn(found.notes)
     return found
 

@@ -17,12 +17,19 @@ from dqi_core.behaviour.generating import suite_from_data, suite_from_questions
 from dqi_core.behaviour.suites import Suite, suite_of
 from dqi_core.duplicates.questions import QuestionList, check_length
 from dqi_core.duplicates.reading import Sheet, list_in, unused_name
+from dqi_core.evaluation.versus import rival_of
 from dqi_core.pairs.columns import OUTPUT_COLUMNS, QUESTIONS, ColumnChoice, listed
 from dqi_core.pairs.grid import SAMPLE_ROWS, Grid, cell_text
 from dqi_core.pairs.reading import PairFile, pairs_in
 from dqi_core.pipeline.parsing import too_long
 from dqi_core.pipeline.pipeline import SLOT_KEYWORDS, Pipeline
-from dqi_core.pipeline.scorers import COLUMN_TYPES, OwnColumn, checked_probabilities, column_name
+from dqi_core.pipeline.scorers import (
+    COLUMN_TYPES,
+    Model,
+    OwnColumn,
+    checked_probabilities,
+    column_name,
+)
 from dqi_core.pipeline.selection import PairTable
 from dqi_core.workspace.catalogue import model_names
 from dqi_core.workspace.datasets import EXAMPLES, questions_in, texts_in, with_ids
@@ -59,15 +66,42 @@ def read_pairs(pairs: PairsLike, pipeline: Pipeline) -> tuple[Pipeline, GivenPai
 
     Also returns the pipeline for them, in which a model that is a column has that column's scores.
     """
+    [pipeline], given = _read_for(_pair_frame(pairs), [pipeline])
+    return pipeline, given
+
+
+def read_pairs_for_two(
+    pairs: PairsLike, pipeline: Pipeline, rival: Model | Pipeline | None
+) -> tuple[Pipeline, Pipeline | None, GivenPairs]:
+    """`read_pairs`, with the pipeline of a rival too if there is one."""
+    if rival is None:
+        pipeline, given = read_pairs(pairs, pipeline)
+        return pipeline, None, given
     frame = _pair_frame(pairs)
-    found = {slot: _scores(pipeline.chosen[slot], frame) for slot in SLOT_KEYWORDS}
-    scores = {slot: column for slot, column in found.items() if column is not None}
+    is_column = isinstance(rival, str) and rival in frame
+    other = Pipeline(model=str(rival)) if is_column else rival_of(pipeline, rival)
+    (pipeline, other), given = _read_for(frame, [pipeline, other])
+    return pipeline, other, given
+
+
+def _read_for(frame: pd.DataFrame, pipelines: list[Pipeline]) -> tuple[list[Pipeline], GivenPairs]:
+    scores = [_own_scores(pipeline, frame) for pipeline in pipelines]
     # The scores must not be mistaken for the label, or be offered as a reason for their own errors.
-    own = [s.name for s in scores.values() if s.name in frame and s.equals(frame[s.name])]
-    names = (None if name is None else str(name) for name in pipeline.columns.values())
+    every = (column for by_slot in scores for column in by_slot.values())
+    own = [s.name for s in every if s.name in frame and s.equals(frame[s.name])]
+    names = (None if name is None else str(name) for name in pipelines[0].columns.values())
     given = _read_frame(frame, ColumnChoice(*names), leaving_out=own)
-    columns = {slot: _column(column, given) for slot, column in scores.items()}
-    return pipeline.replace(**{"model": pipeline.chosen["model"], **columns}), given
+    filled = []
+    for pipeline, by_slot in zip(pipelines, scores, strict=True):
+        columns = {slot: _column(column, given) for slot, column in by_slot.items()}
+        filled.append(pipeline.replace(**{"model": pipeline.chosen["model"], **columns}))
+    return filled, given
+
+
+def _own_scores(pipeline: Pipeline, frame: pd.DataFrame) -> dict[str, "pd.Series[Any]"]:
+    """The caller's column of scores for each slot that has one."""
+    found = {slot: _scores(pipeline.chosen[slot], frame) for slot in SLOT_KEYWORDS}
+    return {slot: column for slot, column in found.items() if column is not None}
 
 
 def _pair_frame(pairs: PairsLike) -> pd.DataFrame:

@@ -35,11 +35,16 @@ def parse_html(parse: Parse) -> str:
 
 
 def evaluation_html(evaluation: Evaluation) -> str:
-    """The diagnosis, the measures as a table, and the notes."""
+    """The diagnosis, the measures as a table, any comparison with a rival, and the notes."""
     about = f"{evaluation.n:,} labelled pairs, with the threshold at {evaluation.threshold:.3g}."
     table = html.render("table", table=evaluation.cells())
     notes = (_text(note, "faint") for note in (about, *evaluation.notes))
-    return _styled(*(_text(sentence, "lead") for sentence in evaluation.diagnosis), table, *notes)
+    parts = [*(_text(sentence, "lead") for sentence in evaluation.diagnosis), table]
+    if versus := evaluation.versus:
+        parts.append(_text(versus.summary, "lead"))
+        for title, cells in versus.tables().items():
+            parts += [_text(title, "heading"), html.render("table", table=cells)]
+    return _styled(*parts, *notes)
 
 
 def search_html(found: SearchResult) -> str:
@@ -53,7 +58,8 @@ def search_html(found: SearchResult) -> str:
 def adaptation_html(adaptation: Adaptation) -> str:
     """Whether adapting helped, and the figures before and after."""
     table, notes = html.render("table", table=adaptation.cells()), adaptation.notes
-    return _styled(_text(adaptation.summary, "lead"), table, *(_text(n, "faint") for n in notes))
+    lead = _text(f"{adaptation.summary} {adaptation.outcome}".strip(), "lead")
+    return _styled(lead, table, *(_text(n, "faint") for n in notes))
 
 
 def check_html(check: Check) -> str:

@@ -1,6 +1,6 @@
 """Running a suite: each test's failure rate, and the limits that make it a pass or a failure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,16 +10,17 @@ from pydantic import BaseModel, Field
 
 from dqi_core.base.errors import DqiError, unknown
 from dqi_core.base.progress import Progress
+from dqi_core.behaviour.generating import TRAINED_ON, scores_new_pairs
 from dqi_core.behaviour.suites import JUDGED_BY, Suite
-from dqi_core.evaluation.gates import ROUNDING, check_share
+from dqi_core.leakage import leakage_notes, seen_rows, stored_names, with_held_out_scores
 from dqi_core.pairs.columns import RESERVED_COLUMNS, name_key
 from dqi_core.pipeline.metrics import wilson
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import blend
-from dqi_core.pipeline.scorers import OwnColumn, StoredModel, checked_probabilities
-from dqi_core.workspace import models
-from dqi_core.workspace.catalogue import is_live
+from dqi_core.pipeline.scorers import OwnColumn, OwnFunction, checked_probabilities
 from dqi_core.workspace.datasets import texts_in
+
+ROUNDING = 1e-9  # so that 0.3 is not over 0.1 + 0.2
 
 # The bundled models whose training pairs came partly from the generators that make the tests.
 _TRAINED_ON_GENERATED = {"alignment-gbdt", "nli-cosine", "cross-encoder"}
@@ -41,11 +42,21 @@ class Check:
     unscored: int = 0  # pairs that a table of predictions does not cover
     failures: list[str] = field(default_factory=list)
     """A sentence for each limit that a test broke, if any limits were set."""
+    trained_on: list[str] = field(default_factory=list)
+    """The tests that come from generators whose pairs the model was trained on."""
+    leakage: list[str] = field(default_factory=list, repr=False)
+    """Those of the notes which say that the model has learnt from some of these very pairs."""
+    _seen: frozenset[str] = field(default=frozenset(), repr=False)  # ids of its training pairs
 
     @property
     def passed(self) -> bool:
         """Whether every test is within the limits."""
         return not self.failures
+
+    @property
+    def failure_rate(self) -> float:
+        """The share of all the pairs that failed."""
+        return float(self.pairs["failed"].mean())
 
     @property
     def tests(self) -> pd.DataFrame:
@@ -59,7 +70,7 @@ class Check:
 
     def to_dict(self) -> dict[str, Any]:
         """What `dqi check --json` prints, and what --against reads."""
-        keys = ("passed", "failures", "notes", "suite")
+        keys = ("passed", "failures", "notes", "suite", "trained_on")
         tests = self.tests.to_dict("records")
         return {"model": self.model, "tests": tests, **{key: getattr(self, key) for key in keys}}
 
@@ -75,7 +86,12 @@ class Check:
             )
             for t in self.tests.itertuples()
         ]
-        return pd.DataFrame(rows, columns=["test", "pairs", "failed", "rate", "95% interval"])
+        cells = pd.DataFrame(rows, columns=["test", "pairs", "failed", "rate", "95% interval"])
+        if self.trained_on:
+            cells["trained on its kind"] = np.where(
+                cells["test"].isin(self.trained_on), "yes", "no"
+            )
+        return cells
 
 
 class _SavedTest(BaseModel):
@@ -110,7 +126,10 @@ class Limits:
         return self.max_failure_rate is not None or self.saved is not None
 
     def applied_to(self, check: Check) -> Check:
-        """The check, with a sentence in `failures` for each limit that a test breaks."""
+        """The check, with a sentence in `failures` for each limit that a test breaks.
+
+        The model's own training pairs do not count towards the outright limit.
+        """
         if not self.any:
             return check
         if check.unscored:
@@ -125,18 +144,40 @@ class Limits:
                 f"The saved run has tests that this one lacks: {', '.join(missing)}. "
                 "Use the same suite, or save a new run."
             )
+        if (highest := self.max_failure_rate) is not None:
+            for test in _without_training_pairs(check).tests.to_dict("records"):
+                if test["failure_rate"] > highest + ROUNDING:
+                    failures.append(f"{_fails(test)}, over the limit of {highest:.1%}.")
         for test in tests.to_dict("records"):
-            name, rate = test["name"], test["failure_rate"]
-            fails = (
-                f"The test “{name}” fails on {test['failed']:,} of {test['n']:,} pairs ({rate:.1%})"
-            )
-            if self.max_failure_rate is not None and rate > self.max_failure_rate + ROUNDING:
-                failures.append(f"{fails}, over the limit of {self.max_failure_rate:.1%}.")
-            if rate > earlier.get(name, 1) + self.tolerance + ROUNDING:
-                failures.append(f"{fails}, up from {earlier[name]:.1%} in the saved run.")
+            if (
+                test["failure_rate"]
+                > (rate := earlier.get(test["name"], 1)) + self.tolerance + ROUNDING
+            ):
+                failures.append(f"{_fails(test)}, up from {rate:.1%} in the saved run.")
         changed = self.saved is not None and self.saved.suite not in ("", check.suite)
         notes = ["The suite's pairs have changed since the saved run."] if changed else []
         return replace(check, failures=failures, notes=check.notes + notes)
+
+
+def check_share(name: str, value: float | None) -> None:
+    """Refuse a limit that is not from 0 to 1, such as a percentage."""
+    if value is not None and not 0 <= value <= 1:
+        raise DqiError(f"{name} is {value:g}, but it is a share: give 0 to 1, such as 0.2 for 20%.")
+
+
+def _without_training_pairs(check: Check) -> Check:
+    unseen = check.pairs[~check.pairs["pair_id"].isin(check._seen)]
+    if unseen.empty:
+        raise DqiError(
+            f"All the pairs of this suite are among those that {check.model} learnt from, so no "
+            "limit can be checked on them. Use other pairs."
+        )
+    return replace(check, pairs=unseen)
+
+
+def _fails(test: Mapping[Any, Any]) -> str:
+    failed = f"{test['failed']:,} of {test['n']:,} pairs ({test['failure_rate']:.1%})"
+    return f"The test “{test['name']}” fails on {failed}"
 
 
 def check(
@@ -159,15 +200,37 @@ def check(
     return limits.applied_to(found) if limits else found
 
 
+def check_if_live(pipeline: Pipeline, suite: Suite, progress: Progress) -> Check | None:
+    """`check` for a caller who can do without it: None if the pipeline cannot score the suite."""
+    scores = scores_if_live(pipeline, suite, progress)
+    return None if scores is None else check_scores(pipeline, suite.without_struck(), scores)
+
+
+def scores_if_live(pipeline: Pipeline, suite: Suite, progress: Progress) -> pd.DataFrame | None:
+    """`suite_scores`, or None if a user's function fails on these pairs, which are new to it.
+
+    Such a function may only look its scores up, and nobody asked for it to be tested.
+    """
+    try:
+        return suite_scores(pipeline, suite, progress)
+    except Exception:
+        if any(isinstance(model, OwnFunction) for model in pipeline.models()):
+            return None
+        raise
+
+
 def suite_scores(pipeline: Pipeline, suite: Suite, progress: Progress) -> pd.DataFrame:
     """Return both models' scores for each pair, and for the exchanged pairs of the order test.
 
     α and the threshold change none of these, so a page can keep them.
     """
     columns = ["p_gbdt", "p_neural"]
-    scores = pipeline.score_table(suite.table, progress=progress).table[columns]
+    scored = pipeline.score_table(suite.table, progress=progress).table
+    # The order test compares two scores, which must both come from the model as it is stored.
+    held_out = with_held_out_scores(pipeline, scored)[columns]
+    scores = held_out.mask(suite.by_exchange, scored[columns], axis=0)
     # Not through the cache, which has one score for a pair in either order.
-    turned = suite.table[suite.by_exchange & _scores_new_pairs(pipeline)]
+    turned = suite.table[suite.by_exchange & scores_new_pairs(pipeline)]
     exchanged = pipeline.score_few([pair[::-1] for pair in texts_in(turned)])[columns]
     return scores.join(exchanged.set_axis(turned.index).add_prefix("exchanged_"))
 
@@ -183,13 +246,18 @@ def check_scores(pipeline: Pipeline, suite: Suite, scores: pd.DataFrame) -> Chec
     expected = (exchanged > threshold).where(by_exchange, table["label"].eq(1).fillna(False))
     pairs = table[["test", "question1", "question2", "label", "pair_id"]]
     pairs = pairs.assign(p=p, failed=(p > threshold) != expected.astype(bool))
-    (gbdt, neural), leakage = pipeline.names, leakage_note([pipeline]) if suite.generated else ""
+    (gbdt, neural), judged = pipeline.names, pairs[~by_exchange]
+    leakage = leakage_notes(pipeline, judged)
+    notes = [*suite.notes, leakage_note([pipeline], suite), *leakage]
     found = Check(
         gbdt if pipeline.alone else f"{gbdt} and {neural}",
         pairs[p.notna() & (exchanged.notna() | ~by_exchange)],
-        [*suite.notes, leakage] if leakage else suite.notes,
+        list(filter(None, notes)),
         suite.digest,
         int((p.isna() & ~by_exchange).sum()),
+        trained_on=_trained_on(suite) if _trained_on_generated([pipeline]) else [],
+        leakage=leakage,
+        _seen=frozenset(judged["pair_id"][seen_rows(pipeline, judged)]),
     )
     if not found.unscored:
         return found
@@ -213,19 +281,28 @@ def column_as_model(suite: Suite, column: str, threshold: float | None) -> Pipel
     return Pipeline(model=OwnColumn(column, np.asarray(by_row, np.float64)), threshold=threshold)
 
 
-def leakage_note(pipelines: Iterable[Pipeline]) -> str:
-    """Return a warning if any of the models was trained on generated pairs, or else ""."""
-    every = (model for pipeline in pipelines for model in pipeline.models())
-    stored = [model.name for model in every if isinstance(model, StoredModel)]
-    used = [base for name in stored for base in models.bases_of(name) or [name]]
-    names = [name for name in dict.fromkeys(used) if name in _TRAINED_ON_GENERATED]
-    if not names:
+def leakage_note(pipelines: Iterable[Pipeline], suite: Suite) -> str:
+    """Name the tests whose generators any of the models was trained on, or else return ""."""
+    names, tests = _trained_on_generated(pipelines), _trained_on(suite)
+    if not (names and tests):
         return ""
-    were = "were" if len(names) > 1 else "was"
+    fair = [test for test in suite.table["test"].unique() if test not in tests]
     return (
-        f"{' and '.join(names)} {were} trained on pairs from some of the generators that made "
-        "these tests, so the rates are flattering. A suite of your own is a fairer test."
+        f"{' and '.join(names)} {'were' if len(names) > 1 else 'was'} trained on pairs from the "
+        f"generators of these tests, so their rates are flattering: {', '.join(tests)}. "
+        + (f"That is not so of {', '.join(fair)}. " if fair else "")
+        + "A suite of your own is a fairer test."
     )
+
+
+def _trained_on_generated(pipelines: Iterable[Pipeline]) -> list[str]:
+    names = dict.fromkeys(name for pipeline in pipelines for name in stored_names(pipeline))
+    return [name for name in names if name in _TRAINED_ON_GENERATED]
+
+
+def _trained_on(suite: Suite) -> list[str]:
+    tests = suite.table["test"].unique() if suite.generated else ()
+    return [test for test in tests if test in TRAINED_ON]
 
 
 def _blended(scores: pd.DataFrame, prefix: str, alpha: float) -> "pd.Series[float]":
@@ -233,10 +310,3 @@ def _blended(scores: pd.DataFrame, prefix: str, alpha: float) -> "pd.Series[floa
         scores[prefix + column].to_numpy(np.float64) for column in ("p_gbdt", "p_neural")
     )
     return pd.Series(blend(gbdt, neural, alpha), scores.index)
-
-
-def _scores_new_pairs(pipeline: Pipeline) -> bool:
-    return all(
-        is_live(model.name) if isinstance(model, StoredModel) else not isinstance(model, OwnColumn)
-        for model in pipeline.models()
-    )

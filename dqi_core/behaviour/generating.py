@@ -11,9 +11,13 @@ import pandas as pd
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress
 from dqi_core.behaviour.suites import BY_EXCHANGE, BY_LABEL, JUDGED_BY, Suite
-from dqi_core.minimal_pairs import clauses, order, surface, words
+from dqi_core.minimal_pairs import clauses, kinds, order, surface, words
 from dqi_core.minimal_pairs.question import Change, Question, Replacements
 from dqi_core.pipeline.parsing import ParseSource
+from dqi_core.pipeline.pipeline import Pipeline
+from dqi_core.pipeline.scorers import OwnColumn, StoredModel
+from dqi_core.pipeline.selection import PairInput, Selection
+from dqi_core.workspace.catalogue import is_live
 from dqi_core.workspace.datasets import pairs_of, questions_in, with_ids
 
 PER_TEST = 40  # pairs
@@ -29,6 +33,10 @@ _TRANSFER = r"\b(sell|buy|purchase|lend|borrow|teach|learn|send|receive|export|i
 _TIME = r"\b(before|after|morning|night|today|summer|winter|daily)\b|^(when |how )?(did|will)\b"
 # This test changes no question. It fails when exchanging the two changes the verdict.
 ORDER = "question order"
+
+
+class _NoTest(DqiError):
+    """None of the questions suits any test."""
 
 
 class Kind(NamedTuple):
@@ -61,13 +69,40 @@ TESTS = [
     ORDER,
     *(name for name, kind in KINDS.items() if not kind.duplicate),
 ]
+# The tests that share an edit with the generated training pairs.
+TRAINED_ON = {name for name, kind in KINDS.items() if set(kind.changes) & set(kinds.KINDS.values())}
 
 
 def suite_from_data(
     data: str, source: ParseSource, progress: Progress, *, per_test: int = PER_TEST
 ) -> Suite:
     """Generate a suite from a data set's questions, with up to `per_test` pairs for each test."""
-    pairs = pairs_of(data).query("problem == ''").sort_values("pair_id")[: _MOST_SEARCHED // 2]
+    return _suite_from_pairs(pairs_of(data), source, progress, per_test)
+
+
+def suite_for(pairs: PairInput, pipelines: Sequence[Pipeline], progress: Progress) -> Suite | None:
+    """The usual suite for some pairs, if one can be made and the pipelines can take it."""
+    if not all(map(scores_new_pairs, pipelines)):
+        return None
+    table = pairs_of(pairs.data) if isinstance(pairs, Selection) else pairs.table
+    try:
+        return _suite_from_pairs(table, pipelines[0].source, progress, PER_TEST)
+    except _NoTest:
+        return None
+
+
+def scores_new_pairs(pipeline: Pipeline) -> bool:
+    """False if either of its models is a table or a column of predictions, or is built on one."""
+    return all(
+        is_live(model.name) if isinstance(model, StoredModel) else not isinstance(model, OwnColumn)
+        for model in pipeline.models()
+    )
+
+
+def _suite_from_pairs(
+    pairs: pd.DataFrame, source: ParseSource, progress: Progress, per_test: int
+) -> Suite:
+    pairs = pairs.query("problem == ''").sort_values("pair_id")[: _MOST_SEARCHED // 2]
     return suite_from_questions(
         questions_in(pairs), source, progress, per_test=per_test, pairs=pairs
     )
@@ -95,7 +130,7 @@ def suite_from_questions(
         for row in islice(_rows(name, kind, questions), per_test)
     ]
     if not rows:
-        raise DqiError(
+        raise _NoTest(
             f"No test could be made: the tests need questions of {_WORDS[0]} to {_WORDS[-1]} words."
         )
     columns = ["test", "question1", "question2", "label"]

@@ -9,7 +9,7 @@ from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
 from dqi_core.pairs.columns import ColumnChoice, name_key
 from dqi_core.pairs.labels import label_names
-from dqi_core.pairs.reading import naming, read_pairs
+from dqi_core.pairs.reading import PairFile, naming, read_pairs
 from dqi_core.workspace import journal
 from dqi_core.workspace.collections import codes_of, collection
 from dqi_core.workspace.datasets import with_ids
@@ -66,7 +66,12 @@ def read_suite(path: Path, columns: ColumnChoice) -> Suite:
     """Read a pair file with labels. With no `test` column it is one test, named after the file."""
     file = read_pairs(path, columns=columns)
     with naming(path):
-        return suite_of(with_ids(file.table), path.stem, file.notes)
+        return suite_in(file, path.stem)
+
+
+def suite_in(file: PairFile, name: str) -> Suite:
+    """The suite in a pair file that has been read."""
+    return suite_of(with_ids(file.table), name, file.notes)
 
 
 def collection_suite(name: str) -> Suite:

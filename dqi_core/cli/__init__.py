@@ -2,8 +2,10 @@
 
 import io
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from dqi_core.base import front_end
 from dqi_core.base.errors import DqiError
@@ -24,7 +26,25 @@ from dqi_core.cli import (
 )
 from dqi_core.workspace.held_names import holding
 
+_ONE_MODEL_EACH = ("--model", "--preset", "--gbdt", "--neural", "--versus")
+
+
+class _Commands(TyperGroup):
+    """Refuses a repeated choice of model, where the parser would silently keep only the last."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        given = [argument.partition("=")[0] for argument in args]
+        for flag in _ONE_MODEL_EACH:
+            if given.count(flag) > 1:
+                ctx.fail(
+                    f"{flag} is given more than once, and takes one name. To compare two models, "
+                    "use `dqi evaluate --model A --versus B`."
+                )
+        return super().resolve_command(ctx, args)
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="See why two questions are, or are not, duplicates.",
     no_args_is_help=True,
     add_completion=False,

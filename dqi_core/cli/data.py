@@ -71,7 +71,8 @@ def import_file(
 
 @app.command()
 def datasets() -> None:
-    """List the data sets."""
+    """List the data sets, with the model that each uses."""
+    from dqi_core.workspace.catalogue import remembered_model
     from dqi_core.workspace.datasets import dataset_info, dataset_names
 
     rows = []
@@ -82,8 +83,11 @@ def datasets() -> None:
             print_notes([str(error)])
         else:
             sizes = (f"{size:,}" for size in info.splits.values())
-            rows.append((name, *sizes, info.preset or DEFAULT_PRESET, info.source))
-    print_table("Data sets", ("name", "train", "dev", "test", "preset", "from"), rows)
+            preset = info.preset or DEFAULT_PRESET
+            rows.append((name, *sizes, preset, remembered_model(name) or preset, info.source))
+    print_table(
+        "Data sets", ("name", "train", "dev", "test", "preset", "model in use", "from"), rows
+    )
 
 
 @app.command()

@@ -12,20 +12,27 @@ from dqi_core.cli.output import TerminalProgress, print_frame, print_json, print
 
 if TYPE_CHECKING:
     from dqi_core.evaluation.evaluate import Evaluation
+    from dqi_core.evaluation.versus import Versus
 
 
 app = Typer()
 
 Least = Annotated[float | None, Option(help="Exit 1 if the figure is under this, from 0 to 1.")]
 
+_LISTED = 3  # pairs of each label that only one of two models gets right
 _CURES = {
     "adapt": "dqi adapt --data {data} --name NAME",
     "threshold": "the Threshold page of `dqi app`, or --threshold",
     "label": "the Label page of `dqi app`",
+    "score": "dqi predictions add FILE --data {data} --name NAME, with a row for every pair",
     "split": "import the file with a split column that keeps each question in one split",
     "errors": "dqi report --data {data}",
     "slices": "dqi slices --data {data}",
 }
+
+Rival = Annotated[
+    str | None, Option("--versus", help="Compare with this model or preset, on the same pairs.")
+]
 
 Frames = Annotated[
     bool | None,
@@ -48,6 +55,7 @@ def evaluate(
     labels: options.Labels = "original",
     own_parser: options.OwnParser = False,
     corrections: options.Corrections = None,
+    versus: Rival = None,
     min_accuracy: Least = None,
     min_balanced_accuracy: Least = None,
     min_auc: Least = None,
@@ -57,11 +65,13 @@ def evaluate(
 ) -> None:
     """Measure two models and their blend beside three baselines, and say what is wrong.
 
-    With a limit or a saved run, it exits 1 if the blend falls short, and 2 on bad input.
+    With a limit or a saved run, it exits 1 if the blend falls short, and 2 on bad input. A pair
+    that a model has learnt from counts only with a score from cross-validation.
     """
     from dqi_core import Pipeline
     from dqi_core.evaluation import evaluate as workflow
     from dqi_core.evaluation.gates import EvaluationGate, SavedEvaluation, read_saved_run
+    from dqi_core.evaluation.versus import rival_of
     from dqi_core.pipeline.selection import Selection
 
     least = {"accuracy": min_accuracy, "balanced_accuracy": min_balanced_accuracy, "auc": min_auc}
@@ -81,11 +91,14 @@ def evaluate(
             imported_parses=not own_parser,
         )
         pairs = Selection.to_measure(data, split, labels)
-        result = workflow.evaluate(pipeline, pairs, TerminalProgress())
-        failures = limits.failures(result.to_dict())
-    print_notes(result.notes)
+        rival = None if versus is None else rival_of(pipeline, versus)
+        result = workflow.evaluate(pipeline, pairs, TerminalProgress(), rival=rival)
+        run = result.to_dict()
+        failures = limits.failures(run)
+    run["notes"] = [*result.notes, *limits.notes(run)]
+    print_notes(run["notes"])
     if as_json:
-        print_json(result.to_dict())
+        print_json(run)
     else:
         _print_evaluation(result, data)
     gate.exit_1_on(failures)
@@ -106,6 +119,16 @@ def _print_evaluation(result: "Evaluation", data: str) -> None:
     for key, estimate in diagnosis.models["ensemble"].estimates.items():
         title = "calibration error (ECE)" if key == "calibration_error" else TITLES[key]
         print_line(f"  {title}: {interval_in_words(key, estimate)}")
+    if result.versus:
+        _print_versus(result.versus)
+
+
+def _print_versus(versus: "Versus") -> None:
+    print_line()
+    print_line(versus.summary)
+    print_line()
+    for title, table in (versus.tables() | versus.pair_tables(_LISTED)).items():
+        print_frame(title, table)
 
 
 @app.command()
@@ -168,12 +191,15 @@ def report(
     own_parser: options.OwnParser = False,
     corrections: options.Corrections = None,
     frames: Frames = None,
+    versus: Rival = None,
 ) -> None:
     """Write the diagnosis and the error analysis as one HTML file."""
     from dqi_core import Pipeline
     from dqi_core.base.paths import check_output, write_file
     from dqi_core.evaluation import report as render
     from dqi_core.evaluation.error_study import error_study
+    from dqi_core.evaluation.versus import rival_of
+    from dqi_core.evaluation.versus import versus as compare
     from dqi_core.pipeline.selection import Selection
 
     check_output(output, (".html", ".htm"))
@@ -189,7 +215,9 @@ def report(
         imported_parses=not own_parser,
     )
     selection, progress = Selection.to_measure(data, split, labels), TerminalProgress()
+    rival = None if versus is None else rival_of(pipeline, versus)
     study = error_study(pipeline, selection, progress, frames=frames)
-    write_file(output, render.report(study, selection, progress).encode())
-    print_notes(study.notes)
+    compared = compare(pipeline, study.scored, rival, selection, progress) if rival else None
+    write_file(output, render.report(study, selection, progress, versus=compared).encode())
+    print_notes(list(dict.fromkeys([*study.notes, *(compared.notes if compared else [])])))
     print_line(f"Wrote {output}, on {len(study.scored.labelled):,} labelled pairs.")

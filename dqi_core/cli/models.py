@@ -80,7 +80,7 @@ def adapt(
     ] = False,
     fine_tune: Annotated[
         str | None,
-        Option(metavar="KIND", help="Also train a model of this kind, and keep the better one."),
+        Option(metavar="KIND", help="Also train a model of this kind, to use if it is better."),
     ] = None,
     settings: options.Settings = None,
     own_parser: options.OwnParser = False,
@@ -90,7 +90,7 @@ def adapt(
     """Make a model for a data set from 50 or more of its labels, and measure the gain."""
     from dqi_core import Pipeline
     from dqi_core.adapting import adapt as workflow
-    from dqi_core.adapting.fine_tuning import tuned_name, with_fine_tuning
+    from dqi_core.adapting.fine_tuning import tuned_names, with_fine_tuning
     from dqi_core.pipeline.selection import Selection
     from dqi_core.training.train import check_model_name, planned_card
 
@@ -101,7 +101,8 @@ def adapt(
     if settings and not fine_tune:
         raise DqiError("--set changes the settings of --fine-tune. Give that too, or leave it out.")
     if rival := fine_tune and planned_card(fine_tune, selection, pipeline.source, settings or []):
-        check_model_name(tuned_name(name), replace=replace)
+        for other in tuned_names(name):
+            check_model_name(other, replace=replace)
     progress = TerminalProgress()
     found = workflow.adapt(
         pipeline, selection, progress, name=name, include_test=include_test, replace=replace
@@ -115,10 +116,7 @@ def adapt(
     print_line(found.summary)
     print_line()
     print_frame("Pairs that share a question were kept in one fold", found.cells())
-    if found.remembered:
-        print_line(f"Stored {name}. {data} now uses it, unless you name a preset or a model.")
-    else:
-        print_line(f"Stored {name}. To use it, give it as --model.")
+    print_line(found.outcome)
     if found.fine_tuning:
         print_line(found.fine_tuning)
     elif len(found.fitted_on) >= _WORTH_FINE_TUNING:

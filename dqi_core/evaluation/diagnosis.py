@@ -38,7 +38,7 @@ _OVERLAP_CUT, _COSINE_CUT = 0.5, 0.7
 _MOST_COSINES = 2_000  # pairs: the encoder should not make a table of predictions slow to measure
 _SCHEMA = pa.schema({"value": pa.float64()})
 
-Cure = Literal["adapt", "threshold", "label", "split", "errors", "slices"]
+Cure = Literal["adapt", "threshold", "label", "score", "split", "errors", "slices"]
 
 _FEW_PAIRS, _FEW_OF_A_LABEL, _FEW_QUESTIONS = 100, 20, 30
 _RANKS_WELL, _NEAR_THE_CEILING = 0.75, 0.97  # AUC
@@ -52,6 +52,9 @@ class Finding(NamedTuple):
     cure: Cure
 
 
+_ADAPT = Finding("adapt it", "adapt")
+
+
 @dataclass(frozen=True)
 class Diagnosis:
     """The models' figures and the baselines', and what is wrong with the blend."""
@@ -60,6 +63,7 @@ class Diagnosis:
     baselines: dict[str, Figures]
     findings: list[Finding]
     alone: bool  # one model fills all three places
+    adapted: str | None = None  # the model that has been adapted to these labels already
 
     def to_dict(self) -> dict[str, Any]:
         """Return the diagnosis's part of what `dqi evaluate --json` prints."""
@@ -139,11 +143,19 @@ class Diagnoser:
         return Resampler(self._pairs)
 
     def diagnosis(
-        self, scored: ScoredPairs, about_the_data: Sequence[Finding], progress: Progress = silent
+        self,
+        scored: ScoredPairs,
+        about_the_data: Sequence[Finding],
+        progress: Progress = silent,
+        *,
+        unscored: int = 0,
+        adapted: str | None = None,
     ) -> Diagnosis:
         """Diagnose `scored`, which is the same pairs at any α and threshold.
 
         about_the_data: Findings that do not depend on the model. They come last.
+        unscored: How many more pairs have a label, but no score.
+        adapted: A model that was adapted to these labels, so that adapting again is no cure.
         """
         self._baselines = self._baselines or _baselines_for(self._pairs, self.resampler, progress)
         p = scored.labelled["p"].to_numpy()
@@ -159,11 +171,11 @@ class Diagnoser:
         found: list[Finding] = []
         if 0 < duplicates < len(p):
             leads = {key: b.lead_of(blend, p, self._labels) for key, b in self._baselines.items()}
-            found += _about_the_verdicts(duplicates, blend)
-            found += _about_the_baselines(blend, baselines, leads)
-        found += _about_the_labels(duplicates, blend, self.resampler.groups)
+            found += _about_the_verdicts(duplicates, blend, may_adapt=not adapted)
+            found += _about_the_baselines(blend, baselines, leads, may_adapt=not adapted)
+        found += _about_the_labels(duplicates, blend, self.resampler.groups, unscored)
         found = [*(found or [_nothing_wrong(blend)]), *about_the_data]
-        return Diagnosis(models | {"ensemble": blend}, baselines, found, self._alone)
+        return Diagnosis(models | {"ensemble": blend}, baselines, found, self._alone, adapted)
 
     def _measure_one_model(self, column: str, threshold: float) -> Figures:
         scores = self._pairs[column].to_numpy()
@@ -214,11 +226,17 @@ def cosines(pairs: pd.DataFrame, progress: Progress) -> Scores:
     return np.asarray(cache.read(pairs["pair_id"], "value"))
 
 
-def _about_the_labels(duplicates: int, model: Figures, questions: int) -> Iterator[Finding]:
+def _about_the_labels(
+    duplicates: int, model: Figures, questions: int, unscored: int
+) -> Iterator[Finding]:
     """Whether there are enough labels, of both kinds and on enough questions, to judge by."""
     n, balanced = model.n, model["balanced_accuracy"]
     rarer = min(duplicates, n - duplicates)
     kind = "duplicate" if rarer == duplicates else "non-duplicate"
+    scored = f"Only {n:,} of the {n + unscored:,} labelled pairs have a score"
+    if not rarer and unscored:
+        yield Finding(f"{scored}, and none of those is a {kind}. Score the others.", "score")
+        return
     if not rarer:
         yield Finding(
             f"No pair is labelled a {kind}, so a model could be right without reading them. "
@@ -234,18 +252,22 @@ def _about_the_labels(duplicates: int, model: Figures, questions: int) -> Iterat
         few = f"All the pairs are built on only {count(questions, 'question')}"
     else:
         return
-    yield Finding(
-        f"{few}, which is too few to be sure: the balanced accuracy could be anywhere from "
-        f"{balanced.low:.0%} to {balanced.high:.0%}. Label more pairs.",
-        "label",
+    unsure = (
+        "which is too few to be sure: the balanced accuracy could be anywhere from "
+        f"{balanced.low:.0%} to {balanced.high:.0%}."
     )
+    if unscored:
+        yield Finding(f"{scored}, {unsure} Score the others.", "score")
+    else:
+        yield Finding(f"{few}, {unsure} Label more pairs.", "label")
 
 
-def _about_the_verdicts(duplicates: int, model: Figures) -> Iterator[Finding]:
+def _about_the_verdicts(duplicates: int, model: Figures, *, may_adapt: bool) -> Iterator[Finding]:
     """Whether the model calls too many or too few pairs duplicates, or is badly calibrated."""
     n, auc = model.n, model["auc"]
     called, labelled = (duplicates - model.missed + model.false_alarms) / n, duplicates / n
     far_apart = abs(called - labelled) >= min(0.08, labelled / 2)
+    move = "raise" if called > labelled else "lower"
     shares = (
         f"The model calls {_percent(called)} of these pairs duplicates, "
         f"and your labels say {_percent(labelled)}."
@@ -258,26 +280,34 @@ def _about_the_verdicts(duplicates: int, model: Figures) -> Iterator[Finding]:
         )
     elif far_apart and mcnemar(model.missed, model.false_alarms) < 0.01:
         if auc.value < _RANKS_WELL:
-            advice = f"Its ranking is weak too (AUC {auc.value:.2f}), so a new threshold will not"
-            yield Finding(f"{shares} {advice} be enough: adapt it.", "adapt")
+            why = f"Its ranking is weak too (AUC {auc.value:.2f}), so a new threshold will not"
+            cure = _ADAPT if may_adapt else Finding("read its errors", "errors")
+            yield Finding(f"{shares} {why} be enough: {cure.text}.", cure.cure)
         elif model.best_balanced_accuracy - model["balanced_accuracy"].value >= _WORTH_A_NEW_CUT:
-            advice = f"It ranks them well (AUC {auc.value:.2f}), so its threshold is wrong for"
-            yield Finding(f"{shares} {advice} these pairs: adapt it.", "adapt")
+            why = f"It ranks them well (AUC {auc.value:.2f}), so its threshold is wrong for"
+            cure = _ADAPT if may_adapt else Finding(f"{move} it", "threshold")
+            yield Finding(f"{shares} {why} these pairs: {cure.text}.", cure.cure)
         else:
-            move = "raise" if called > labelled else "lower"
             advice = "That is near the best for balanced accuracy. If plain accuracy matters more,"
             yield Finding(f"{shares} {advice} {move} the threshold.", "threshold")
     # Even perfect probabilities show an error of about 1/√n.
     elif (error := model["calibration_error"].value) > 0.05 + 1 / sqrt(n):
-        yield Finding(
+        off = (
             f"The model's probabilities are off by {100 * error:.0f} points on average, so do not "
-            "read them as chances. Adapting it also calibrates it.",
-            "adapt",
+            "read them as chances."
         )
+        if may_adapt:
+            yield Finding(f"{off} Adapting it also calibrates it.", "adapt")
+        else:
+            yield Finding(f"{off} Choose a threshold by its precision and recall.", "threshold")
 
 
 def _about_the_baselines(
-    model: Figures, baselines: Mapping[str, Figures], leads: Mapping[str, Estimate]
+    model: Figures,
+    baselines: Mapping[str, Figures],
+    leads: Mapping[str, Estimate],
+    *,
+    may_adapt: bool,
 ) -> Iterator[Finding]:
     """Whether a baseline does as well. `leads` has the model's lead in AUC over each one."""
     auc, accuracy, majority = model["auc"], model["accuracy"], baselines["majority"]["accuracy"]
@@ -306,12 +336,14 @@ def _about_the_baselines(
         theirs, lead = baselines[key]["auc"].value, leads[key]
         how = "worse than" if lead.high < 0 else "no better than"
         chance = ", a lead that could be chance" if lead.value >= 0.005 else ""
-        yield Finding(
+        ranks = (
             f"The model ranks the pairs {how} {baselines[key].name}, a baseline: AUC "
-            f"{theirs + lead.value:.2f} against {theirs:.2f}{chance}. "
-            "An adapted model would draw on both.",
-            "adapt",
+            f"{theirs + lead.value:.2f} against {theirs:.2f}{chance}."
         )
+        if may_adapt:
+            yield Finding(f"{ranks} An adapted model would draw on both.", "adapt")
+        else:
+            yield Finding(f"{ranks} Read its errors to see what it misses.", "errors")
 
 
 def _nothing_wrong(model: Figures) -> Finding:

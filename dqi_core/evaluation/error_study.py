@@ -16,7 +16,7 @@ from dqi_core.corpus.filters import OUTCOME_TAGS, PairFilter, with_tags
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.evaluation.cautions import cautions
 from dqi_core.evaluation.ensemble import subject, surest_first
-from dqi_core.evaluation.evaluate import labelled_scores
+from dqi_core.evaluation.labelled_scores import labelled_scores
 from dqi_core.evaluation.saved_slices import saved_slices
 from dqi_core.evaluation.slice_search import Mask, Slice, find_slices, recounted
 from dqi_core.matching.facts import SCHEMA
@@ -120,11 +120,18 @@ def error_study(
     if frames is None:
         live = any(map(is_live, pipeline.names))
         frames = live or (~has_facts(scored.ready, source)).sum() <= _PARSED_UNASKED
+    traits = traits_of(scored.ready, pipeline, progress, frames=frames)
+    return ErrorStudy.of(pipeline, scored, traits, notes if frames else [*notes, _without_frames()])
+
+
+def traits_of(
+    pairs: pd.DataFrame, pipeline: Pipeline, progress: Progress, *, frames: bool
+) -> Traits:
+    """What the pairs can be sliced by. Only with `frames` are they parsed for it."""
     if not frames:
-        traits = text_traits(scored.ready, categories_in(scored.ready), progress)
-        return ErrorStudy(pipeline, scored, traits, [*notes, _without_frames()])
-    fill_facts(scored.ready, source, progress)
-    return ErrorStudy.of(pipeline, scored, FrameStudy(scored.ready, source).traits, notes)
+        return text_traits(pairs, categories_in(pairs), progress)
+    fill_facts(pairs, pipeline.corrected_source, progress)
+    return FrameStudy(pairs, pipeline.corrected_source).traits
 
 
 def by_slice(scored: ScoredPairs, slices: Mapping[str, NDArray[np.bool_]]) -> pd.DataFrame:

@@ -156,10 +156,10 @@ def figures_of(
 
 
 def in_words(key: str, value: float) -> str:
-    """Format the value of the figure that has that key in `TITLES`."""
+    """Format the value of the figure that has that key, as a percentage if it is a share."""
     if isnan(value):
         return "–"
-    return f"{value:.3f}" if key == "auc" else f"{value:.1%}"
+    return f"{value:.3f}" if key in ("auc", "f1", "log_loss") else f"{value:.1%}"
 
 
 def interval_in_words(key: str, estimate: Estimate) -> str:

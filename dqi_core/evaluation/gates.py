@@ -10,26 +10,31 @@ from pydantic import BaseModel, ValidationError
 
 from dqi_core.base.errors import DqiError, first_fault
 from dqi_core.base.front_end import option
+from dqi_core.behaviour.checking import ROUNDING, check_share
 from dqi_core.evaluation.figures import TITLES, in_words
 
 Run = TypeVar("Run", bound=BaseModel)
-
-ROUNDING = 1e-9  # so that 0.3 is not over 0.1 + 0.2
 
 
 class _SavedFigures(BaseModel):
     """The figures that are read from a saved evaluation, to compare a new one with."""
 
-    accuracy: float
+    accuracy: float | None = None
     balanced_accuracy: float | None = None
     auc: float | None = None
+
+
+class _SavedBlend(_SavedFigures):
+    accuracy: float
 
 
 class SavedEvaluation(BaseModel):
     """What a gate reads of an earlier `dqi evaluate --json`."""
 
     n: int
-    ensemble: _SavedFigures
+    ensemble: _SavedBlend
+    pairs: str = ""  # a digest of the pairs and their labels, which the first release did not save
+    unseen: _SavedFigures | None = None
 
 
 @dataclass(frozen=True)
@@ -45,34 +50,65 @@ class EvaluationGate:
             check_share(option(f"min_{key}"), value)
         check_share(option("tolerance"), self.tolerance)
 
+    @property
+    def any(self) -> bool:
+        """Whether there is a limit at all."""
+        return self.saved is not None or any(value is not None for value in self.least.values())
+
+    def notes(self, run: Mapping[str, Any]) -> list[str]:
+        """What a reader should know of how the output of `Evaluation.to_dict` is judged."""
+        notes = []
+        if self.any and (unseen := run["unseen"]):
+            notes.append(
+                f"The limits apply to the {unseen['n']:,} pairs that the models have not learnt "
+                f"from, on which the accuracy is {unseen['accuracy']:.1%}."
+            )
+        if self.saved and not self.saved.pairs:
+            notes.append(
+                "The saved run does not say which pairs it measured, so only their number was "
+                "checked. Save a new run."
+            )
+        return notes
+
     def failures(self, run: Mapping[str, Any]) -> list[str]:
-        """A sentence for each limit that the output of `Evaluation.to_dict` breaks."""
+        """A sentence for each limit that the output of `Evaluation.to_dict` breaks.
+
+        Pairs that the models have learnt from do not count.
+        """
+        figures = run["unseen"] or run["ensemble"]
+        if self.any and figures.get("n") == 0:
+            raise DqiError(
+                "The models have learnt from all these pairs, so no limit can be checked on them. "
+                f"Measure others, such as those of {option('split', 'test')}."
+            )
         limits = [(key, value, 0.0, "the least allowed") for key, value in self.least.items()]
         if self.saved:
-            if self.saved.n != run["n"]:
-                raise DqiError(
-                    f"The saved run has {self.saved.n:,} pairs and this one has {run['n']:,}, so "
-                    f"they cannot be compared. Use the same {option('data')} and "
-                    f"{option('split')}, or save a new run."
-                )
-            earlier = self.saved.ensemble.model_dump().items()
+            self._check_same_pairs(self.saved, run)
+            earlier = (self.saved.unseen or self.saved.ensemble).model_dump().items()
             limits += [(key, value, self.tolerance, "the saved run's") for key, value in earlier]
         found = []
         for key, limit, slack, whose in limits:
             if limit is None:
                 continue
-            if (value := run["ensemble"][key]) is None:
+            if (value := figures[key]) is None:
                 raise DqiError(f"The {TITLES[key]} needs both labels, and these pairs have one.")
             if value < limit - slack - ROUNDING:
-                figures = f"{in_words(key, value)}, under {whose}, {in_words(key, limit)}"
-                found.append(f"The {TITLES[key]} is {figures}.")
+                under = f"{in_words(key, value)}, under {whose}, {in_words(key, limit)}"
+                found.append(f"The {TITLES[key]} is {under}.")
         return found
 
-
-def check_share(name: str, value: float | None) -> None:
-    """Refuse a limit that is not from 0 to 1, such as a percentage."""
-    if value is not None and not 0 <= value <= 1:
-        raise DqiError(f"{name} is {value:g}, but it is a share: give 0 to 1, such as 0.2 for 20%.")
+    @staticmethod
+    def _check_same_pairs(saved: SavedEvaluation, run: Mapping[str, Any]) -> None:
+        if saved.n != run["n"]:
+            fault = f"The saved run has {saved.n:,} pairs and this one has {run['n']:,}"
+        elif saved.pairs not in ("", run["pairs"]):
+            fault = "The saved run has as many pairs as this one, but other pairs or other labels"
+        else:
+            return
+        raise DqiError(
+            f"{fault}, so they cannot be compared. Use the same {option('data')}, "
+            f"{option('split')} and {option('labels')}, or save a new run."
+        )
 
 
 def read_saved_run(path: Path, shape: type[Run], command: str) -> Run:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from dqi_core.base.paths import assets
 from dqi_core.base.progress import Progress, silent
-from dqi_core.base.wording import probability
+from dqi_core.base.wording import count, probability
 from dqi_core.drawing.html import render
 from dqi_core.evaluation import ensemble, thresholds
 from dqi_core.evaluation.charts import (
@@ -20,19 +20,27 @@ from dqi_core.evaluation.ensemble import better_model
 from dqi_core.evaluation.error_study import ErrorStudy, slice_cells, slices_summary
 from dqi_core.evaluation.evaluate import Evaluator
 from dqi_core.evaluation.suspect_labels import suspect_labels, why_withheld
+from dqi_core.evaluation.versus import Versus
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.selection import Selection
 
 _EXAMPLES, _LISTED = 4, 20
+_MOST_SCORED_TO_PLOT = 2_000  # pairs that have no label
 
 
-def report(study: ErrorStudy, selection: Selection, progress: Progress = silent) -> str:
+def report(
+    study: ErrorStudy,
+    selection: Selection,
+    progress: Progress = silent,
+    *,
+    versus: Versus | None = None,
+) -> str:
     """The report on a study of that selection's errors, as HTML with the diagnosis first."""
     pipeline, scored = study.pipeline, study.scored
-    evaluation = Evaluator(pipeline, selection, scored).evaluation(scored, progress)
-    diagnosis = evaluation.details
+    diagnosis = Evaluator(pipeline, selection, scored).diagnosis(scored, progress)
     mistakes, suspects = ensemble.errors(scored), suspect_labels(selection, scored)
     groups = {"Slices found": study.found, "Saved slices": study.saved, "Tags": study.tagged}
+    slices = {title: slice_cells(study.table(own), pipeline) for title, own in groups.items()}
     examples = {
         name: _pairs(mistakes[mistakes.index.isin(study.pairs(wanted).index)].head(_EXAMPLES))
         for name, wanted in (study.found | study.saved).items()
@@ -44,18 +52,16 @@ def report(study: ErrorStudy, selection: Selection, progress: Progress = silent)
         pipeline=pipeline,
         today=date.today(),
         scored=scored,
-        diagnosis=evaluation.diagnosis,
+        diagnosis=[*(f.text for f in diagnosis.findings), *([versus.summary] if versus else [])],
         figures=diagnosis.headlines(),
         baselines=diagnosis.cells(intervals=True),
-        notes=study.notes,
+        notes=list(dict.fromkeys([*study.notes, *(versus.notes if versus else [])])),
         withheld=why_withheld(scored),
         summary=slices_summary(study),
         better_model="" if pipeline.alone else better_model(scored, pipeline),
-        tables={
-            title: slice_cells(study.table(filters), pipeline) for title, filters in groups.items()
-        },
+        tables=(_versus_tables(versus) if versus else {}) | slices,
         examples=examples,
-        charts=_charts(study),
+        charts=_charts(study, selection, progress),
         lists={
             f"The most confident of {len(mistakes):,} errors": _pairs(mistakes.head(_LISTED)),
             f"Labels that look wrong, of {len(suspects):,}": _pairs(suspects.head(_LISTED), "why"),
@@ -63,7 +69,24 @@ def report(study: ErrorStudy, selection: Selection, progress: Progress = silent)
     )
 
 
-def _charts(study: ErrorStudy) -> dict[str, str]:
+def _versus_tables(versus: Versus) -> dict[str, pd.DataFrame]:
+    against = " against ".join(versus.titles)
+    tables = {f"{against}: {title.lower()}": table for title, table in versus.tables().items()}
+    return tables | versus.pair_tables(_LISTED)
+
+
+def _plotted(study: ErrorStudy, selection: Selection, progress: Progress) -> pd.DataFrame:
+    """The study's pairs and the unlabelled ones, of which a fair sample is scored if need be."""
+    unlabelled = selection.table[selection.table["label"].isna()]
+    if unlabelled.empty or study.scored.ready["label"].isna().any():
+        return study.scored.ready
+    more = study.pipeline.score_table(
+        unlabelled.sort_values("pair_id")[:_MOST_SCORED_TO_PLOT], progress=progress
+    )
+    return pd.concat([study.scored.ready, more.ready])
+
+
+def _charts(study: ErrorStudy, selection: Selection, progress: Progress) -> dict[str, str]:
     pipeline, scored = study.pipeline, study.scored
     labels, p = scored.labelled["label"], scored.labelled["p"]
     figures = {}
@@ -75,8 +98,9 @@ def _charts(study: ErrorStudy) -> dict[str, str]:
         figures[f"ROC, area {area:.3f}"] = cut_curve(cuts, ROC, scored.threshold)
     figures["Calibration"] = calibration_curve(thresholds.calibration(labels, p))
     if not pipeline.alone:
-        figures["The two models' scores"] = score_scatter(
-            scored.ready, pipeline.names, alpha=scored.alpha, threshold=scored.threshold
+        plotted = _plotted(study, selection, progress)
+        figures[f"The two models' scores for {count(len(plotted), 'pair')}"] = score_scatter(
+            plotted, pipeline.names, alpha=scored.alpha, threshold=scored.threshold
         )
     return {
         title: figure.update_layout(template="simple_white").to_html(

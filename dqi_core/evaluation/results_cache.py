@@ -11,6 +11,7 @@ from dqi_core.evaluation.ensemble import alpha_sweep
 from dqi_core.evaluation.error_study import ErrorStudy
 from dqi_core.evaluation.evaluate import Evaluator
 from dqi_core.evaluation.thresholds import curve
+from dqi_core.leakage import with_held_out_scores
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.scoring import scored_pairs
@@ -59,7 +60,8 @@ class ResultsCache:
 
     def _read(self) -> None:
         self._scores_state = self._pipeline.scores_state()
-        self._scored = scored_pairs(self._pipeline, self._selection, most=0)
+        scored = scored_pairs(self._pipeline, self._selection, most=0)
+        self._scored = replace(scored, table=with_held_out_scores(self._pipeline, scored.table))
         self._study: _Study | None = None
         self._errors: ErrorStudy | None = None
         self._evaluator: Evaluator | None = None

@@ -1,14 +1,18 @@
 """What a threshold does: precision and recall, ROC, calibration, and rare duplicates."""
 
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit, logit
 
 from dqi_core.pipeline.metrics import wilson
 
 CALIBRATION_BINS = 10
+
+_BLUR = 0.5  # in log-odds
 
 
 class OperatingPoint(NamedTuple):
@@ -35,6 +39,7 @@ def curve(labels: ArrayLike, p: ArrayLike) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "threshold": (lowest + below) / 2,
+            "lowest_called": lowest,
             "precision": hits / called,
             "recall": hits / max(positives, 1),
             "false_positive_rate": wrong / max(negatives, 1),
@@ -58,7 +63,32 @@ def areas(cuts: pd.DataFrame) -> tuple[float, float]:
 def most_accurate_threshold(labels: ArrayLike, p: ArrayLike) -> float:
     """The threshold at which the probabilities `p` get the most labels right."""
     cuts = curve(labels, p)
-    return max(0.0, float(cuts["threshold"].iloc[int(cuts["accuracy"].argmax())]))
+    return _shortest_threshold(cuts, int(cuts["accuracy"].argmax()))
+
+
+def steady_threshold(labels: NDArray[np.bool_], p: NDArray[np.float64]) -> float:
+    """The threshold with the best mean of accuracy and balanced accuracy. It needs both labels.
+
+    Either figure alone gives an extreme threshold when one label is rare. Each verdict is blurred,
+    so that the choice does not hang on the one or two pairs that lie nearest to it.
+    """
+    weights = np.where(labels, 1 + 0.5 / labels.mean(), -1 - 0.5 / (1 - labels.mean()))
+    candidates = np.arange(2, 99) / 100
+    called = expit((logit(p) - logit(candidates)[:, None]) / _BLUR)
+    return float(candidates[(called * weights).sum(axis=1).argmax()])
+
+
+def _shortest_threshold(cuts: pd.DataFrame, row: int) -> float:
+    """The threshold with the fewest decimals that gives a row of a `curve` its verdicts.
+
+    It can then be quoted exactly, where a rounded one might not have the row's precision.
+    """
+    middle, lowest_called = (float(cuts[name].iloc[row]) for name in ("threshold", "lowest_called"))
+    if middle <= 0:
+        return 0.0
+    reach = lowest_called - middle
+    rounded = (round(middle, decimals) for decimals in count(2))
+    return next(cut for cut in rounded if cut == middle or abs(cut - middle) < reach)
 
 
 def best_recall(
@@ -74,9 +104,8 @@ def best_recall(
     reached = np.where(found >= (precision - 1e-12) * called, recall, 0)
     if reached[row := int(reached.argmax())] == 0:
         return None
-    threshold, false_positives = cuts["threshold"].iloc[row], cuts["false_positives"].iloc[row]
-    figures = float(threshold), float(found[row] / called[row]), float(recall[row])
-    return OperatingPoint(*figures, int(false_positives))
+    figures = _shortest_threshold(cuts, row), float(found[row] / called[row]), float(recall[row])
+    return OperatingPoint(*figures, int(cuts["false_positives"].iloc[row]))
 
 
 def calibration_bins(p: ArrayLike) -> NDArray[np.intp]:

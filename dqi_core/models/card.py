@@ -14,6 +14,10 @@ CARD_FILE = "card.json"
 PREDICTIONS = "predictions"  # the kind that is only a table, and so cannot score a new pair
 ADAPTED = "adapted"  # the kind that `dqi adapt` makes
 BEFORE, CROSS_VALIDATED = "before adapting", "cross-validated"  # its card's scores
+FITTED_PAIRS_FILE = "fitted-pairs.json"  # in its folder
+# Among its settings: whether it keeps its base's verdicts on small changes, which the first release
+# did not record, and a sentence on how it was brought up to date.
+KEEPS_VERDICTS, UPGRADE = "keeps_verdicts", "upgrade"
 
 
 class TrainingData(BaseModel, frozen=True):

@@ -103,6 +103,10 @@ class Fitted(Protocol):
     def fitted_on(self) -> frozenset[str]:
         """The ids of the pairs that it was fitted on."""
 
+    @property
+    def held_out(self) -> Mapping[str, float]:
+        """Those pairs' probabilities in cross-validation, by id. Empty if they are not known."""
+
 
 @dataclass(frozen=True)
 class Explanation:

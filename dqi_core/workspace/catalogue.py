@@ -3,7 +3,7 @@
 from typing import Any
 
 from dqi_core.base.errors import DqiError
-from dqi_core.models.card import CROSS_VALIDATED, PREDICTIONS, ModelCard, TrainingData
+from dqi_core.models.card import CROSS_VALIDATED, PREDICTIONS, UPGRADE, ModelCard, TrainingData
 from dqi_core.models.interfaces import Explainer
 from dqi_core.models.registry import KINDS, model_class, stored_class
 from dqi_core.workspace import ids, models
@@ -72,13 +72,15 @@ def model_origin(name: str) -> str:
 
 def model_summary(name: str) -> str:
     """A model's origin, with its dev or cross-validated accuracy if it has one."""
-    scores = models.card(name).scores
+    card = models.card(name)
+    scores = card.scores
     figures = [
         f"{split} {scores[split]['accuracy']:.1%} on {scores[split]['n']:,.0f} pairs"
         for split in ("dev", CROSS_VALIDATED)
         if split in scores
     ]
-    return ", ".join([model_origin(name), *figures])
+    summary = ", ".join([model_origin(name), *figures])
+    return f"{summary}. It {card.settings[UPGRADE]}" if UPGRADE in card.settings else summary
 
 
 def remembered_model(data: str) -> str | None:

@@ -1,23 +1,29 @@
 """Trained models: a folder each, bundled in assets/models or the user's own in models/."""
 
+import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
+from filelock import FileLock
+
 from dqi_core.base.errors import DqiError, unknown
 from dqi_core.base.ids import digest as digest_of
 from dqi_core.base.ids import digest_files, pair_id
-from dqi_core.base.paths import assets, atomic, workspace
+from dqi_core.base.paths import assets, atomic, can_write, workspace
+from dqi_core.base.read_only import is_read_only
 from dqi_core.base.threads import one_at_a_time
-from dqi_core.models.card import CARD_FILE, ModelCard
+from dqi_core.models.card import ADAPTED, CARD_FILE, FITTED_PAIRS_FILE, KEEPS_VERDICTS, ModelCard
 from dqi_core.models.interfaces import BuiltOnOthers, Scorer, Stored
 from dqi_core.models.registry import stored_class
+from dqi_core.workspace.caches import cache_folder
 from dqi_core.workspace.folders import MODEL, in_use
-from dqi_core.workspace.locks import exclusively
+from dqi_core.workspace.locks import exclusively, undisturbed
 from dqi_core.workspace.names import check_new_name, folders_with
 
 _TRAINING_PAIRS = "training-pairs.bin"  # their ids, sorted, in eight bytes each
+_UPGRADED = "upgraded"  # the folder of an adapted model's upgrade, which leaves its own files alone
 
 
 def bundled() -> dict[str, Path]:
@@ -50,12 +56,16 @@ def readable_cards() -> dict[str, ModelCard]:
     cards = {}
     for name, folder in (bundled() | own()).items():
         with suppress(DqiError):
-            cards[name] = ModelCard.read(folder)
+            cards[name] = ModelCard.read(_upgrade_or(folder))
     return cards
 
 
 def digest(name: str) -> str:
-    """A digest of the model's files and settings, for the keys of caches."""
+    """A digest of the model's files and settings, for the keys of caches.
+
+    An outdated model is upgraded first, here and in `load`, since that changes its scores.
+    """
+    _upgrade(name)
     return _digest(*_version(name))
 
 
@@ -99,19 +109,82 @@ def training_pair_ids(name: str) -> list[str] | None:
 
 def load(name: str) -> Scorer:
     """Load the model of that name. The last few stay in memory until their files change."""
-    return _load(*_version(name))
+    _upgrade(name)
+    return _load(name, *_version(name))
+
+
+def is_outdated(name: str) -> bool:
+    """Whether it is an adapted model of the first release, or one whose bundled base has changed.
+
+    One whose base was the user's own, and has gone, is beyond upgrading.
+    """
+    if name not in own() or (found := card(name)).kind != ADAPTED:
+        return False
+    present = dict(zip(bases_of(name), found.bases.values(), strict=True))
+    changed = [base for base, expected in present.items() if not _has_digest(base, expected)]
+    if not all(base in bundled() and base not in own() for base in changed):
+        return False
+    return bool(changed) or KEEPS_VERDICTS not in found.settings
+
+
+def _upgrade(name: str) -> None:
+    """Bring an outdated model up to date, once, however many processes ask for it.
+
+    A model that was fitted again is kept inside the original's folder. If that cannot be written,
+    or the model only runs on its new base, it is kept in the cache.
+    """
+    if not is_outdated(name):
+        return
+    from dqi_core.adapting.upgrading import upgraded
+
+    folder = own()[name]
+    lasting, cached = folder / _UPGRADED, _cached_upgrade(folder)
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(cached.with_suffix(".lock")):
+        if not is_outdated(name):
+            return
+        version = _version(name)
+        model = upgraded(name, _load(name, *version))
+        keep = (
+            model.held_out and can_write(folder) and can_write(workspace()) and not is_read_only()
+        )
+        with undisturbed():
+            if _version(name) != version:  # it was replaced meanwhile
+                return
+            with atomic(lasting if keep else cached) as draft:
+                draft.mkdir()
+                model.save(draft)
+                model.card.write(draft)
+            if keep:
+                shutil.rmtree(cached, ignore_errors=True)
+
+
+def _upgrade_or(folder: Path) -> Path:
+    """The folder of an adapted model's upgrade if it has one, and otherwise the folder itself."""
+    if not (folder / FITTED_PAIRS_FILE).exists():
+        return folder
+    upgrades = _cached_upgrade(folder), folder / _UPGRADED
+    return next((found for found in upgrades if (found / CARD_FILE).exists()), folder)
+
+
+def _cached_upgrade(folder: Path) -> Path:
+    return cache_folder() / _UPGRADED / _digest(folder, _last_change(folder))
 
 
 def _folder(name: str) -> Path:
     folders = bundled() | own()  # a later release may bundle a name that a user already has
     if name not in folders:
         raise unknown("model", name, folders)
-    return folders[name]
+    return _upgrade_or(folders[name])
 
 
 def _version(name: str) -> tuple[Path, int]:
     folder = _folder(name)
-    return folder, max(path.stat().st_mtime_ns for path in folder.glob("[!.]*"))
+    return folder, _last_change(folder)
+
+
+def _last_change(folder: Path) -> int:
+    return max(path.stat().st_mtime_ns for path in folder.glob("[!.]*"))
 
 
 @lru_cache(maxsize=32)
@@ -123,18 +196,18 @@ def _digest(folder: Path, modified: int) -> str:
 
 @one_at_a_time
 @lru_cache(maxsize=6)
-def _load(folder: Path, modified: int) -> Scorer:
+def _load(name: str, folder: Path, modified: int) -> Scorer:
     found = ModelCard.read(folder)
     kind = stored_class(found.kind)
     try:
         model = kind.load(found, folder)
     except Exception as error:  # safetensors, gzip and LightGBM each have their own
         raise DqiError(
-            f"The files of model {folder.name!r} are damaged or missing ({error}). "
+            f"The files of model {name!r} are damaged or missing ({error}). "
             "Copy its whole folder again, or train it again."
         ) from error
     if isinstance(model, BuiltOnOthers):
-        model.find_bases_with(partial(_bases, folder.name))
+        model.find_bases_with(partial(_bases, name))
     return model
 
 
@@ -144,14 +217,22 @@ def bases_of(name: str) -> list[str]:
 
 
 def _present_name(name: str, expected: str) -> str:
-    candidates = sorted(readable_cards(), key=lambda other: other != name)
-    return next((other for other in candidates if digest(other) == expected), name)
+    if _has_digest(name, expected):
+        return name
+    return next((other for other in own() if _has_digest(other, expected)), name)
+
+
+def _has_digest(name: str, expected: str) -> bool:
+    try:
+        return _digest(*_version(name)) == expected
+    except DqiError:  # it has gone, or is damaged
+        return False
 
 
 def _bases(adapted: str, by_old_name: Mapping[str, str]) -> list[Scorer]:
     wanted = {_present_name(name, expected): expected for name, expected in by_old_name.items()}
     for name, expected in wanted.items():
-        if name not in names() or digest(name) != expected:
+        if not _has_digest(name, expected):
             raise DqiError(
                 f"Model {adapted!r} was adapted from {name!r}, which has since been replaced or "
                 "removed. Adapt it again: its labels are all that this needs."

@@ -28,7 +28,7 @@ def adapt_button(
     """
     about = (
         "Fit a small model to this data set's labels, outside the test split, and measure it by "
-        "cross-validation. The models that you have stay as they are."
+        "cross-validation. The data set uses it only if it is clearly better."
     )
     pressed = place.button(
         "Adapt the model",
@@ -58,23 +58,22 @@ def adapted_card(pipeline: Pipeline) -> None:
     st.html(render("table", table=table))
     plain_text(
         f"{name} is {model_origin(name)}. In cross-validation each pair is "
-        "scored by a model that has seen neither of its questions.",
+        "scored by a model that has seen neither of its questions. The behavioural failures are "
+        "on the tests that Behaviour makes from this data set.",
         "faint",
     )
 
 
 def _show(selection: Selection, found: Adaptation) -> None:
-    name, sentences = found.name, [found.summary, *found.notes]
-    if not found.scored_higher:
-        tell(" ".join([*sentences, f"It is kept as {name}, on the Models page."]))
+    tell(" ".join([found.summary, found.outcome, *found.notes]))
+    if not found.remembered:
         st.rerun()
-    tell(" ".join([*sentences, f"You are now using {name}."]))
     info = dataset_info(selection.data)
     go_to(
         "overview",
         preset=preset_named(info.preset).name,
         adapted=True,
-        model=None if info.model == name else name,
+        model=None,
         gbdt=None,
         neural=None,
         threshold=None,

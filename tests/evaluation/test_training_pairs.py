@@ -1,7 +1,7 @@
 import pytest
 
-from dqi_core.evaluation import cautions
-from dqi_core.evaluation.cautions import training_rows
+from dqi_core import leakage
+from dqi_core.leakage import training_rows
 from dqi_core.workspace import models
 from dqi_core.workspace.datasets import EXAMPLES, pairs_of, texts_in
 
@@ -33,9 +33,7 @@ def test_a_model_without_a_list_was_trained_on_its_data_sets_train_split(pairs):
 
 
 def test_quoras_pairs_are_recognised_by_their_bundled_ids(pairs, monkeypatch):
-    assert {(len(id_), id_[0]) for id_ in cautions._quora_ids()} == {(16, "0")}
+    assert {(len(id_), id_[0]) for id_ in leakage._quora_ids()} == {(16, "0")}
     assert not training_rows("blstm", pairs).any()
-    monkeypatch.setattr(
-        cautions, "_quora_ids", lambda: pairs_of("shopping", "train")["pair_id"][:1]
-    )
+    monkeypatch.setattr(leakage, "_quora_ids", lambda: pairs_of("shopping", "train")["pair_id"][:1])
     assert training_rows("blstm", pairs).equals(pairs["split"] == "train")

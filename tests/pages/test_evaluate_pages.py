@@ -33,9 +33,43 @@ def test_overview_diagnoses_and_one_button_adapts(visit):
         app
     )
     app.button(key="adapt").click().run()
-    text = said(visit("overview", model=""))  # a new visit gets the model that was remembered
-    assert dataset_info("shopping").model == "shopping-adapted"
+    assert "cannot score new pairs" in app.session_state["last_notice"].text
+    assert dataset_info("shopping").model is None
+    app = visit("overview")
+    assert "adapt it" not in said(app) and "adapt" not in [button.key for button in app.button]
+    text = said(visit("overview", model="shopping-adapted"))
     assert "shopping-adapted was fitted on" in text and "cross-validated" in text
+
+
+def test_overview_counts_the_labels_that_lack_a_prediction(visit, dqi, tmp_path):
+    pd.read_csv(tmp_path / "p.csv")[:40].to_csv(tmp_path / "few.csv", index=False)
+    dqi("predictions", "add", tmp_path / "few.csv", "--data", "shopping", "--name", "few")
+    text = said(visit("overview", model="few"))
+    assert "of the 120 labelled pairs have a score" in text and "Label more" not in text
+
+
+def test_ensemble_compares_any_two_models(visit, dqi):
+    dqi("train", "bm25", "--data", "shopping", "--name", "words")
+    command = dqi(
+        "evaluate", "--data", "shopping", "--model", "timid", "--versus", "words", "--json"
+    )
+    versus = command.json()["versus"]
+    app = visit("ensemble", versus="words")
+    assert versus["summary"] in said(app)
+    assert len(app.dataframe[0].value) == versus["broken"] > 0
+    assert "cannot take these tests" in said(
+        app.button_group(key="part").set_value("Behaviour").run()
+    )
+    said(app.button_group(key="part").set_value("Slices").run())
+
+
+def test_a_failing_case_opens_under_the_model_that_failed_it(visit, dqi, monkeypatch):
+    dqi("train", "bm25", "--data", "shopping", "--name", "words")
+    monkeypatch.setattr("dqi_core.behaviour.generating._PARSED_FOR_A_PAIR", 0)
+    monkeypatch.setattr("pages.parts.behaviour._matrix", lambda *_: ("another time", "words"))
+    app = visit("behaviour", model="frame-gbdt", rivals="words")
+    next(button for button in app.button if button.label == "Compare").click().run()
+    assert app.session_state["choices"]["model"] == "words"
 
 
 def test_errors_opens_on_the_commoner_kind_and_doubts_no_label(visit):

@@ -8,8 +8,8 @@ import pytest
 
 import dqi_core
 from builders import parse_of, shopping_pairs
+from dqi_core import leakage
 from dqi_core.base.wording import probability
-from dqi_core.evaluation import cautions
 from dqi_core.frames.lexical_units import LexicalUnit
 from dqi_core.workspace.corrections import correct
 from dqi_core.workspace.datasets import pairs_of
@@ -43,7 +43,7 @@ def pairs(dqi, tmp_path, monkeypatch):
     ]
     table.to_csv(tmp_path / "shop.csv", index=False)
     assert not dqi("import", tmp_path / "shop.csv", "--name", "shop").failure
-    monkeypatch.setattr(cautions, "_quora_ids", lambda: [pairs_of("shop")["pair_id"][5]])
+    monkeypatch.setattr(leakage, "_quora_ids", lambda: [pairs_of("shop")["pair_id"][5]])
     return table
 
 
@@ -143,7 +143,7 @@ def test_adapt(pairs, dqi, tab, monkeypatch):
     monkeypatch.setattr("pages.parts.adapting.tell", told.append)
     tab("overview", data="shop", model=MODEL).button(key="adapt").click().run()
     command = dqi("adapt", "--data", "shop", "--model", MODEL, "--json").json()
-    assert told[0].startswith(" ".join([command["summary"], *command["notes"]]))
+    assert all(sentence in told[0] for sentence in [command["summary"], *command["notes"]])
 
     # A DataFrame has no test split to leave out.
     whole = dqi("adapt", "--data", "shop", "--model", MODEL, "--include-test", "--json").json()

@@ -72,14 +72,14 @@ def test_links_and_other_spellings_are_seen_through(tmp_path, workspace, monkeyp
 @pytest.mark.slow
 @pytest.mark.usefixtures("shopping")
 def test_of_two_adaptations_under_one_name_the_slower_is_refused(dqi, monkeypatch):
-    command, fit, faster = ("adapt", "--data", "shopping", "--name", "m"), adapt._fit, []
+    command, fit, faster = ("adapt", "--data", "shopping", "--name", "m"), adapt.fit, []
 
     def overtaken(*arguments):
-        monkeypatch.setattr(adapt, "_fit", fit)
+        monkeypatch.setattr(adapt, "fit", fit)
         faster.extend([dqi(*command, "--model", "blstm"), models.digest("m")])
         return fit(*arguments)
 
-    monkeypatch.setattr(adapt, "_fit", overtaken)
+    monkeypatch.setattr(adapt, "fit", overtaken)
     assert "already a model named 'm'" in dqi(*command, "--model", "frame-gbdt").failure
     assert "Stored m" in faster[0].out
     assert models.digest("m") == faster[1]

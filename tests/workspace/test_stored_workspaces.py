@@ -99,10 +99,10 @@ def test_version_1_opens_whole_and_can_be_worked_in(dqi, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("full")
-def test_version_1s_adapted_model_scores_as_it_did(dqi):
+def test_version_1s_adapted_model_is_still_used(dqi):
     result = dqi("evaluate", "--data", "garden", "--split", "all", "--json").json()
-    assert result["threshold"] == pytest.approx(0.518, abs=0.001)
-    assert result["ensemble"]["log_loss"] == pytest.approx(0.0094, abs=0.005)
+    assert result["ensemble"]["accuracy"] > 0.9
+    assert any(note.startswith("gardener") and "been refitted" in note for note in result["notes"])
 
 
 @pytest.mark.slow

@@ -11,6 +11,7 @@ from dqi_core.base.wording import count
 from dqi_core.drawing.symbols import meaning
 from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pairs.labels import label_names
+from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.workspace.corrections import corrected_parses
 from dqi_core.workspace.datasets import has_any_of, texts_in
 from pages.parts.annotator import shown_to_annotator
@@ -22,17 +23,20 @@ from pages.parts.widgets.text import plain_text
 _SCORES = {"p": "P", "p_gbdt": "Pᴳ", "p_neural": "Pᴺ"}
 _WIDTH = 925  # pixels beside the sidebar in a window of 1280
 _WIDTHS = {"label": 100, "wor": 50, "✎": 75, "why": 170, "wrong": 110, "similarity": 75}
-_WIDTHS |= {"frame match": 105, "words A / B": 130} | dict.fromkeys(_SCORES, 58)
+_WIDTHS |= {"frame match": 105, "words A / B": 130, "p_versus": 95} | dict.fromkeys(_SCORES, 58)
 _TITLES = {"label": "Label", "✎": "Parse", "why": "Why", "wrong": "Wrong model"}
 _TITLES |= {"frame match": "Frame match", "words A / B": "Words A / B"}
 
 _NEARBY = 200  # rows on each side; a browser's history has fewer entries
 
 
-def pair_list(pairs: pd.DataFrame, name: str, *, extra: Sequence[str] = ()) -> None:
+def pair_list(
+    pairs: pd.DataFrame, name: str, *, extra: Sequence[str] = (), under: Pipeline | None = None
+) -> None:
     """Show pairs with their labels, scores and `extra` columns. A click opens one in Compare.
 
     name: Names the table's controls and its download, so it must be unique on the page.
+    under: The models that Compare is to use, if they are not the sidebar's.
     """
     if pairs.empty:
         st.caption("No pairs.")
@@ -53,7 +57,7 @@ def pair_list(pairs: pd.DataFrame, name: str, *, extra: Sequence[str] = ()) -> N
         wrap=True,
     )
     if clicked is not None:
-        open_in_compare(table, clicked)
+        open_in_compare(table, clicked, under)
 
 
 def _columns(table: pd.DataFrame) -> dict[str, object]:
@@ -67,6 +71,7 @@ def _columns(table: pd.DataFrame) -> dict[str, object]:
     return {
         **columns,
         "wor": number("WOR", width=_WIDTHS["wor"], format="%.2f", help=meaning("WOR")),
+        "p_versus": number("The other's P", width=_WIDTHS["p_versus"], format="%.4f"),
         "similarity": number("Similarity", width=_WIDTHS["similarity"], format="%.2f"),
         TAG_COLUMN: text("Tags", width=200),
     }
@@ -98,12 +103,31 @@ def start_trail(pairs: pd.DataFrame, position: int) -> None:
     _step_to(pairs, position)
 
 
-def open_in_compare(pairs: pd.DataFrame, position: int) -> NoReturn:
-    """Go to Compare from any page, with the same arguments as `start_trail`."""
+def open_in_compare(pairs: pd.DataFrame, position: int, under: Pipeline | None = None) -> NoReturn:
+    """Go to Compare from any page, with the same arguments as `start_trail`.
+
+    under: The models that Compare is to use. Going back to the list brings back the sidebar's.
+    """
     st.session_state["trail"], row = (pairs, position), pairs.iloc[position]
+    choices = _choices_for(under) if under and under != current_pipeline() else {}
     if (page := st.session_state["page"]) != "compare":
-        st.session_state["list_view"] = page, {"alpha": current_pipeline().alpha, **view_in_url()}
-    go_to("compare", q1=row["question1"], q2=row["question2"])
+        before = {key: st.session_state[key] for key in choices if key in st.session_state}
+        view = {**before, "alpha": current_pipeline().alpha, **view_in_url()}
+        st.session_state["list_view"] = page, view
+    go_to("compare", q1=row["question1"], q2=row["question2"], **choices)
+
+
+def _choices_for(pipeline: Pipeline) -> dict[str, object]:
+    """The values of the sidebar's controls that give a preset, or one model alone."""
+    choices: dict[str, object] = {
+        "gbdt": None,
+        "neural": None,
+        "threshold": pipeline.chosen_threshold,
+    }
+    if pipeline.preset and 0 < pipeline.alpha < 1:
+        alpha = dict.fromkeys(("alpha", "last_alpha"), pipeline.alpha)
+        return choices | alpha | {"preset": pipeline.preset.name, "model": None, "adapted": False}
+    return choices | {"model": pipeline.names[pipeline.alpha == 1]}
 
 
 def as_listed(first: str, second: str) -> tuple[str, str]:

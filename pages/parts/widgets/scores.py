@@ -16,14 +16,20 @@ from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.text import advise, plain_text
 
 
-def ready_scores(selection: Selection, *, key: str = "main") -> ScoredPairs:
-    """Return the selection's scores so far, and offer to score the rest."""
+def ready_scores(
+    selection: Selection, *, key: str = "main", pipeline: Pipeline | None = None
+) -> ScoredPairs:
+    """Return the selection's scores so far, and offer to score the rest.
+
+    They are by the visitor's models, unless another `pipeline` is given.
+    """
     with st.container():  # always one element, so that what follows keeps its place and state
-        scored = _results(selection).scored(current_pipeline())
+        scored = _results(selection, pipeline).scored(pipeline or current_pipeline())
         if scored.waiting:
             ready, total = len(scored.ready), len(scored.ready) + scored.waiting
             so_far = f"{ready:,} of the {total:,} pairs in {scope(selection)} are scored so far."
-            offer(_scoring(selection), so_far, "Score the rest", key=key)
+            so_far = f"By the other model, {so_far}" if pipeline else so_far
+            offer(_scoring(selection, pipeline), so_far, "Score the rest", key=key)
     return scored
 
 
@@ -109,14 +115,15 @@ def _pipeline_for(selection: Selection) -> Pipeline:
     return current_pipeline().replace(data=selection.data)
 
 
-def _scoring(selection: Selection) -> Job:
-    return Job.for_scores("score", _pipeline_for(selection), selection)
+def _scoring(selection: Selection, pipeline: Pipeline | None = None) -> Job:
+    return Job.for_scores("score", pipeline or _pipeline_for(selection), selection)
 
 
-def _results(selection: Selection) -> ResultsCache:
-    pipeline = _pipeline_for(selection)
+def _results(selection: Selection, pipeline: Pipeline | None = None) -> ResultsCache:
+    pipeline = pipeline or _pipeline_for(selection)
     results = _shared_results(repr(version_of(pipeline, selection)), pipeline, selection)
-    if results not in caught_up() or (results.unfinished and not is_active(_scoring(selection))):
+    stalled = results.unfinished and not is_active(_scoring(selection, pipeline))
+    if results not in caught_up() or stalled:
         with st.spinner("Scoring the first pairs. This happens once."):
             results.catch_up()
         caught_up().add(results)
