@@ -154,6 +154,12 @@ SAME = pairs(
     Is it open at 9 a.m. today? | Is it open at 09:00 today?
     Is it open at six in the evening? | Is it open at 6pm?
     Is it open at 06:25? | Is it open at twenty-five past six in the morning?
+    Who funds the WHO? | Who funds the World Health Organization?
+    Is IVF painful? | Is in vitro fertilisation painful?
+    Is 40 mpg good? | Is 40 miles per gallon good?
+    Do you ship to 🇳🇴? | Do you ship to Norway?
+    Is it open at 11 at night? | Is it open at 23:00?
+    Is 75p enough? | Is £0.75 enough?
     Where is an ATM? | Where is an automatic teller?
     Is it open at half past six? | Is it open at 6:30?
     Is it open on 3 March? | Is it open on March 3rd?
@@ -240,6 +246,7 @@ LEFT_ALONE = pairs(
     Is the trial free? | Is the trail free?
     What is hypoglycemia? | What is hyperglycemia?
     How do I use cron? | How do I use grep?
+    Is 3/5 a pass? | Is three out of five a pass?
     Is Celexa safe? | Is Celebrex safe?
     How do I solve for y? | Why do I solve for x?
     How do I call get_usr? | How do I call get_user?

@@ -225,7 +225,7 @@ def _without_long_runs(a: list[Sentence], b: list[Sentence]) -> _Spans:
 
 def _uncut(side: list[Sentence], cuts: list[range]) -> list[Span]:
     """A span for each word that is not cut, with the punctuation that follows it."""
-    words = []
+    words: list[Span] = []
     for sentence in side:
         starts = [sentence.span.start + token.start() for token in TOKEN.finditer(sentence.text)]
         words += map(Span, starts, [*starts[1:], sentence.span.end])

@@ -1,7 +1,7 @@
 """Two texts in one spelling, with what they write in two ways and what they write differently."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeVar
@@ -132,8 +132,8 @@ class _Pair:
             dict(zip(*side, strict=True)).values() for side in zip(written, found, strict=True)
         ]
         first, second = (
-            [x for x in own if not any(_agree(x, y) for y in others)]
-            for own, others in ((first, distinct[1]), (second, distinct[0]))
+            [x for x in own if not _is_among(x, text, others)]
+            for own, text, others in zip((first, second), self.texts, distinct[::-1], strict=True)
         )
         self._oppose("quantity", first, second, self._correspond)
 
@@ -199,11 +199,13 @@ class _Pair:
         """Record a conflict between each thing and the first that corresponds to it."""
         others = self._open(1, second)
         for x in self._open(0, first):
-            if y := next((y for y in others if correspond(x, y)), None):
-                others.remove(y)
-                self.conflicts.append((kind, *self._what_differs(x, y)))
-                self._settled[0].update(_characters(x.span))
-                self._settled[1].update(_characters(y.span))
+            for y in others:
+                if correspond(x, y):
+                    others.remove(y)
+                    self.conflicts.append((kind, *self._what_differs(x, y)))
+                    self._settled[0].update(_characters(x.span))
+                    self._settled[1].update(_characters(y.span))
+                    break
 
     def _what_differs(self, x: _Thing, y: _Thing) -> tuple[Span, Span]:
         """A symbol with the name that it is part of, and a number without a unit that both have."""
@@ -211,7 +213,7 @@ class _Pair:
             return x.whole, y.whole
         if isinstance(x, Quantity) and x.number and y.number:
             a, b = (text.text for text in self.texts)
-            units = (
+            units: tuple[str, str] = (
                 x.span.of(a).replace(x.number.of(a), ""),
                 y.span.of(b).replace(y.number.of(b), ""),
             )
@@ -229,8 +231,10 @@ def _is_one_number(x: Quantity, y: Quantity) -> bool:
     return (x.kind, x.value) == (y.kind, y.value) and not (x.meanings and y.meanings)
 
 
-def _agree(x: Quantity, y: Quantity) -> bool:
-    return quantities.are_equal(x, y) or quantities.may_be_equal(x, y)
+def _is_among(x: Quantity, text: Text, others: Collection[Quantity]) -> bool:
+    """Whether the other text may well have this quantity, in some form."""
+    agrees = any(quantities.are_equal(x, y) or quantities.may_be_equal(x, y) for y in others)
+    return agrees or quantities.is_spelled_out(x, text, others)
 
 
 def _characters(span: Span) -> range:

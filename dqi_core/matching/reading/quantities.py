@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from text_to_num import alpha2digit
@@ -49,6 +49,7 @@ _QUANTITY = re.compile(
         \ (?P<way>past|to)\ )?
         (?P<hour>{_HOUR})(?!:\d\b)(?:[:.](?P<minute>[0-5]\d))?(?::00)?
         (?:\ ?(?P<half>[ap])(?:m\b|\.m\b\.?) | \ in\ the\ (?P<daytime>morning|afternoon|evening)
+          | \ at\ (?P<night>night)
           | \ o'?clock | (?<=:\d\d)(?![\w:]) | (?(part)\b|(?!))))
     | (?P<code>v?\d+(?:\.\d+){{2,}} | 0\d+\b(?![.,]\d) | \d{{16,}} | \d+:\d+)
     | (?P<often>once|twice|thrice)\b
@@ -138,6 +139,13 @@ def may_be_equal(a: Quantity, b: Quantity) -> bool:
     )
 
 
+def is_spelled_out(quantity: Quantity, text: Text, others: Iterable[Quantity]) -> bool:
+    """Whether each part of one such as "7/10" is among the others, as in "seven out of ten"."""
+    parts = re.split("[/:]", quantity.span.of(text.text))
+    values = {other.value for other in others}
+    return len(parts) > 1 and all(part.isdecimal() and float(part) in values for part in parts)
+
+
 def _divides(a: Measure, b: Measure) -> bool:
     ratio = max(a.unit, b.unit) / min(a.unit, b.unit)
     return math.isclose(ratio, round(ratio))
@@ -187,10 +195,11 @@ def _date(written: str) -> str:
 def _time(match: re.Match[str]) -> Quantity:
     """The value is in hours from midnight."""
     hour = float(alpha2digit(match["hour"].lower(), "en", 0))
-    half = (match["half"] or match["daytime"] or "").lower()
+    half = (match["half"] or match["daytime"] or match["night"] or "").lower()
     vague = not half and 1 <= hour <= 12 and not match["hour"].startswith("0")
     if half:
-        hour = hour % 12 + (0 if half in ("a", "morning") else 12)
+        is_early = half in ("a", "morning") or (half == "night" and hour % 12 < 6)
+        hour = hour % 12 + (0 if is_early else 12)
     minutes = int(match["minute"] or 0)
     if part := (match["part"] or "").lower():
         step = 60 // _PARTS[part] if part in _PARTS else int(alpha2digit(part, "en", 0))

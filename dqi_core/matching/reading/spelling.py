@@ -228,7 +228,7 @@ def _likely_words(typed: str) -> frozenset[str]:
     """The words that give this by the commonest slips: letters swapped, left out or doubled."""
     if len(typed) > 20:
         return frozenset()
-    edits = set()
+    edits: set[str] = set()
     for at in range(1, len(typed) + 1):
         before, after = typed[:at], typed[at:]
         edits.update(before + letter + after for letter in ascii_lowercase)

@@ -11,8 +11,10 @@ from dqi_core.frames.parse import Span
 from dqi_core.matching.reading.initials import Initialism
 from dqi_core.matching.reading.words import Respelling, Text
 
+_FLAG = "[\U0001f1e6-\U0001f1ff]{2}"
 # Marks of punctuation are symbols only where prose would not have them.
 _SYMBOL = re.compile(
+    rf"{_FLAG}|"
     r"(?:!(?==)|-(?=[>=])|[^\w\s.,;:!?'\"()\[\]{}\-–—…`•·¿¡«»。、\u0300-\u036f])"
     r"(?:[=<>&|+*/%^~#]|(?<=<)-|[\ufe0f\U0001f3fb-\U0001f3ff])*"
     r"|(?<=\w)--(?!\w)|(?<![\w-])--(?=\w)|::|(?<=\s)\?[?.](?=\s)|(?<!\w)[α-ωΑ-Ω](?!\w)"
@@ -20,9 +22,11 @@ _SYMBOL = re.compile(
     r"|(?<=\b[A-Z])(?:-(?=[\s?.,]))"
     r"|(?:(?<=does )|(?<=is )|(?<=the )|(?<=a )|(?<=use ))[;:!?.,](?=[\s?])"
 )
+_PLAIN_PROSE = re.compile(r"(?:[A-Za-z0-9' ]++|\b[,.?](?!\S))*+")  # a quick test for no symbols
 _OPERAND_BEFORE, _OPERAND_AFTER = re.compile(r"(\w+)( ?)$"), re.compile(r"( ?)(\w+)")
 _NOT_SAID = re.compile(
-    r"\b(?:sign|symbol|greek|small|capital|letter|commercial|indian|heavy|black)\b"
+    r"\b(?:sign|symbol|greek|small|capital|letter|commercial|indian|heavy|black"
+    r"|white|music|chess|suit|face$|slice of|universal)\b"
 )
 # What people say, where Unicode's name is something else.
 _ALSO_SAID = {
@@ -42,6 +46,9 @@ _ALSO_SAID = {
     "≤": "at most",
     "^": "to the power of, caret",
     "~": "about, approximately",
+    "±": "plus or minus",
+    "≠": "not equal",
+    "≈": "approximately equal, approximately, about",
     "|": "pipe",
     ".": "dot, period",
     "\\": "backslash",
@@ -64,6 +71,8 @@ class Symbol(NamedTuple):
 
 def symbols(text: Text) -> list[Symbol]:
     """The symbols of a text, other than the punctuation of prose."""
+    if _PLAIN_PROSE.fullmatch(text.text):
+        return []
     found = []
     for symbol in _SYMBOL.finditer(text.text):
         start, end = symbol.span()
@@ -152,10 +161,20 @@ def _names(sign: str) -> re.Pattern[str]:
     names = _ALSO_SAID[sign].split(", ") if sign in _ALSO_SAID else []
     if len(sign) == 1:
         names.append(_spoken(sign))
+    elif re.fullmatch(_FLAG, sign):
+        names.append(_country(sign))
     if _is_currency(sign):
         names += [code for code, symbol in currency_symbols().items() if symbol == sign]
-    patterns = [name.replace(" ", "[ -]") for name in sorted(names, key=len, reverse=True) if name]
+    patterns = [name.replace(" ", "[ -]?") for name in sorted(names, key=len, reverse=True) if name]
     return re.compile(rf"\b(?:{'|'.join(patterns) or '(?!)'})s?(?: sign| symbol| emoji)?\b", re.I)
+
+
+def _country(flag: str) -> str:
+    """A flag is written as the two letters of its country's code."""
+    from babel import Locale
+
+    code = "".join(unicodedata.name(letter)[-1] for letter in flag)
+    return str(Locale("en").territories.get(code, "")).partition(" (")[0]
 
 
 def _spoken(sign: str) -> str:

@@ -29,10 +29,12 @@ _EVERYDAY |= {
     ("", unit)
     for unit in """minute hour day week fortnight month year century inch foot yard mile ounce pound
     stone metric_ton pint quart gallon cup teaspoon tablespoon cubic_centimeter acre hectare volt
-    ampere mile_per_hour kilometer_per_hour degree_Celsius degree_Fahrenheit percent""".split()
+    ampere mile_per_hour kilometer_per_hour degree_Celsius degree_Fahrenheit percent bar
+    pound_force_per_square_inch decade""".split()
 }
 _IN_PINT = {"c": "degC", "f": "degF", "centigrade": "degC", "per cent": "percent", "km/h": "kph"}
 _IN_PINT |= {"kilo": "kg", "mo": "month", "wk": "week", "gig": "GB", "kmph": "kph", "kmh": "kph"}
+_HUNDREDTHS_OF = {"cent": "$€", "cents": "$€", "pence": "£", "p": "£"}
 
 
 class Measure(NamedTuple):
@@ -49,11 +51,10 @@ def measures(number: float, word: str) -> list[Measure]:
     found = []
     if sign := currency_words().get(lower) or (word in currency_words().values() and word):
         found.append(Measure(sign, number))
-    if lower in ("cent", "cents", "pence"):
-        found += [Measure(sign, number / 100, 0.01) for sign in ("£" if lower == "pence" else "$€")]
+    found += [Measure(sign, number / 100, 0.01) for sign in _HUNDREDTHS_OF.get(lower, "")]
     if lower in ("degree", "degrees", "°"):
         found.append(Measure("degrees", number))
-    if lower in ("times", "time"):
+    if lower in ("times", "time", "x"):
         found.append(Measure("times", number))
     if unit := _unit(lower):
         kind, zero, size = unit
