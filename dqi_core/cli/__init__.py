@@ -23,6 +23,7 @@ from dqi_core.cli import (
     questions,
     searching,
     serve,
+    teaching,
 )
 from dqi_core.workspace.held_names import holding
 
@@ -63,6 +64,7 @@ _GROUPS = (
     outside,
     searching,
     annotating,
+    teaching,
     parser,
 )
 for _commands in _GROUPS:

@@ -11,7 +11,7 @@ from dqi_core.comparison import tables
 from dqi_core.comparison.compare import Comparison
 from dqi_core.drawing.frame_layout import Column, sides
 from dqi_core.drawing.html import render
-from dqi_core.drawing.latex import escaped
+from dqi_core.drawing.latex import document, escaped
 from dqi_core.drawing.palette import MATCH_COLOURS
 from dqi_core.drawing.symbols import marked_name
 from dqi_core.frames.parse import Parse
@@ -28,21 +28,27 @@ TABLES = {"The frame tables": _FRAMES} | {
 
 _LETTER, _ROW, _PAD = 7.6, 26, 20  # pixels; a letter's width is a generous mean at 13 px
 _LATEX_LINE, _LATEX_PADDING = 62, 3  # letters, across a page and around a cell
+_LATEX_ROWS = 35  # of a table that fits on a page
+_LATEX_GAP = "\\par\\medskip\n\n"
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def exported(comparison: Comparison, stem: str, suffix: str) -> str | bytes:
     """The content of one file, for a stem from `TABLES` and a suffix from `FORMATS`."""
     if stem == _FRAMES:
-        if suffix != "csv":
-            draw = frames_svg if suffix == "svg" else frames_latex
-            return draw(*comparison.parses)
+        if suffix == "svg":
+            return frames_svg(*comparison.parses)
+        if suffix == "tex":
+            return document(frames_latex(*comparison.parses))
         sides = {parse.text: tables.frames(parse) for parse in comparison.parses}
         return csv_bytes(pd.concat(sides, names=["question"]).reset_index(level=0))
     table = _VECTORS[stem].table(comparison)
     if suffix == "svg":
         return vector_svg(table, comparison.bias)
-    return vector_latex(table) if suffix == "tex" else csv_bytes(table)
+    if suffix == "tex":
+        questions = (question_latex(n, parse.text) for n, parse in enumerate(comparison.parses, 1))
+        return document("".join(questions) + vector_latex(table))
+    return csv_bytes(table)
 
 
 @dataclass(frozen=True)
@@ -80,12 +86,21 @@ def vector_svg(table: pd.DataFrame, bias: float) -> str:
 
 
 def frames_latex(first: Parse, second: Parse) -> str:
-    """A table for each question, or several if its frames do not fit across a page."""
-    return "\n\\bigskip\n\n".join(
-        _frames_tabular(side.words, columns)
-        for side in sides(first, second)
-        for columns in _page_wide(side.words, side.columns)
-    )
+    """Each question with its table, or several if its words and frames do not fit on a page."""
+    parts = []
+    for number, side in enumerate(sides(first, second), start=1):
+        tabulars = [
+            _frames_tabular(side.words, columns, start)
+            for columns in _page_wide(side.words, side.columns)
+            for start in range(0, len(side.words), _LATEX_ROWS)
+        ]
+        parts.append(question_latex(number, side.parse.text) + _LATEX_GAP.join(tabulars))
+    return _LATEX_GAP.join(parts)
+
+
+def question_latex(number: int, text: str) -> str:
+    """A question with its number, kept on the same page as what follows it."""
+    return rf"\textbf{{Question {number}:}} {escaped(text)}\par\nopagebreak\smallskip" + "\n"
 
 
 def vector_latex(table: pd.DataFrame) -> str:
@@ -96,7 +111,7 @@ def vector_latex(table: pd.DataFrame) -> str:
         for *texts, value in table.iloc[:, :4].itertuples(index=False)
     ]
     lines = [r"\toprule", header, r"\midrule", *body, r"\bottomrule"]
-    return "% Needs the package booktabs.\n" + _tabular("lllr", lines)
+    return _tabular("lllr", lines)
 
 
 def _svg(template: str, **values: object) -> str:
@@ -135,19 +150,19 @@ def _page_wide(words: list[str], columns: list[Column]) -> list[list[Column]]:
     return groups
 
 
-def _frames_tabular(words: list[str], columns: list[Column]) -> str:
-    """Ruled, since only the rules show how far an element reaches."""
+def _frames_tabular(words: list[str], columns: list[Column], start: int) -> str:
+    """The rows from `start`. Ruled, since only the rules show how far an element reaches."""
     lines = [
         r"\hline",
         _latex_row(["", *(escaped(marked_name(c.frame)) for c in columns)]),
         r"\hline",
     ]
     texts = list(map(_latex_cells, columns))
-    for row, word in enumerate(words):
+    for row, word in enumerate(words[start : start + _LATEX_ROWS], start):
         cells = [escaped(word), *(column.get(row, "") for column in texts)]
         ending = (n for n, column in enumerate(columns, start=2) if row + 1 in column.cells)
         lines.append(_latex_row(cells) + "".join(rf" \cline{{{n}-{n}}}" for n in ending))
-    return "\\noindent\n" + _tabular("|l|" + "c|" * len(columns), [*lines, r"\hline"])
+    return _tabular("|l|" + "c|" * len(columns), [*lines, r"\hline"])
 
 
 def _latex_cells(column: Column) -> dict[int, str]:

@@ -8,7 +8,13 @@ import jinja2
 
 from dqi_core.drawing import frame_layout
 from dqi_core.drawing.frame_layout import cut_at, is_target, role_at
-from dqi_core.drawing.palette import FRAME_COLOURS, SLOT_COLOURS, STATE_MARKS, STATE_NAMES
+from dqi_core.drawing.palette import (
+    FRAME_COLOURS,
+    LABEL_COLOURS,
+    SLOT_COLOURS,
+    STATE_MARKS,
+    STATE_NAMES,
+)
 from dqi_core.drawing.symbols import (
     frame_title,
     marked_name,
@@ -31,6 +37,7 @@ _TEMPLATES.globals |= {
     "marks": STATE_MARKS,
     "states": STATE_NAMES,
     "slots": SLOT_COLOURS,
+    "label_colours": LABEL_COLOURS,
     "meaning": meaning,
     "definition": definition,
     "frame_title": frame_title,

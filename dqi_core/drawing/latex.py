@@ -1,4 +1,4 @@
-"""Any text as LaTeX that prints it, with any engine and no package."""
+"""Any text as LaTeX that prints it with any engine, and a document to put it in."""
 
 import re
 import unicodedata
@@ -35,6 +35,27 @@ _LATEX = (
 _IN_EVERY_FONT = "‘’“”–—¡¿ßæÆœŒøØłŁı£€©®™§"
 # Grave, acute, circumflex, tilde, macron, breve, dot, diaeresis, ring, double acute, caron, cedilla
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+
+# \@nodocument is \relax once a document has begun, which is how the file knows that it is included.
+_OPENING = r"""% Compile this file by itself, or \input it in a document of your own.
+\expandafter\ifx\csname @nodocument\endcsname\relax
+  \def\dqiend{}
+\else
+  \documentclass{article}
+  \usepackage[a4paper, margin=22mm]{geometry}
+  \usepackage{booktabs}
+  \def\dqiend{\end{document}}
+  \begin{document}
+\fi
+\begingroup
+\setlength{\parindent}{0pt}
+\providecommand{\toprule}{\hline}\providecommand{\midrule}{\hline}\providecommand{\bottomrule}{\hline}
+"""
+
+
+def document(body: str) -> str:
+    """Return a file that compiles by itself, and that another document can also include."""
+    return f"{_OPENING}\n{body}\n\\par\\endgroup\n\\dqiend\n"
 
 
 def escaped(text: str) -> str:

@@ -47,6 +47,13 @@ def collection_id(name: str) -> str:
     return found or next(iter(ids.ids_named(COLLECTION, name)), "")
 
 
+def renamed_to(old: str) -> str | None:
+    """The present name of a collection that once had this one, if no other has it now."""
+    present = in_use()
+    renamed = (name for name, id_ in present.items() if old in ids.names_of(COLLECTION, id_))
+    return None if old in present else next(renamed, None)
+
+
 def collection(name: str) -> pd.DataFrame:
     """question1, question2, label, codes and pair_id, in the collection's order."""
     if not (members := _members(collection_id(name))):

@@ -15,7 +15,9 @@ from dqi_core.drawing import html
 from dqi_core.drawing.palette import SLOT_COLOURS
 from dqi_core.drawing.symbols import plain_probability
 from dqi_core.frames.parse import Parse
-from dqi_core.lesson import (
+from dqi_core.matching.vectors import Match, entries
+from dqi_core.matching.words import matching_words
+from dqi_core.teaching.lesson import (
     LIKE_WORDS,
     ONE_PART_CHANGED,
     OTHER_WORDS,
@@ -39,8 +41,6 @@ from dqi_core.lesson import (
     without_entities,
     worked,
 )
-from dqi_core.matching.vectors import Match, entries
-from dqi_core.matching.words import matching_words
 from pages.parts.reasons import influences
 from pages.parts.widgets.text import figures, plain_text
 

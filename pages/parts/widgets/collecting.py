@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.base.ids import pair_id
+from dqi_core.base.read_only import check_writable, is_read_only
 from dqi_core.base.wording import count
 from dqi_core.corpus.filters import PairFilter
 from dqi_core.evaluation.saved_slices import save_slice
@@ -15,6 +16,7 @@ _MOST_AT_ONCE = 2_000
 
 def collect_one(first: str, second: str, label: int | None) -> None:
     """Offer to add one pair to a collection, or to change its codes if it is there already."""
+    check_writable()
     pair, left, right = pair_id(first, second), *st.columns([2, 3])
     with left:
         name = _which_collection()
@@ -39,6 +41,8 @@ def collect_one(first: str, second: str, label: int | None) -> None:
 
 def collect_all(pairs: pd.DataFrame) -> None:
     """Offer to add all of these pairs to a collection."""
+    if is_read_only():
+        return
     fits = 0 < len(pairs) <= _MOST_AT_ONCE
     about = None if fits else f"For 1 to {_MOST_AT_ONCE:,} pairs at once."
     with st.popover(
@@ -56,6 +60,8 @@ def collect_all(pairs: pd.DataFrame) -> None:
 
 def keep_as_slice(data: str, wanted: PairFilter, suggestion: str = "") -> None:
     """Offer to save a filter as a named slice of the data set."""
+    if is_read_only():
+        return
     with st.popover("Keep as a slice", icon=":material/bookmark:"), st.form("keep", border=False):
         name = st.text_input("Name", suggestion, width=320)
         if st.form_submit_button("Keep"):

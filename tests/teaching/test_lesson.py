@@ -13,7 +13,9 @@ from dqi_core.base.read_only import make_read_only
 from dqi_core.comparison import tables
 from dqi_core.comparison.exports import frames_latex, frames_svg, vector_latex, vector_svg
 from dqi_core.comparison.paper_examples import AIRPORT_AND_PARK, POPULOUS_STATE, paper_parses
-from dqi_core.lesson import (
+from dqi_core.matching.vectors import entries, frame_words
+from dqi_core.pipeline.selection import Selection
+from dqi_core.teaching.lesson import (
     LIKE_WORDS,
     ONE_PART_CHANGED,
     OTHER_WORDS,
@@ -36,8 +38,6 @@ from dqi_core.lesson import (
     without_entities,
     worked,
 )
-from dqi_core.matching.vectors import entries, frame_words
-from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import collections
 
 pytestmark = pytest.mark.slow
@@ -156,3 +156,15 @@ def test_read_only_refuses_every_write_but_the_caches(dqi, shopping, workspace, 
 def test_the_challenge_starts_with_a_pair_that_wins_nothing():
     start = by_default(*TO_START_THE_CHALLENGE)
     assert fooled(start, duplicate=False) == 0
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Did Ann give Bob the book?", "Did Bob give Ann a pen?"),
+        ("Did the cat outblick the dog?", "Did the dog outblick the cat?"),
+        ("Is tea or coffee better?", "Is coffee or tea better?"),
+    ],
+)
+def test_a_student_who_has_reversed_a_pair_is_not_asked_to(pair):
+    assert "Mᴿ" in what_the_vectors_see(by_the_paper(*pair))

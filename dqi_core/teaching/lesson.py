@@ -23,7 +23,7 @@ from dqi_core.workspace import models
 
 Pair = tuple[str, str]
 
-# tests/lesson/test_lesson.py checks that each shows the point of the steps that use it.
+# tests/teaching/test_lesson.py checks that each shows the point of the steps that use it.
 OTHER_WORDS = ("Why do stars twinkle?", "What makes starlight seem to flicker in the night sky?")
 ONE_PART_CHANGED = AIRPORT_AND_PARK
 TWO_NAMES = ("Which is the largest city in America?", "Which is the largest city in Canada?")
@@ -171,12 +171,23 @@ def where_alpha_decides(comparison: Comparison) -> str:
 
 
 def what_the_vectors_see(comparison: Comparison) -> str:
-    """What M^R makes of a frame whose roles are reversed, if the pair has one."""
-    full = {e.name for e in entries(frame_words, *comparison.parses) if e.match is Match.FULL}
-    for pair in comparison.alignment.frames:
-        if pair.crossed and pair.targets[0] and (frame := pair.targets[0].frame) in full:
-            roles = listed([role.name for role in pair.crossed])
-            return f"In {frame}, {roles} have changed places, yet Mᴿ gives it a perfect match."
+    """What M^R makes of reversed roles, or else an invitation to reverse some."""
+    matches = {entry.name: entry for entry in entries(frame_words, *comparison.parses)}
+    reversals = [pair for pair in comparison.alignment.frames if pair.crossed]
+    for pair in reversals:
+        frames = {target.frame if target else None for target in pair.targets}
+        if len(frames) == 1 and (entry := matches.get(frames.pop() or "")):
+            changed = (
+                f"In {entry.name}, {listed([r.name for r in pair.crossed])} have changed places"
+            )
+            if entry.match is Match.FULL:
+                return f"{changed}, yet Mᴿ gives it a perfect match."
+            return f"{changed}. Mᴿ does not see that, and counts only the words that differ."
+    if reversals:
+        return "Words have changed places here, but in no frame that both have, so Mᴿ misses it."
+    first, second = ([word.text for word in matching_words(p)] for p in comparison.parses)
+    if first != second and sorted(first) == sorted(second):
+        return "These are the same words in another order, and Mᴿ takes no account of order."
     return "To see this, write two questions in which the same words change places."
 
 
