@@ -9,6 +9,7 @@ from typer.core import TyperGroup
 
 from dqi_core.base import front_end
 from dqi_core.base.errors import DqiError
+from dqi_core.base.imports import skip_optional_imports
 from dqi_core.base.memory import collect_less_often
 from dqi_core.cli import (
     annotating,
@@ -74,6 +75,7 @@ for _commands in _GROUPS:
 def main() -> None:
     """Run `dqi`, and report a DqiError or an OSError as a message without a traceback."""
     collect_less_often()
+    skip_optional_imports()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # also when Windows redirects it to a file
     try:
