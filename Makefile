@@ -25,5 +25,9 @@ setup: environment
 # An interpreter that the user names replaces the one that made .venv.
 environment:
 	@$(PYTHON) install.py $(if $(filter file,$(origin PYTHON)),,--this-python)
-	@$(BIN)/dqi download spacy
-	@$(BIN)/dqi download encoder
+	@$(MAKE) --silent --no-print-directory $(BIN)/models-ready
+
+# This loads every model, so it runs again only after an install or a change of the models.
+$(BIN)/models-ready: $(wildcard .venv/installed assets/parser/* assets/models/*/*)
+	@$(BIN)/dqi download models
+	@touch $@

@@ -104,15 +104,18 @@ def import_parses(
 
 @app.command()
 def download(
-    what: Annotated[str, Argument(help="quora, framenet, spacy or encoder.")],
+    what: Annotated[str, Argument(help="models, quora, framenet, spacy or encoder.")],
     replace: options.Replace = False,
 ) -> None:
-    """Fetch Quora's pairs as a data set, FrameNet's definitions, or a model that scoring needs."""
+    """Fetch the models for offline use, Quora's pairs as a data set, or FrameNet's definitions."""
     from dqi_core.base import downloads
-    from dqi_core.pipeline import parsing
+    from dqi_core.pipeline import parsing, preparing
     from dqi_core.workspace import datasets
 
-    if what == "quora":
+    if what == "models":
+        preparing.prepare_models(TerminalProgress())
+        print_line("Every preset is ready, and needs no network.")
+    elif what == "quora":
         info = datasets.download_quora(replace=replace)
         print_notes(info.notes)
         _print_dataset(info)
@@ -123,7 +126,7 @@ def download(
     elif what == "encoder":
         downloads.sentence_encoder()
     else:
-        raise unknown("download", what, ("quora", "framenet", "spacy", "encoder"))
+        raise unknown("download", what, ("models", "quora", "framenet", "spacy", "encoder"))
 
 
 @app.command()
