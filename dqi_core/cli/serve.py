@@ -33,10 +33,12 @@ def serve(
     from dqi_core.base.paths import app_folder
     from dqi_core.base.read_only import make_read_only
     from dqi_core.pipeline.parsing import fetch_what_parsing_needs
+    from dqi_core.pipeline.preparing import prepare_models
 
     fetch_what_parsing_needs()
     sentence_encoder()
     if read_only:
+        prepare_models()  # nothing can be downloaded later
         make_read_only()
     names = _own_names() if host in ("0.0.0.0", "::") else [host]
     flags = [f"--server.address={host}", f"--browser.serverAddress={names[0]}"]
