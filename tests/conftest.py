@@ -35,7 +35,7 @@ def python_wording():
 
 @pytest.fixture(autouse=True, scope="session")
 def same_arithmetic_on_every_machine():
-    """A test of bfloat16 sets DQI_PRECISION for itself."""
+    """A test of int8 or bfloat16 sets DQI_PRECISION for itself."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DQI_DEVICE", "cpu")
         patch.setenv("DQI_PRECISION", "float32")
