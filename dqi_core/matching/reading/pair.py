@@ -15,7 +15,8 @@ from dqi_core.matching.reading.words import FUNCTION_WORDS, WORD, Respelling, Te
 from dqi_core.matching.wordnet import related_words
 
 ConflictKind = Literal["quantity", "symbol", "initialism"]
-_Thing = TypeVar("_Thing", Quantity, symbols.Symbol, initials.Initialism)
+_Found = Quantity | symbols.Symbol | initials.Initialism
+_Thing = TypeVar("_Thing", bound=_Found)
 _MOST = 40  # things of one kind that are compared, each with each; a table of figures has more
 
 
@@ -207,11 +208,11 @@ class _Pair:
                     self._settled[1].update(_characters(y.span))
                     break
 
-    def _what_differs(self, x: _Thing, y: _Thing) -> tuple[Span, Span]:
+    def _what_differs(self, x: _Found, y: _Found) -> tuple[Span, Span]:
         """A symbol with the name that it is part of, and a number without a unit that both have."""
-        if isinstance(x, symbols.Symbol):
+        if isinstance(x, symbols.Symbol) and isinstance(y, symbols.Symbol):
             return x.whole, y.whole
-        if isinstance(x, Quantity) and x.number and y.number:
+        if isinstance(x, Quantity) and isinstance(y, Quantity) and x.number and y.number:
             a, b = (text.text for text in self.texts)
             units: tuple[str, str] = (
                 x.span.of(a).replace(x.number.of(a), ""),
