@@ -28,6 +28,11 @@ _HEADING = re.compile(
     r"original|asked|faq|question|quer(y|ies)|[ei]nquir(y|ies)|request|text|title|subject)s?\b)+:?",
     re.IGNORECASE,
 )
+_COLUMN_NAME = re.compile(
+    r"(id|intent|label|class|tag|topic|category|group|cluster|type|answer|reply|response|name|"
+    r"author|team|status|priority|source|problem|issue|description|body|comment|content)s?",
+    re.IGNORECASE,
+)
 _MOST_TITLES = 15  # rows above a list's header
 
 
@@ -156,7 +161,21 @@ def _looks_like_list_header(row: Row, below: list[Row]) -> bool:
         return True
     if len(row) == 1:  # being short is not enough, since "Reset password" is a question too
         return bool(_HEADING.fullmatch(row[0].strip().replace("_", " ")))
-    return _is_short_above_prose(row, below)
+    if not _is_short_above_prose(row, below):
+        return False
+    names = [cell.strip().replace("_", " ") for cell in row]
+    if any(_HEADING.fullmatch(name) or _COLUMN_NAME.fullmatch(name) for name in names):
+        return True
+    # One column may have a short question above long ones, if the others look like their values.
+    columns = [_cells_in(below, index) for index in range(len(row))]
+    longest = max(columns, key=lambda cells: sum(map(len, cells)))
+    others = (pair for pair in zip(row, columns, strict=True) if pair[1] is not longest)
+    return any(cells and _shape(cell) not in map(_shape, cells) for cell, cells in others)
+
+
+def _shape(cell: str) -> tuple[bool, bool, bool]:
+    """Whether it starts with a capital, has a digit, and is longer than a name."""
+    return cell.strip()[:1].isupper(), any(map(str.isdigit, cell)), len(cell.split()) > 3
 
 
 def _is_short_above_prose(row: Row, below: list[Row]) -> bool:

@@ -74,6 +74,22 @@ def test_the_user_can_say_whether_there_is_a_header(tmp_path, first, header, tex
     assert read_list(tmp_path / "a.csv", header=header).texts == texts
 
 
+@pytest.mark.parametrize(
+    ("first_row", "is_header"),
+    [
+        ("Reset password,account", False),
+        ("Refunds,billing", False),
+        ("Frage,Bereich", True),
+        ("wording,intent", True),
+    ],
+)
+def test_a_short_first_question_beside_other_columns_is_not_a_header(read, first_row, is_header):
+    below = ["Where is the nearest shop?,stores", "Why is my parcel so late?,delivery"]
+    found = read("a.csv", "\n".join([first_row, *below]))
+    assert len(found.texts) == 3 - is_header
+    assert ("is read as data" in found.notes[0]) != is_header
+
+
 def test_a_message_names_the_option_for_the_file_that_it_is_about(dqi, tmp_path):
     (unclear := tmp_path / "a.csv").write_text(f"one,two\n{B},Was it Russia?\nWhy not?,Is it wet?")
     assert dqi("ask", B, unclear).failure.endswith("choose it with --column.")
