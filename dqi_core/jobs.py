@@ -15,8 +15,9 @@ from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
 from dqi_core.base.progress import Countdown
 from dqi_core.base.read_only import check_writable, is_read_only
-from dqi_core.duplicates.find import find
+from dqi_core.duplicates.index import QuestionIndex, Settings
 from dqi_core.duplicates.lists import open_list
+from dqi_core.duplicates.saved_search import search_and_save
 from dqi_core.evaluation import influences
 from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.parsing import has_imported_parses
@@ -180,7 +181,8 @@ def _work(job: Job, reporter: _Reporter) -> None:
         reporter("Fetching and importing Quora's pairs", 0, 0)
         download_quora(replace=False)
     elif job.task == "find":
-        find(pipeline, open_list(job.list_name), reporter, list_name=job.list_name)
+        index = QuestionIndex.of(open_list(job.list_name), Settings(pipeline), reporter)
+        search_and_save(index, reporter, every_score=True)
     elif job.task == "explain":
         influences.summed_influences(pipeline, selection, progress=reporter)
     else:

@@ -4,9 +4,7 @@ Each reads its caller's lists or DataFrames, calls one function of the engine, a
 result's notes. Each takes `pipeline=`, or the keywords of `Pipeline`, or both.
 """
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -14,16 +12,17 @@ import pandas as pd
 from dqi_core.adapting import adapt as adapting
 from dqi_core.adapting.result import Adaptation
 from dqi_core.api import inputs, notebook
-from dqi_core.api.inputs import PairsLike, QuestionsLike
+from dqi_core.api.index import Index as Index
+from dqi_core.api.index import find as find
+from dqi_core.api.inputs import PairsLike
 from dqi_core.api.notebook import ProgressBar
-from dqi_core.base.errors import DqiWarning
+from dqi_core.api.notes import warn, with_notes
 from dqi_core.behaviour import checking
 from dqi_core.behaviour.checking import Check, Limits
 from dqi_core.comparison import compare as comparing
 from dqi_core.comparison.compare import Comparison
 from dqi_core.corpus.search import result as searching
 from dqi_core.corpus.search.result import SearchResult
-from dqi_core.duplicates import find as finding
 from dqi_core.evaluation import evaluate as evaluating
 from dqi_core.evaluation.error_study import error_study
 from dqi_core.evaluation.evaluate import Evaluation
@@ -37,8 +36,6 @@ from dqi_core.pipeline.selection import Selection
 
 if TYPE_CHECKING:
     import shap
-
-_MOST_WARNINGS = 8
 
 Adaptation._repr_html_ = notebook.adaptation_html  # type: ignore[attr-defined]
 Check._repr_html_ = notebook.check_html  # type: ignore[attr-defined]
@@ -71,7 +68,7 @@ def compare(
     False
     """
     found = comparing.compare(_pipeline(**options), q1, q2, bias=bias, parses=parses)
-    _warn(found.notes)
+    warn(found.notes)
     return found
 
 
@@ -85,46 +82,8 @@ def score(pairs: PairsLike, **options: Any) -> pd.DataFrame:
     pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
     with ProgressBar() as progress:
         scored = scoring.score(pipeline, given, progress)
-    _warn(scored.notes)
-    return _with_notes(given.with_own_columns(scored.blended), scored.notes)
-
-
-def find(
-    questions: QuestionsLike,
-    *,
-    against: QuestionsLike | None = None,
-    column: str | None = None,
-    strictness: float | None = None,
-    known_groups: str | None = None,
-    **options: Any,
-) -> pd.DataFrame:
-    """Group the duplicates in a list. Returns a row for each question, as `dqi find` writes them.
-
-    questions: A list of strings, a Series, or a DataFrame, whose index and columns are kept.
-    against: Another such list. Each question then gets its best `match` there, not a `group`.
-    column: The DataFrame's column of questions, if its name is not a usual one.
-    strictness: Duplicates have a probability above this.
-    known_groups: A column to measure against. The figures are in `attrs["pairwise"]`.
-    """
-    pipeline, frame = _pipeline(**options), inputs.question_frame(questions)
-    others = None
-    if against is not None:
-        other = inputs.question_frame(against)
-        others = inputs.read_questions(other, column if column in other else None)
-    with ProgressBar() as progress:
-        found = finding.find(
-            pipeline,
-            inputs.read_questions(frame, column),
-            progress,
-            against=others,
-            strictness=strictness,
-            known_groups=known_groups,
-        )
-    _warn(found.notes)
-    table = _with_notes(found.table.set_axis(frame.index), found.notes)
-    if found.pairwise:
-        table.attrs["pairwise"] = asdict(found.pairwise)
-    return table
+    warn(scored.notes)
+    return with_notes(given.with_own_columns(scored.blended), scored.notes)
 
 
 def search(query: str, pairs: PairsLike | str, **options: Any) -> SearchResult:
@@ -144,7 +103,7 @@ def search(query: str, pairs: PairsLike | str, **options: Any) -> SearchResult:
         else:
             pipeline, given = inputs.read_pairs(pairs, pipeline)
             found = searching.search(pipeline, query, given, progress, shown=given.frame)
-    _warn(found.notes)
+    warn(found.notes)
     return found
 
 
@@ -161,7 +120,7 @@ def evaluate(
     pipeline, rival, given = inputs.read_pairs_for_two(pairs, _pipeline(**options), versus)
     with ProgressBar() as progress:
         found = evaluating.evaluate(pipeline, given, progress, rival=rival)
-    _warn(found.notes)
+    warn(found.notes)
     return found
 
 
@@ -173,9 +132,9 @@ def slices(pairs: PairsLike, **options: Any) -> pd.DataFrame:
     pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
     with ProgressBar() as progress:
         study = error_study(pipeline, given, progress, frames=True)
-    _warn(study.notes)
+    warn(study.notes)
     rows = [found.to_dict() for found in study.slices]
-    return _with_notes(pd.DataFrame(rows, columns=list(SLICE_KEYS)), study.notes)
+    return with_notes(pd.DataFrame(rows, columns=list(SLICE_KEYS)), study.notes)
 
 
 def adapt(
@@ -189,7 +148,7 @@ def adapt(
     pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
     with ProgressBar() as progress:
         found = adapting.adapt(pipeline, given, progress, name=name, replace=replace)
-    _warn(found.notes)
+    warn(found.notes)
     return found
 
 
@@ -213,7 +172,7 @@ def check(
     with ProgressBar() as progress:
         pipeline, tests = inputs.read_suite(suite, questions, _pipeline(**options), progress)
         found = checking.check(pipeline, tests, progress, limits=limits)
-    _warn(found.notes)
+    warn(found.notes)
     return found
 
 
@@ -223,23 +182,10 @@ def explain(pairs: PairsLike, **options: Any) -> "shap.Explanation":
     Returns a `shap.Explanation` in log-odds, so `shap.plots.waterfall(explain(df)[0])` draws it.
     """
     pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
-    _warn(given.notes)
+    warn(given.notes)
     with ProgressBar() as progress:
         return shap_explanation(pipeline, given.table.set_axis(given.frame.index), progress)
 
 
 def _pipeline(pipeline: Pipeline | None = None, **keywords: Any) -> Pipeline:
     return pipeline.replace(**keywords) if pipeline else Pipeline(**keywords)
-
-
-def _with_notes(table: pd.DataFrame, notes: Sequence[str]) -> pd.DataFrame:
-    table.attrs["notes"] = list(notes)
-    return table
-
-
-def _warn(notes: Sequence[str]) -> None:
-    shown = list(notes[:_MOST_WARNINGS])
-    if len(notes) > len(shown):
-        shown.append(f"The result has {len(notes) - len(shown):,} more notes.")
-    for note in shown:
-        warnings.warn(note, DqiWarning, stacklevel=3)

@@ -10,8 +10,9 @@ from scipy.special import expit
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress
-from dqi_core.duplicates.neighbours import Vectors
 from dqi_core.duplicates.questions import QuestionList
+from dqi_core.duplicates.vectors import Vectors
+from dqi_core.pairs.columns import QUESTIONS
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import blend
 from dqi_core.pipeline.scorers import OwnColumn, OwnFunction, StoredModel
@@ -24,11 +25,9 @@ _PRIOR = expit((_COSINES - 0.8) / 0.06)
 _PRIOR_WEIGHT = 2  # scored pairs
 
 # Chosen on the tuning lists of benchmarks/find. Scoring all five neighbours there cost two points
-# of F1 on medical questions, and gained five on banking intents. The five held a true duplicate for
-# 99% of the medical questions with a lowest cosine of 0.4, 97% with 0.5 and 89% with 0.6.
-SCORED_NEIGHBOURS = 5  # at most
-_ALWAYS_SCORED = 2
-_LOWEST_COSINE = 0.45
+# of F1 on medical questions, and gained five on banking intents.
+_USUALLY_SCORED = 2
+_WIDEST_GAP = 0.1  # between a candidate's cosine and that of the nearest
 _CLOSE_COSINE = 0.8  # among such look-alikes, the nearest is often not the duplicate
 
 SCORES = ["p_gbdt", "p_neural"]
@@ -55,28 +54,34 @@ class Candidates:
     pairs: pd.DataFrame  # first < second, cosine, and p_gbdt and p_neural (NaN until scored)
     finished: bool = False
 
-    def links(self, alpha: float) -> tuple[pd.DataFrame, CosineEstimator]:
+    def ruled_out(self, alpha: float, strictness: float) -> NDArray[np.bool_]:
+        """Which pairs would fail on the neural model's score, whatever the frame model said."""
+        p_neural = self.pairs["p_neural"].to_numpy()
+        return blend(np.ones(len(p_neural)), p_neural, alpha) <= strictness
+
+    def waiting(self, alpha: float, strictness: float) -> NDArray[np.bool_]:
+        """Which pairs lack a score that the groups depend on."""
+        return self.pairs["p_gbdt"].isna().to_numpy() & ~self.ruled_out(alpha, strictness)
+
+    def is_enough(self, alpha: float, strictness: float) -> bool:
+        """Whether the groups at this α and strictness are final."""
+        return self.finished and not self.waiting(alpha, strictness).any()
+
+    def links(self, alpha: float, strictness: float) -> tuple[pd.DataFrame, CosineEstimator]:
         """Return the pairs with their blended `p`, and the estimator for pairs without a score.
 
-        A pair that is not scored yet has `estimated` set, and its `p` comes from its cosine.
+        A pair that is `estimated` is still waiting, and its `p` comes from its cosine. One that is
+        `ruled_out` counts with the neural model's score, and is never shown.
         """
-        p = blend(self.pairs["p_gbdt"].to_numpy(), self.pairs["p_neural"].to_numpy(), alpha)
+        p_gbdt, p_neural = (self.pairs[score].to_numpy() for score in SCORES)
+        ruled_out = self.ruled_out(alpha, strictness)
+        p = np.where(ruled_out, p_neural, blend(p_gbdt, p_neural, alpha))
         cosine, waiting = self.pairs["cosine"].to_numpy(), np.isnan(p)
         estimate = CosineEstimator(cosine[~waiting], p[~waiting])
-        links = self.pairs[["first", "second", "cosine"]]
-        return links.assign(p=np.where(waiting, estimate(cosine), p), estimated=waiting), estimate
-
-
-def strictness_for(pipeline: Pipeline, chosen: float | None = None) -> float:
-    """Return the probability above which two questions may share a group.
-
-    It is the `chosen` one, or else the pipeline's threshold.
-    """
-    if chosen is None:
-        return pipeline.threshold
-    if not 0 <= chosen <= 1:
-        raise DqiError(f"The strictness is {chosen}, but it is a probability: give 0 to 1.")
-    return chosen
+        links = self.pairs[["first", "second", "cosine"]].assign(
+            p=np.where(waiting, estimate(cosine), p), estimated=waiting, ruled_out=ruled_out
+        )
+        return links, estimate
 
 
 def check_scores_new_pairs(pipeline: Pipeline) -> None:
@@ -90,36 +95,27 @@ def check_scores_new_pairs(pipeline: Pipeline) -> None:
             )
 
 
-def worth_scoring(neighbours: pd.DataFrame, by: str, pipeline: Pipeline) -> pd.DataFrame:
-    """Return the candidates: for each value of `by`, the two nearest, and the next few if close.
+def worth_scoring(
+    cosine: ArrayLike, rank: ArrayLike, nearest: ArrayLike, lowest: float, pipeline: Pipeline
+) -> NDArray[np.bool_]:
+    """Which neighbours the models see: the nearest, the next if it is as near, and look-alikes.
 
-    `neighbours` has the closest pairs first, and far ones are always left out. A user's function
-    may mean something else by a duplicate, so it is shown the next few whatever their cosine.
+    rank, nearest: A neighbour's place from 0, and the cosine of the one in that first place.
+    lowest: The cosine below which none is scored. A user's function may mean something else by a
+        duplicate, so it is shown them all.
     """
-    nearest = neighbours.groupby(by).head(SCORED_NEIGHBOURS)
-    if any(isinstance(model, OwnFunction) for model in pipeline.models()):
-        return nearest
-    first_few = nearest.groupby(by).cumcount() < _ALWAYS_SCORED
-    return nearest[nearest["cosine"] >= np.where(first_few, _LOWEST_COSINE, _CLOSE_COSINE)]
+    cosine = np.asarray(cosine)
+    if any(isinstance(model, OwnFunction) for model in (pipeline.gbdt, pipeline.neural)):
+        return np.ones(len(cosine), bool)
+    near_enough = cosine >= np.maximum(lowest, np.asarray(nearest) - _WIDEST_GAP)
+    usual = near_enough & (np.asarray(rank) < _USUALLY_SCORED)
+    return np.asarray(usual | (cosine >= _CLOSE_COSINE))
 
 
-def score_candidates(
-    pipeline: Pipeline,
-    pairs: pd.DataFrame,
-    texts: tuple[Sequence[str], Sequence[str]],
-    progress: Progress,
+def score_texts(
+    pipeline: Pipeline, pairs: Sequence[tuple[str, str]], progress: Progress
 ) -> pd.DataFrame:
-    """Return p_gbdt, p_neural and p for each pair.
-
-    pairs: Has `cosine`, and `first` and `second`, which are places in the two lists of `texts`.
-    """
-    table = pd.DataFrame(
-        {
-            "question1": [texts[0][number] for number in pairs["first"]],
-            "question2": [texts[1][number] for number in pairs["second"]],
-        },
-        dtype="str",
-    ).assign(label=pd.Series(dtype="Int8"), problem="")
-    cosines = pairs["cosine"].set_axis(table.index)
-    scored = pipeline.score_table(with_ids(table), cosines=cosines, progress=progress)
-    return scored.blended[[*SCORES, "p"]].set_axis(pairs.index)
+    """Return p_gbdt, p_neural and p for each pair, through the caches."""
+    table = pd.DataFrame(pairs, columns=list(QUESTIONS), dtype="str")
+    table = table.assign(label=pd.Series(dtype="Int8"), problem="")
+    return pipeline.score_table(with_ids(table), progress=progress).blended[[*SCORES, "p"]]

@@ -1,33 +1,33 @@
-"""Find: the groups of duplicates in a list, or each question's best duplicate in another list."""
+"""Find: the groups of duplicates in a list, and the list with its sure duplicates dropped."""
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from dqi_core.base.errors import DqiError
-from dqi_core.base.front_end import option
 from dqi_core.base.progress import Progress, silent
-from dqi_core.duplicates.candidates import Candidates, check_scores_new_pairs, strictness_for
-from dqi_core.duplicates.groups import Groups, PairwiseScores, group, known_column
-from dqi_core.duplicates.matches import match_against
-from dqi_core.duplicates.questions import QuestionList
-from dqi_core.duplicates.review import labels_of
-from dqi_core.duplicates.saved_search import search_and_save
+from dqi_core.base.wording import count
+from dqi_core.duplicates.candidates import Candidates
+from dqi_core.duplicates.groups import Groups, PairwiseScores, group
+from dqi_core.duplicates.index import QuestionIndex
+from dqi_core.duplicates.questions import NONE
 from dqi_core.duplicates.search import search
-from dqi_core.pipeline.pipeline import Pipeline
 
 
 @dataclass(frozen=True, eq=False)
 class FoundGroups:
     """A list's groups of duplicates."""
 
+    index: QuestionIndex
     groups: Groups
-    known_groups: str | None  # the column that they are measured against
-    notes: list[str]
 
     @property
+    def notes(self) -> list[str]:
+        return self.index.questions.cautions
+
+    @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each question, with its group."""
         return self.groups.table()
@@ -35,75 +35,103 @@ class FoundGroups:
     @cached_property
     def pairwise(self) -> PairwiseScores | None:
         """Precision, recall and F1 against the known groups, if there are any."""
-        return self.groups.scores_against(self.known_groups) if self.known_groups else None
+        column = self.index.known_column
+        return self.groups.scores_against(column) if column else None
 
-    def to_dict(self) -> dict[str, Any]:
+    @property
+    def kept(self) -> pd.DataFrame:
+        """The rows of `table` that are not `dropped`."""
+        return self.table.drop(self.dropped.index)
+
+    @cached_property
+    def dropped(self) -> pd.DataFrame:
+        """The rows that another can stand for: `question`, the one that is `kept`, and their `p`.
+
+        A repeat is dropped, and so is a sure duplicate of a question that stays. If the user chose
+        the strictness, it alone decides, and each group keeps only its central question.
+        """
+        questions, members = self.index.questions, self.groups.members
+        if self.index.settings.strictness is None:
+            replaced = _sure_duplicates(self.groups, self.index.settings.sure)
+        else:
+            p = members["p"].where(members["match"] == members["central"])
+            replaced = pd.DataFrame({"kept": members["central"], "p": p})
+        numbers = questions.number_of_row
+        rows = replaced.reindex(numbers).set_axis(questions.table.index)
+        stays = rows["kept"] == numbers
+        is_first = questions.table.index.isin(questions.first_rows)
+        dropped = pd.DataFrame(
+            {
+                "question": questions.table["question"],
+                "kept": rows["kept"].map(pd.Series(questions.texts, dtype="str")),
+                "p": rows["p"].mask(stays, 1.0),
+            }
+        )
+        return dropped[(numbers != NONE) & ~(stays & is_first)]
+
+    def summary(self) -> str:
+        """The result in a sentence or two."""
+        sizes = self.groups.sizes
+        shared, rows = sizes[sizes > 1], int(sizes.sum())
+        if shared.empty:
+            return f"No duplicates were found among {count(rows, 'question')}."
+        is_chosen = self.index.settings.strictness is not None
+        keeping = "Keeping one from each" if is_chosen else "Dropping the sure duplicates"
+        return (
+            f"{shared.sum():,} of the {rows:,} questions have a duplicate, in "
+            f"{count(len(shared), 'group')}. {keeping} leaves {rows - len(self.dropped):,}."
+        )
+
+    def to_dict(self, *, with_dropped: bool = False) -> dict[str, Any]:
         """What `dqi find --json` prints."""
         sizes = self.groups.sizes
-        return {
+        found = {
             "questions": int(sizes.sum()),
             "groups": int((sizes > 1).sum()),
-            "kept": len(sizes),
+            "kept": int(sizes.sum()) - len(self.dropped),
             "pairwise": self.pairwise and asdict(self.pairwise),
             "notes": self.notes,
         }
-
-
-@dataclass(frozen=True, eq=False)
-class FoundMatches:
-    """Each question's best duplicate in another list."""
-
-    table: pd.DataFrame
-    notes: list[str]
-    pairwise = None
-
-    @property
-    def matched(self) -> pd.DataFrame:
-        """The rows that have a duplicate."""
-        return self.table[self.table["match"] != ""]
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `dqi find --against --json` prints."""
-        usable = int((self.table["problem"] == "").sum())
-        return {"questions": usable, "matched": len(self.matched), "notes": self.notes}
+        if with_dropped:
+            dropped = self.dropped.astype(object).where(self.dropped.notna(), None)
+            found["dropped"] = dropped.to_dict("records")
+        return found
 
 
 def find(
-    pipeline: Pipeline,
-    questions: QuestionList,
-    progress: Progress = silent,
-    *,
-    against: QuestionList | None = None,
-    strictness: float | None = None,
-    known_groups: str | None = None,
-    list_name: str | None = None,
-    candidates: Candidates | None = None,
-) -> FoundGroups | FoundMatches:
-    """Group the duplicates among `questions`, or match each of them in the list `against`.
+    index: QuestionIndex, progress: Progress = silent, *, candidates: Candidates | None = None
+) -> FoundGroups:
+    """Group the duplicates among the index's questions, with people's corrections.
 
-    strictness: Duplicates have a probability above this. By default the pipeline's threshold.
-    known_groups: A column to measure the groups against. By default one with a usual name.
-    list_name: The stored list that `questions` are. Its search is saved as it goes, and people's
-        corrections of its groups apply.
     candidates: A search that is already done or under way, to group as it stands.
     """
-    check_scores_new_pairs(pipeline)
-    strictness = strictness_for(pipeline, strictness)
-    if against is not None:
-        if known_groups:
-            raise DqiError(
-                f"{option('against')} makes no groups, so drop {option('known_groups')}."
-            )
-        table = match_against(
-            questions, against, pipeline, strictness=strictness, progress=progress
-        )
-        about_others = [f"In the other list: {note}" for note in against.cautions]
-        return FoundMatches(table, questions.cautions + about_others)
-
-    known = known_column(questions.other_columns, known_groups)
+    settings = index.settings
     if candidates is None:
-        run = search_and_save if list_name else search
-        candidates = run(questions, pipeline, strictness=strictness, progress=progress)
-    labels = labels_of(list_name, questions) if list_name else []
-    groups = group(candidates, pipeline.alpha, strictness, labels)
-    return FoundGroups(groups, known, questions.cautions)
+        candidates = search(index, progress)
+    return FoundGroups(
+        index, group(candidates, settings.pipeline.alpha, settings.cut, index.labels)
+    )
+
+
+def _sure_duplicates(groups: Groups, sure: float) -> pd.DataFrame:
+    """For each distinct question, the one that is `kept` for it (perhaps itself) and their `p`.
+
+    A question goes only for one that it was compared with and that stays, so nothing goes by a
+    chain of guesses. The central questions are the first to stay.
+    """
+    links = groups.links
+    links = links[links["labelled"] | (~links["estimated"] & (links["p"] > sure))]
+    partners: dict[int, list[tuple[int, float]]] = {}
+    best_first = links.sort_values("p", ascending=False)[["first", "second", "p"]]
+    for first, second, p in best_first.itertuples(index=False):
+        partners.setdefault(first, []).append((second, p))
+
+    central = groups.members["central"].to_numpy()
+    kept, chance = np.arange(len(central)), np.ones(len(central))
+    staying: set[int] = set()
+    for number in sorted(partners, key=lambda number: (central[number] != number, number)):
+        if choices := [partner for partner in partners[number] if partner[0] in staying]:
+            kept[number], chance[number] = choices[0]
+        else:
+            staying.add(number)
+    return pd.DataFrame({"kept": kept, "p": chance})

@@ -9,15 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 
-from dqi_core.base.errors import DqiError
-from dqi_core.base.wording import count
 from dqi_core.duplicates.candidates import Candidates
 from dqi_core.duplicates.linkage import Label, link
-from dqi_core.duplicates.neighbours import Vectors, cosines
+from dqi_core.duplicates.neighbours import cosines
 from dqi_core.duplicates.questions import NONE, Numbers, QuestionList
-from dqi_core.pairs.columns import chosen_column, name_key
-
-_USUAL_NAMES = ("knowngroup", "truegroup", "goldgroup", "grouporiginal", "cluster", "intent")
+from dqi_core.duplicates.vectors import Vectors
 
 
 @dataclass(frozen=True)
@@ -46,12 +42,14 @@ class Groups:
     size: The rows in its group, counting repeats.
     central: The number of the group's most central question.
     match, p: The question that it was compared with, and their probability. That is the central one
-        if the two were scored, and otherwise its best link in the group.
+        if the two were scored, and otherwise its best link in the group, if it has any.
     estimated, labelled: Whether p comes from the cosine, or is 1 because a person said so.
     """
 
     candidates: Candidates
     members: pd.DataFrame
+    links: pd.DataFrame  # the pairs within groups, both ways: first, second, p, estimated, labelled
+    provisional: bool  # the search has more to score
 
     @property
     def questions(self) -> QuestionList:
@@ -62,20 +60,10 @@ class Groups:
         """The size of each group, the largest first."""
         return self.members.groupby("group")["size"].first()
 
-    def summary(self) -> str:
-        """The result in a sentence."""
-        shared, rows = self.sizes[self.sizes > 1], int(self.sizes.sum())
-        if shared.empty:
-            return f"No duplicates were found among {count(rows, 'question')}."
-        return (
-            f"{shared.sum():,} of the {rows:,} questions have a duplicate, in "
-            f"{count(len(shared), 'group')}. Keeping one from each leaves {len(self.sizes):,}."
-        )
-
     def members_of(self, group: int) -> pd.DataFrame:
         """The central question first, and then the others, the most probable first."""
         found = self.members[self.members["group"] == group]
-        return found.sort_values("p", ascending=False, na_position="first", kind="stable")
+        return found.iloc[np.lexsort((-found["p"], found.index != found["central"]))]
 
     def containing(self, words: str) -> list[int]:
         """The groups in which some question has that text, whatever its letter case."""
@@ -95,16 +83,13 @@ class Groups:
         found = self.members["group"].reindex(self.questions.number_of_row)
         return pairwise_scores(found.reset_index(drop=True), self.questions.table[column])
 
-    def table(self, *, keep_one: bool = False) -> pd.DataFrame:
-        """The columns of `dqi find`, for every row, or for one row from each group.
-
-        A row with a problem is in no group, and is always kept.
-        """
+    def table(self) -> pd.DataFrame:
+        """The columns of `dqi find`, for every row. A row with a problem is in no group."""
         given, numbers = self.questions.table, self.questions.number_of_row
         found = self.members.reindex(numbers).set_axis(given.index)
         repeat = (numbers != NONE) & ~given.index.isin(self.questions.first_rows)
         match = found["match"].mask(repeat, numbers)
-        table = pd.DataFrame(
+        return pd.DataFrame(
             {
                 "question": given["question"],
                 "group": found["group"].astype("Int64"),
@@ -114,14 +99,13 @@ class Groups:
                 "p": found["p"].mask(repeat, 1.0),
             }
         ).join(given.drop(columns="question"))
-        return table[table["central"] | (numbers == NONE)] if keep_one else table
 
 
 def group(
     candidates: Candidates, alpha: float, strictness: float, labels: Sequence[Label] = ()
 ) -> Groups:
     """Group the questions by the scores that are there. It runs no model."""
-    links, estimate = candidates.links(alpha)
+    links, estimate = candidates.links(alpha, strictness)
     repeats = candidates.questions.repeats
     linked = link(candidates.vectors, links, estimate, strictness, labels)
     in_order = pd.factorize(linked)[0]  # so that groups of one size follow the list's order
@@ -129,19 +113,9 @@ def group(
     numbers = np.argsort(np.argsort(-sizes, kind="stable"))[in_order] + 1
     members = pd.DataFrame({"group": numbers, "size": sizes[in_order]})
     members["central"] = _most_central(candidates.vectors, in_order, repeats)[in_order]
-    return Groups(candidates, members.join(_matches(members, links, labels)))
-
-
-def known_column(columns: list[str], chosen: str | None = None) -> str | None:
-    """Return the column that holds known groups: the `chosen` one, or one with a usual name."""
-    if chosen is None:
-        return next((name for name in columns if name_key(name) in _USUAL_NAMES), None)
-    if not columns:
-        raise DqiError(f"There is no column {chosen!r}: the list has only its questions.")
-    renamed = f"{chosen}_original"  # as a file's own "group" is
-    return (
-        renamed if renamed in columns else columns[chosen_column("known-groups", chosen, columns)]
-    )
+    within = _links_within(numbers, links[~links["ruled_out"]], labels)
+    members = members.join(_matches(members, within))
+    return Groups(candidates, members, within, not candidates.is_enough(alpha, strictness))
 
 
 def pairwise_scores(found: "pd.Series[Any]", known: "pd.Series[Any]") -> PairwiseScores:
@@ -174,15 +148,19 @@ def _most_central(vectors: Vectors, group_of: Numbers, repeats: Numbers) -> Numb
     return pd.Series(closeness.round(4)).groupby(group_of).idxmax().to_numpy(np.intp)
 
 
-def _matches(members: pd.DataFrame, links: pd.DataFrame, labels: Sequence[Label]) -> pd.DataFrame:
-    said = [(first, second, 1.0, False, True) for first, second, same in labels if same]
+def _links_within(group_of: Numbers, links: pd.DataFrame, labels: Sequence[Label]) -> pd.DataFrame:
+    said = [(label.first, label.second, 1.0, False, True) for label in labels if label.same]
     types = {"first": int, "second": int, "p": float, "estimated": bool, "labelled": bool}
     joined = pd.DataFrame(said, columns=list(types)).astype(types)
     pairs = pd.concat([joined, links.assign(labelled=False)[list(types)]])
-    group_of, central = members["group"].to_numpy(), members["central"].to_numpy()
     pairs = pairs[group_of[pairs["first"]] == group_of[pairs["second"]]]
-    pairs = pd.concat([pairs, pairs.rename(columns={"first": "second", "second": "first"})])
-    pairs = pairs[pairs["first"] != central[pairs["first"]]]
+    other_way = pairs.rename(columns={"first": "second", "second": "first"})
+    return pd.concat([pairs, other_way], ignore_index=True)
+
+
+def _matches(members: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:
+    central = members["central"].to_numpy()
+    pairs = links[links["first"] != central[links["first"]]]
     pairs["to_central"] = pairs["second"] == central[pairs["first"]]
     best = pairs.sort_values(["to_central", "labelled", "p"], ascending=False)
     best = best.drop_duplicates("first").set_index("first").rename(columns={"second": "match"})

@@ -16,19 +16,24 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from dqi_core.duplicates.candidates import CosineEstimator
-from dqi_core.duplicates.neighbours import Vectors
 from dqi_core.duplicates.questions import Numbers
+from dqi_core.duplicates.vectors import Vectors
 
 # Of the scored pairs between two groups. One mistake of a model must not split a large group.
 _MOST_REJECTED = 1 / 4
 
 
 class Label(NamedTuple):
-    """A person's label of two questions. If they are not the same, `first` leaves the group."""
+    """A person's label of two questions. If they are not the same, `first` leaves the group.
+
+    A `step` is a split or a join of the groups as the person saw them, and moves nothing else.
+    Any other label is about its pair alone, and the groups are formed around it.
+    """
 
     first: int
     second: int
     same: bool
+    step: bool = False
 
 
 def link(
@@ -43,6 +48,8 @@ def link(
     links: The candidate pairs, with first, second, cosine and p.
     labels: The oldest first. They overrule the models, and a later one overrules an earlier one.
     """
+    steps = [label for label in labels if label.step]
+    labels = [label for label in labels if not label.step]
     accepted = links[links["p"] > strictness]
     leaving = [label.first for label in labels if not label.same]
     # A question that was split off comes last, so that it takes no other member with it.
@@ -55,7 +62,18 @@ def link(
         if by_models.agree(first, second, estimate) and not final.kept_apart(first, second):
             by_models.join(first, second)
             final.join(first, second)
-    return np.array(final.group_of, np.intp)
+    return _after_steps(np.array(final.group_of, np.intp), steps)
+
+
+def _after_steps(group_of: Numbers, steps: Sequence[Label]) -> Numbers:
+    """Make each split and join again, in the order in which people made them."""
+    for unused_number, step in enumerate(steps, start=len(group_of)):
+        one, other = group_of[step.first], group_of[step.second]
+        if step.same:
+            group_of[group_of == one] = other
+        elif one == other:
+            group_of[step.first] = unused_number
+    return group_of
 
 
 def _within_reach(links: pd.DataFrame, accepted: pd.DataFrame, count: int) -> pd.DataFrame:
@@ -154,7 +172,7 @@ class _LabelledGroups(_Partition):
     def __init__(self, count: int, labels: Sequence[Label]) -> None:
         super().__init__(count)
         self._apart: defaultdict[int, set[int]] = defaultdict(set)
-        for first, second, same in reversed(labels):
+        for first, second, same, _ in reversed(labels):
             one, other = self.group_of[first], self.group_of[second]
             if same and not self.kept_apart(first, second):
                 self.join(first, second)

@@ -1,5 +1,9 @@
-"""Lists that are kept in the workspace: lists/ID/ holds questions.parquet."""
+"""Lists that are kept in the workspace.
 
+lists/ID/ holds questions.parquet, and previous.parquet, which is the list before its last change.
+"""
+
+import shutil
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import chain, compress, count
@@ -9,7 +13,8 @@ import pandas as pd
 
 from dqi_core.base import paths
 from dqi_core.base.errors import DqiError, unknown
-from dqi_core.duplicates.questions import NONE, QuestionList, check_length
+from dqi_core.duplicates.changes import Addition, with_rows
+from dqi_core.duplicates.questions import NONE, QuestionList
 from dqi_core.duplicates.reading import read_list
 from dqi_core.pairs.columns import QUESTIONS
 from dqi_core.workspace import folders, housekeeping, ids, inheritance, journal, locks
@@ -21,7 +26,7 @@ from dqi_core.workspace.names import BUILT_IN_LIST, check_new_name
 
 BUILT_IN = BUILT_IN_LIST
 FORMAT_VERSION = 1
-_FILE = "questions.parquet"
+_FILE, _PREVIOUS = "questions.parquet", "previous.parquet"
 
 
 def list_names() -> list[str]:
@@ -33,10 +38,13 @@ def open_list(name: str) -> QuestionList:
     """The list as it is now. It is the same object for as long as the list is unchanged."""
     if name == BUILT_IN:
         return _built_in()
-    path = folders.folder_for(LIST, list_id(name)) / _FILE
-    if not path.exists():
-        raise DqiError(f"The list {name!r} has just been removed.")
-    return _stored(name, path, path.stat().st_mtime_ns)
+    return _stored(name, _path(name), list_version(name))
+
+
+def list_version(name: str) -> str:
+    """A text that changes whenever one of the user's lists does."""
+    status = _path(name).stat()
+    return f"{status.st_mtime_ns} {status.st_ino} {status.st_size}"
 
 
 def list_id(name: str) -> str:
@@ -73,29 +81,51 @@ def labels_within(questions: QuestionList, entries: Iterable[Entry]) -> list[Ent
 
 def add_to_list(
     name: str, questions: QuestionList, *, note: Callable[[str], object] = lambda text: None
-) -> int:
-    """Add rows at the end of a list, which is made if need be, and count the new ones.
+) -> Addition:
+    """Add rows to a list, which is made if need be. `changes.with_rows` says which are new.
 
-    A row that is there already, with all its columns, is not added again. So a later export of
-    the same forum adds only what has been asked since. A new list gets the labels that a removed
-    one of its name had for its questions, and `note` is told so.
+    A new list gets the labels that a removed one of its name had for its questions, and `note` is
+    told so.
     """
     with locks.exclusively():
         let_go(LIST, name)
-        if is_new := name not in _folders():
-            _check_new_name(name)
-        old = questions.table[:0] if is_new else open_list(name).table
-        new = _not_among(questions.table, old)
-        check_length(len(old) + len(new))
-        if len(new) or old.empty:
-            table = pd.concat([old, new], ignore_index=True).fillna("")
-            table.attrs["format_version"] = FORMAT_VERSION
-            id_ = ids.new_id(LIST, name) if is_new else list_id(name)
-            with paths.atomic(folders.folder_for(LIST, id_) / _FILE) as draft:
-                table.to_parquet(draft, compression="zstd", index=False)
-        if is_new and (labels := _inherit_labels(name, questions)):
+        if name in _folders():
+            addition = with_rows(open_list(name), questions)
+            replace_questions(name, addition.questions)
+            return addition
+        _check_new_name(name)
+        _write(folders.folder_for(LIST, ids.new_id(LIST, name)) / _FILE, questions)
+        if labels := _inherit_labels(name, questions):
             note(f"{INHERITED} that the removed {name!r} had for these questions: {labels:,}.")
-    return len(new)
+    return with_rows(QuestionList(questions.table[:0]), questions)
+
+
+def replace_questions(name: str, questions: QuestionList) -> None:
+    """Change a list on the disk, so that `undo_change` can bring back what it held."""
+    with locks.exclusively():
+        if questions is not open_list(name):
+            path = _path(name)
+            with paths.atomic(path.with_name(_PREVIOUS)) as draft:
+                shutil.copyfile(path, draft)
+            _write(path, questions)
+
+
+def can_undo(name: str) -> bool:
+    """Whether the list has a change that `undo_change` can take back."""
+    return _path(name).with_name(_PREVIOUS).exists()
+
+
+def undo_change(name: str, *, seen: str | None = None) -> None:
+    """Take back the last addition or removal. `seen` is the `list_version` that it left."""
+    with locks.exclusively():
+        path = _path(name)
+        if seen not in (None, list_version(name)):
+            raise DqiError(
+                f"The list {name!r} has changed again since then, so nothing was undone."
+            )
+        if not can_undo(name):
+            raise DqiError(f"The list {name!r} has no change to undo.")
+        path.with_name(_PREVIOUS).replace(path)
 
 
 def remove_list(name: str) -> None:
@@ -127,15 +157,20 @@ def _check_new_name(name: str) -> None:
     check_new_name("list", name, built_in=[BUILT_IN], own=[], replace=False)
 
 
-def _not_among(rows: pd.DataFrame, old: pd.DataFrame) -> pd.DataFrame:
-    """A row that comes three times, and is there twice, is new once."""
+def _path(name: str) -> Path:
+    if name == BUILT_IN:
+        raise DqiError(f"{name!r} is the built-in list, which cannot be changed.")
+    path = folders.folder_for(LIST, list_id(name)) / _FILE
+    if not path.exists():
+        raise DqiError(f"The list {name!r} has just been removed.")
+    return path
 
-    def numbered(table: pd.DataFrame) -> pd.MultiIndex:
-        hashes = pd.util.hash_pandas_object(table.filter(shared), index=False)
-        return pd.MultiIndex.from_arrays([hashes, hashes.groupby(hashes).cumcount()])
 
-    shared = [column for column in rows.columns if column in old]
-    return rows[~numbered(rows).isin(numbered(old))] if len(old) else rows
+def _write(path: Path, questions: QuestionList) -> None:
+    table = questions.table.fillna("")
+    table.attrs["format_version"] = FORMAT_VERSION
+    with paths.atomic(path) as draft:
+        table.to_parquet(draft, compression="zstd", index=False)
 
 
 def _folders() -> dict[str, Path]:
@@ -148,7 +183,7 @@ def _built_in() -> QuestionList:
 
 
 @lru_cache(maxsize=3)
-def _stored(name: str, path: Path, modified: int) -> QuestionList:
+def _stored(name: str, path: Path, version: str) -> QuestionList:
     try:
         table = pd.read_parquet(path)
     except (OSError, ValueError) as error:

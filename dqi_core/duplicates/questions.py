@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from dqi_core.base import limits
 from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import digest
 from dqi_core.base.language import language_note
+from dqi_core.pairs.grid import cell_text
 
 Numbers = NDArray[np.intp]
 NONE = -1  # in place of a question's number
@@ -22,7 +24,7 @@ NONE = -1  # in place of a question's number
 class QuestionList:
     """The rows as they were given. Each distinct question has a number: its place in `texts`."""
 
-    table: pd.DataFrame  # question and problem, then the file's other columns
+    table: pd.DataFrame  # question and problem, then the file's other columns; rows count from 0
     notes: Sequence[str] = ()
 
     @property
@@ -33,7 +35,7 @@ class QuestionList:
     def cautions(self) -> list[str]:
         """What to know before trusting a result: its language, and how its file was read."""
         language = language_note(self.texts)
-        return list(dict.fromkeys([language, *self.notes] if language else self.notes))
+        return [language, *self.notes] if language else list(self.notes)
 
     @cached_property
     def number_of_row(self) -> Numbers:
@@ -61,6 +63,13 @@ class QuestionList:
         """Names the distinct questions and their order."""
         return digest(*self.texts)
 
+    def rows_of(self, numbers: Sequence[int]) -> pd.DataFrame:
+        """The first row of each of those questions, without `problem`. NONE gives an empty row."""
+        wanted = np.asarray(numbers, np.intp)
+        rows = np.full(len(wanted), NONE)
+        rows[wanted != NONE] = self.first_rows[wanted[wanted != NONE]]
+        return self.table.reindex(rows).drop(columns="problem").reset_index(drop=True)
+
     def numbers_of(self, texts: Sequence[str]) -> Numbers:
         """The number of the question that each text repeats, or NONE."""
         keys = pd.Index(list(map(_repeat_key, texts)), dtype=object)
@@ -84,6 +93,12 @@ def check_length(rows: int) -> None:
             f"The list has more than the limit of {limits.MAX_LIST_QUESTIONS:,} questions. "
             "Split it into smaller lists, by topic or by date."
         )
+
+
+def as_texts(cells: "pd.Series[Any]") -> NDArray[np.object_]:
+    """A column of ids or known groups as text, so that 7 and "7" are one value. Missing is ""."""
+    values = cells.astype(object).where(cells.notna(), "").tolist()
+    return np.array([cell_text(value).strip() for value in values], object)
 
 
 def _repeat_key(text: str) -> str:

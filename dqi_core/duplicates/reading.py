@@ -1,6 +1,6 @@
 """A list of questions from a text file, or from one column of any table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +8,6 @@ import pandas as pd
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.front_end import advice, option
-from dqi_core.base.language import language_note
 from dqi_core.duplicates.questions import QuestionList, check_length
 from dqi_core.pairs.columns import (
     NO_COLUMN,
@@ -33,7 +32,7 @@ def read_list(
     """A row for each of the file's, in order. docs/files.md has the rules."""
     sheet = read_sheet(path, column, sheet_name, header)
     with naming(path):
-        return list_with_notes(sheet, column)
+        return list_in(sheet, column)
 
 
 @dataclass(frozen=True)
@@ -65,13 +64,6 @@ def read_sheet(
         with naming(path):
             raise DqiError("The file has no questions in it. Put one on each line.")
     return Sheet(grid, tuple(grid.columns))
-
-
-def list_with_notes(sheet: Sheet, column: str | None = None) -> QuestionList:
-    """`list_in`, with a warning first if the questions are not in English."""
-    questions = list_in(sheet, column)
-    foreign = language_note(questions.texts)
-    return replace(questions, notes=[foreign, *questions.notes]) if foreign else questions
 
 
 def list_in(sheet: Sheet, column: str | None = None) -> QuestionList:
@@ -120,3 +112,16 @@ def unused_name(name: str, table: pd.DataFrame) -> str:
     while name.casefold() in (*_OUTPUT_COLUMNS, *(str(taken).casefold() for taken in table)):
         name += "_original"
     return name
+
+
+def original_names(columns: Sequence[str], taken: Collection[str]) -> dict[str, str]:
+    """The user's own name for each of a list's columns, where none of the `taken` ones has it."""
+    names: dict[str, str] = {}
+    for column in columns:
+        name = column.removesuffix("_original")
+        if name.casefold() not in _OUTPUT_COLUMNS:
+            name = column
+        while name.casefold() in taken or name in names.values():
+            name += "_original"
+        names[column] = name
+    return names

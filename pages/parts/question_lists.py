@@ -1,7 +1,7 @@
 """Find's lists: adding and removing them, and the background search for their groups."""
 
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -9,11 +9,20 @@ from dqi_core import jobs
 from dqi_core.base.front_end import control_title
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import count
-from dqi_core.duplicates.candidates import Candidates, strictness_for
+from dqi_core.duplicates.candidates import Candidates
+from dqi_core.duplicates.changes import with_rows
 from dqi_core.duplicates.find import FoundGroups, find
-from dqi_core.duplicates.lists import add_to_list, list_names, open_list
+from dqi_core.duplicates.index import QuestionIndex, Settings
+from dqi_core.duplicates.lists import (
+    add_to_list,
+    can_undo,
+    list_names,
+    list_version,
+    open_list,
+    undo_change,
+)
 from dqi_core.duplicates.questions import QuestionList
-from dqi_core.duplicates.reading import Sheet, list_with_notes, read_sheet
+from dqi_core.duplicates.reading import Sheet, list_in, read_sheet
 from dqi_core.duplicates.review import labels_of
 from dqi_core.duplicates.saved_search import saved_search, saved_version, search_and_save
 from dqi_core.jobs import Job
@@ -23,53 +32,75 @@ from dqi_core.workspace.ids import LIST
 from pages.parts.shell.selection import current_pipeline, go_to
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.jobs import offer
-from pages.parts.widgets.notices import tell
+from pages.parts.widgets.notices import acting, progress_bar, tell
 from pages.parts.widgets.table_import import HEADER
 from pages.parts.widgets.tables import data_table
 from pages.parts.widgets.text import attempt, notes, plain_text
 from pages.parts.widgets.uploads import Upload, as_file, file_upload
 
 _SHORT_LIST = 100  # questions; these are done before a job's process has loaded its models
+_MOST_ENCODED_HERE = 5_000  # a longer list's vectors are left to its job
 
 
-def strictness_slider(pipeline: Pipeline) -> float:
-    """Draw the slider, and return its value. It returns to the usual one when the models change."""
-    usual = strictness_for(pipeline)
+def strictness_slider(pipeline: Pipeline) -> float | None:
+    """Draw the slider, and return its value, or None while it is at the usual one.
+
+    It returns to the usual one when the models change.
+    """
+    usual = pipeline.threshold
     shown = round(usual, 2)
     if st.session_state.get("usual_strictness", usual) != usual:
         st.session_state["strictness"] = shown
     st.session_state["usual_strictness"] = usual
-    about = "Duplicates have a probability above this. Raise it for smaller and surer groups."
+    about = "Duplicates have a probability above this. Raise it for fewer and surer ones."
     chosen = st.slider(
         "Strictness", 0.0, 1.0, shown, 0.01, key="strictness", bind="query-params", help=about
     )
-    return usual if chosen == shown else chosen
+    return None if chosen == shown else chosen
 
 
-def current_groups(name: str, pipeline: Pipeline, strictness: float) -> FoundGroups | None:
+def current_index(name: str, settings: Settings) -> QuestionIndex | None:
+    """Return the list's index. For a long list, offer its job and return None until it runs."""
+    questions = open_list(name)
+    if len(questions.texts) > _MOST_ENCODED_HERE and not saved_version(questions, settings):
+        _offer_search(name, questions, settings)
+        return None
+    index = _encoded(id(questions), settings.known_groups, questions, settings)
+    return replace(index, settings=settings, labels=labels_of(name, questions))
+
+
+def current_groups(name: str, settings: Settings) -> FoundGroups | None:
     """Return a list's groups so far, and show or offer the job that finds the rest.
 
     It returns None until a long list has its first groups.
     """
-    questions = open_list(name)
+    questions, state = open_list(name), (settings.pipeline.alpha, settings.cut)
+    is_short = len(questions.texts) <= _SHORT_LIST
     with st.container():  # always one element, so that what follows keeps its place and state
-        found = _saved(questions, pipeline)
-        if not (found and found[1].finished) and len(questions.texts) <= _SHORT_LIST:
-            with st.spinner("Looking for duplicates. This happens once."):
-                search_and_save(questions, pipeline)
-            found = _saved(questions, pipeline)
-        if not found:
-            offer(_job(name), "This list has no groups yet.", "Find the duplicates", key="find")
-            if jobs.is_active(_job(name)):
-                _wait_for_first_groups(questions, pipeline)
+        if not (is_short or saved_version(questions, settings)):
+            _offer_search(name, questions, settings)
             return None
-        version, candidates = found
-        if not candidates.finished:
+        index = current_index(name, settings)
+        assert index is not None
+        saved = _saved(index)
+        if is_short and not (saved and saved[1].is_enough(*state)):
+            usual = replace(index, settings=replace(settings, strictness=None))
+            with progress_bar() as progress:
+                search_and_save(usual, progress, every_score=True)
+            saved = _saved(index)
+        assert saved is not None
+        version, candidates = saved
+        if not candidates.is_enough(*state):
             so_far = "These groups are provisional. A probability with ≈ is still an estimate."
             offer(_job(name), so_far, "Resume", key="find")
-    labels = tuple(labels_of(name, questions))
-    state = version, id(questions), pipeline.alpha, labels
-    return _grouped(name, state, pipeline, candidates, strictness=strictness)
+    chosen = settings.strictness, settings.known_groups
+    return _grouped((version, id(questions), state, chosen, index.labels), index, candidates)
+
+
+def _offer_search(name: str, questions: QuestionList, settings: Settings) -> None:
+    offer(_job(name), "This list has no groups yet.", "Find the duplicates", key="find")
+    if jobs.is_active(_job(name)):
+        _wait_for_first_groups(questions, settings)
 
 
 def _start_search(name: str) -> None:
@@ -92,32 +123,34 @@ def _job(name: str) -> Job:
     return Job(task="find", pipeline=current_pipeline(), list_name=name)
 
 
-def _saved(questions: QuestionList, pipeline: Pipeline) -> tuple[str, Candidates] | None:
-    version = saved_version(questions, pipeline)
-    return (version, _read(version, id(questions), questions, pipeline)) if version else None
+def _saved(index: QuestionIndex) -> tuple[str, Candidates] | None:
+    version = saved_version(index.questions, index.settings)
+    return (version, _read(version, id(index.questions), index)) if version else None
 
 
 @st.fragment(run_every=1)
-def _wait_for_first_groups(questions: QuestionList, pipeline: Pipeline) -> None:
-    if saved_version(questions, pipeline):
+def _wait_for_first_groups(questions: QuestionList, settings: Settings) -> None:
+    if saved_version(questions, settings):
         st.rerun()
 
 
-# Two lists with the same questions share a saved search, so the list's identity is in each key.
+# An open list is one object for as long as it is unchanged, so its identity is in each key.
+@st.cache_resource(max_entries=3, show_spinner="Reading the list")
+def _encoded(
+    of: int, known_groups: str | None, _questions: QuestionList, _settings: Settings
+) -> QuestionIndex:
+    return QuestionIndex.of(_questions, _settings)
+
+
 @st.cache_resource(max_entries=2, show_spinner="Reading the list")
-def _read(version: str, of: int, _questions: QuestionList, _pipeline: Pipeline) -> Candidates:
-    return saved_search(_questions, _pipeline)
+def _read(version: str, of: int, _index: QuestionIndex) -> Candidates:
+    return saved_search(_index)
 
 
 @st.cache_resource(max_entries=8, show_spinner="Grouping")
-def _grouped(
-    name: str, state: object, _pipeline: Pipeline, _candidates: Candidates, **options: Any
-) -> FoundGroups:
-    """`state` is only part of the cache's key. It names the search, α and people's corrections."""
-    questions = _candidates.questions
-    found = find(_pipeline, questions, list_name=name, candidates=_candidates, **options)
-    assert isinstance(found, FoundGroups)
-    return found
+def _grouped(state: object, _index: QuestionIndex, _candidates: Candidates) -> FoundGroups:
+    """`state` is only the cache's key. It names the search, the settings and the corrections."""
+    return find(_index, candidates=_candidates)
 
 
 def add_questions(current: str, *, then_show: str) -> None:
@@ -144,16 +177,24 @@ def add_questions(current: str, *, then_show: str) -> None:
         _preview(questions)
         is_new = upload or current not in list_names()[1:]
         suggestion = given.suggested_name(50) if is_new else current
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            about = "Give the name of one of your lists to add these questions to it."
-            name = st.text_input("Name", suggestion, key=f"name_{key}", help=about, width=300)
-            name = name.strip()
-            label = "Add to that list" if name in list_names() else "Find the duplicates"
-            pressed = st.button(label, type="primary", key="add_to_list")
-        if pressed:
-            add_to_list(name, questions, note=tell)
+        about = "Give the name of one of your lists to add these questions to it."
+        name = st.text_input("Name", suggestion, key=f"name_{key}", help=about, width=300).strip()
+        label, changes_it = "Find the duplicates", True
+        if exists := name in list_names()[1:]:
+            addition = with_rows(open_list(name), questions)
+            plain_text(addition.summary(), "lead")
+            label, changes_it = "Add to that list", bool(addition.added or addition.updated)
+        if st.button(label, type="primary", key="add_to_list"):
+            addition = add_to_list(name, questions, note=tell)
+            if exists and changes_it:
+                tell(addition.summary(), undo=partial(_undo, name, list_version(name)))
             _start_search(name)
             go_to("find", list=name, view=then_show, containing="")
+
+
+def _undo(name: str, version: str) -> None:
+    undo_change(name, seen=version)
+    _stop_search(name)
 
 
 def own_lists() -> None:
@@ -164,6 +205,11 @@ def own_lists() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             with attempt():
                 plain_text(f"{name}: {count(len(open_list(name).table), 'question')}")
+                if can_undo(name) and not is_read_only():
+                    undo = acting(_undo, name, list_version(name), done="Undone.")
+                    st.button(
+                        "Undo the last change", f"undo_{name}", on_click=undo, type="tertiary"
+                    )
             rename_and_remove(LIST, name, first=partial(_stop_search, name))
     removed_things(LIST)
 
@@ -199,7 +245,7 @@ def _preview(questions: QuestionList) -> None:
         summary += f" {count(problems, 'row')} will be kept but cannot be grouped."
     plain_text(summary, "lead")
     data_table(table if problems else table.drop(columns="problem"), "preview", visible_rows=5)
-    notes(questions.notes, most=6)
+    notes(questions.cautions, most=6)
 
 
 @st.cache_resource(max_entries=2, ttl="30m", show_spinner="Reading the file")
@@ -216,4 +262,4 @@ def _sheet(key: str, chosen: str | None, header: bool | None, _name: str, _conte
 
 @st.cache_resource(max_entries=2, ttl="30m", show_spinner="Reading the questions")
 def _questions(key: str, column: str | None, _sheet: Sheet) -> QuestionList:
-    return list_with_notes(_sheet, column)
+    return list_in(_sheet, column)

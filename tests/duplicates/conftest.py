@@ -3,7 +3,7 @@ import zlib
 import numpy as np
 import pytest
 
-from dqi_core.duplicates import matches, neighbours
+from dqi_core.duplicates import vectors
 from dqi_core.pipeline.scorers import StoredModel
 
 
@@ -12,16 +12,15 @@ def encoded(monkeypatch):
     """Puts a bag of words in the encoder's place, and lists the texts that it is given."""
     seen = []
 
-    def bag_of_words(texts):
+    def bag_of_words(texts, encoder=None):
         seen.extend(texts)
-        found = np.zeros((len(texts), neighbours.DIMENSIONS), np.float32)
+        found = np.zeros((len(texts), 384), np.float32)
         for row, text in enumerate(texts):
             for word in text.lower().rstrip("?").split() or [""]:
-                found[row, zlib.crc32(word.encode()) % neighbours.DIMENSIONS] += 1
+                found[row, zlib.crc32(word.encode()) % 384] += 1
         return found / np.linalg.norm(found, axis=1, keepdims=True)
 
-    monkeypatch.setattr(neighbours, "encode", bag_of_words)
-    monkeypatch.setattr(matches, "encode", bag_of_words)
+    monkeypatch.setattr(vectors, "encode", bag_of_words)
     return seen
 
 

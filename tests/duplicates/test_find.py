@@ -46,11 +46,11 @@ def test_the_strictness_is_the_threshold_unless_it_is_given(keyword):
     assert found["group"].tolist() == [1, 2]
 
 
-def test_a_repeated_question_needs_no_model(encoded):
+def test_a_repeated_question_is_encoded_once_and_needs_no_model(encoded):
     found = dqi_core.find([STAMPS] * 50_000, model=never_called)
     assert set(found["size"]) == {50_000}
     assert found["central"].sum() == 1
-    assert encoded == []
+    assert encoded == [STAMPS]
 
 
 @pytest.mark.parametrize("texts", [[], [""], [STAMPS]])

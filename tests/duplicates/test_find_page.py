@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from streamlit.runtime.scriptrunner import script_runner
 from streamlit.testing.v1 import AppTest
@@ -7,6 +8,8 @@ from streamlit.testing.v1 import AppTest
 from app import main
 from dqi_core import jobs
 from dqi_core.base.ids import question_id
+from dqi_core.duplicates.lists import add_to_list, open_list
+from dqi_core.duplicates.questions import QuestionList
 from dqi_core.workspace import job_queue
 from dqi_core.workspace.judgements import judgements
 from pages.parts import question_lists
@@ -67,6 +70,26 @@ def test_a_long_list_is_searched_by_a_job(visit, monkeypatch):
 
 
 def test_a_typed_question_gets_its_matches_with_their_reasons(visit):
-    text = shown(visit(view="Has this been asked?", question="Why was my new card declined?"))
-    assert "Yes, this has been asked." in text
-    assert text.index("Why was my card declined?</b><br>Duplicates. ") < text.index("Not dupl")
+    link = {"view": "Has this been asked?", "known_help-desk": "none"}
+    text = shown(visit(**link, question="Why was my new card declined?"))
+    assert "Possibly." in text
+    assert text.index("Why was my card declined?</b><br>Possibly dup") < text.index("Not dupl")
+
+
+def test_it_says_how_many_rows_are_new_before_adding_them_and_can_undo(visit):
+    paste(visit)
+    app = visit(view="Your lists", list="pasted")
+    app.text_area[0].set_value(f"{PASTED[0]}\nWhy is ice slippery?").run()
+    assert "New rows: 1. Already in the list, going by their text: 1." in shown(app)
+    app.button(key="add_to_list").click().run()
+    assert len(open_list("pasted").texts) == 4
+    visit(view="Your lists").button(key="undo_pasted").click().run()
+    assert len(open_list("pasted").texts) == 3
+
+
+def test_queries_with_known_answers_measure_a_list(visit):
+    queries = {"question": ["How can I reset my password?", "Is it raining?"], "problem": ""}
+    add_to_list("queries", QuestionList(pd.DataFrame(queries).assign(intent=["password", "dog"])))
+    text = shown(visit(view="Measure", queries="queries"))
+    assert "2 of the 2 queries have an answer" in text
+    assert "dog → (none)" in text

@@ -3,10 +3,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dqi_core.duplicates import neighbours
+from dqi_core.duplicates import neighbours, review
 from dqi_core.duplicates.candidates import Candidates
 from dqi_core.duplicates.groups import group, pairwise_scores
 from dqi_core.duplicates.linkage import Label
@@ -15,14 +15,16 @@ from dqi_core.duplicates.reading import list_of
 NAMES = "abcdef"
 
 
-def grouped(scores, labels=(), strictness=0.5, vectors=None):
+def grouped(scores, labels=(), strictness=0.5, vectors=None, steps=()):
     """`scores` and `labels` name a pair of questions by two letters."""
     vectors = np.eye(len(NAMES), dtype=np.float32) if vectors is None else vectors
     rows = [(*map(NAMES.index, pair), p, p) for pair, p in scores.items()]
     pairs = pd.DataFrame(rows, columns=["first", "second", "p_gbdt", "p_neural"])
     pairs["cosine"] = (vectors[pairs["first"]] * vectors[pairs["second"]]).sum(axis=1)
     labels = [Label(*map(NAMES.index, pair), same) for pair, same in labels]
-    return group(Candidates(list_of(list(NAMES)), vectors, pairs), 0.5, strictness, labels)
+    return group(
+        Candidates(list_of(list(NAMES)), vectors, pairs), 0.5, strictness, [*labels, *steps]
+    )
 
 
 def fanned(step):
@@ -64,7 +66,6 @@ def test_the_central_question_is_the_closest_to_the_others():
     assert table["central"].tolist() == [False, True, False]
     assert table["match"].tolist() == ["b", "", "b"]
     assert table["p"].dropna().tolist() == [0.9, 0.8]
-    assert groups.table(keep_one=True)["question"].tolist() == list("bdef")
 
 
 def test_a_member_that_is_split_off_takes_no_other_with_it():
@@ -99,6 +100,33 @@ def test_labels_that_agree_with_each_other_always_hold(scores, truth, labelled, 
     labels = [(pair, same(truth, pair)) for pair in labelled]
     found = grouped(scores, labels, strictness).members["group"].tolist()
     assert [(pair, same(found, pair)) for pair in labelled] == labels
+
+
+def partition(groups):
+    return {frozenset(rows) for rows in groups.members.groupby("group").groups.values()}
+
+
+@given(
+    st.dictionaries(PAIRS, st.floats(0.2, 1), min_size=1),
+    st.lists(st.tuples(st.booleans(), st.integers(0, 5), st.integers(0, 5)), max_size=5),
+)
+@settings(max_examples=25)
+@pytest.mark.slow
+def test_a_split_or_a_join_moves_nothing_else(scores, actions):
+    steps = []
+    groups = grouped(scores, vectors=fanned(0.05))
+    for joins, one, other in actions:
+        before = partition(groups)
+        own, others = (next(g for g in before if number in g) for number in (one, other))
+        if joins:
+            numbers = groups.members["group"][[one, other]]
+            steps += review.join(groups, steps, *numbers)
+            expected = before - {own, others} | {own | others}
+        else:
+            steps += review.split(groups, one)
+            expected = (before - {own} | {own - {one}, frozenset({one})}) - {frozenset()}
+        groups = grouped(scores, vectors=fanned(0.05), steps=steps)
+        assert partition(groups) == expected
 
 
 def test_pairwise_scores_count_pairs_and_take_an_empty_group_for_none():

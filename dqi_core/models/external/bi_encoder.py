@@ -1,10 +1,12 @@
 """Someone else's sentence-transformers model, which gives each question a vector."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dqi_core.base.errors import DqiError
 from dqi_core.models.card import ModelCard
@@ -30,12 +32,16 @@ class BiEncoder:
         self._pretrained = Pretrained(folder)
         self._model = self._pretrained.model
 
-    def predict_proba(self, pairs: Pairs) -> Probabilities:
-        texts = [self._pretrained.start_of(text) for text in pairs.questions]
+    def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A row of length 1 for each text."""
+        starts = [self._pretrained.start_of(text) for text in texts]
         found = self._pretrained.run(
-            self._model.encode, texts, prompt=self._prompt, normalize_embeddings=True
+            self._model.encode, starts, prompt=self._prompt, normalize_embeddings=True
         )
-        vectors = dict(zip(pairs.questions, found, strict=True))
+        return np.asarray(found, np.float32)
+
+    def predict_proba(self, pairs: Pairs) -> Probabilities:
+        vectors = dict(zip(pairs.questions, self.vectors(pairs.questions), strict=True))
         cosines = np.array([vectors[first] @ vectors[second] for first, second in pairs.texts])
         return as_probabilities(cosines, "similarity")
 
