@@ -72,16 +72,18 @@ def compare(
     return found
 
 
-def score(pairs: PairsLike, **options: Any) -> pd.DataFrame:
+def score(pairs: PairsLike, *, cache: bool = True, **options: Any) -> pd.DataFrame:
     """Return a row for each pair, with the columns of `dqi score` and the index of `pairs`.
 
     `pairs` is a DataFrame, or a list of (question1, question2) or (question1, question2, label).
     `p` is the probability of a duplicate, and `prediction` is 1 if it is above the threshold.
     A row that cannot be scored has neither, and its `problem` says why.
+
+    cache: False scores in this process and stores nothing, so it needs no workspace.
     """
     pipeline, given = inputs.read_pairs(pairs, _pipeline(**options))
     with ProgressBar() as progress:
-        scored = scoring.score(pipeline, given, progress)
+        scored = scoring.score(pipeline, given, progress, cache=cache)
     warn(scored.notes)
     return with_notes(given.with_own_columns(scored.blended), scored.notes)
 
