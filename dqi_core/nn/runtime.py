@@ -1,7 +1,6 @@
 """The one way to run a trained encoder: CTranslate2 in int8 on a CPU, and torch on a GPU."""
 
 import copy
-import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 
 from dqi_core.base import paths
 from dqi_core.base.errors import DqiError
-from dqi_core.base.ids import digest
+from dqi_core.base.ids import digest, digest_files
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.threads import one_at_a_time
 from dqi_core.nn.choices import chosen_device, chosen_precision
@@ -101,11 +100,7 @@ class Encoder:
 
 def fingerprint(*files: Path) -> str:
     """An identity for an `Encoder` that is built from these files."""
-    digests = []
-    for path in files:
-        with path.open("rb") as file:
-            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return " ".join(digests)
+    return digest_files(files)
 
 
 def _gpu() -> "torch.device | None":

@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from dqi_core.base.ids import digest_files
 from dqi_core.frames.parse import Element, Origin, Reading, RunnerUp
-from dqi_core.nn.runtime import Encoder, States
+from dqi_core.nn.runtime import Encoder, States, fingerprint
 from dqi_core.nn.stored import Weights, read_arrays
 from dqi_core.parser.card import ParserCard
 from dqi_core.parser.examples import NO_FRAME, Annotation
@@ -70,7 +69,7 @@ class Labeller:
             return stored_bert(card.shape, path)
 
         heads = read_arrays(path, without=("encoder.",))
-        return cls(card, Featurizer.read(folder), heads, Encoder(digest_files([path]), build))
+        return cls(card, Featurizer.read(folder), heads, Encoder(fingerprint(path), build))
 
     def requests(self, readings: Sequence[Reading]) -> list[Request]:
         """A request for each reading, with all the candidates that the inventory finds in it."""

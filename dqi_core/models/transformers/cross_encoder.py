@@ -12,12 +12,11 @@ from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
 from scipy.special import softmax
 from tokenizers import Tokenizer
 
-from dqi_core.base.ids import digest_files
 from dqi_core.frames.tokens import straighten
 from dqi_core.models.card import ModelCard
 from dqi_core.models.interfaces import Attention, Pairs, Probabilities, Training, with_curve
 from dqi_core.models.trainer_settings import TrainerSettings
-from dqi_core.nn.runtime import Encoder
+from dqi_core.nn.runtime import Encoder, fingerprint
 from dqi_core.nn.stored import EncoderShape, Weights, read_arrays
 
 if TYPE_CHECKING:
@@ -163,7 +162,7 @@ class CrossEncoder:
             return stored_bert(shape, path)
 
         classifier = read_arrays(path, without=("encoder.",))
-        return cls(card, reader, _Network(digest_files([path]), build, classifier))
+        return cls(card, reader, _Network(fingerprint(path), build, classifier))
 
     def _build_with_attention(self) -> "BertModel":
         model = copy.deepcopy(self._network.build_encoder())
