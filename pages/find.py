@@ -192,7 +192,7 @@ def _join_menu(name: str, found: FoundGroups, number: int, key: str) -> None:
                 _question(groups, central, detail=_size(groups, other))
                 st.button(
                     "Join",
-                    f"join_{key}_{question_id(groups.questions.texts[central])}",
+                    f"join_with_{key}_{question_id(groups.questions.texts[central])}",
                     on_click=partial(_join_once, f"join_{key}", save),
                 )
 

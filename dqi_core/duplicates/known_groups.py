@@ -27,8 +27,8 @@ _USUAL_NAMES = ("knowngroup", "truegroup", "goldgroup", "grouporiginal", "cluste
 _VOTERS = 40
 _LETTERS_SHARE = 0.2  # of the similarity; the rest is the cosine of the vectors
 _SHARPNESS, _RIDGE = 2.0, 0.2
-_LOG_ODDS_PER_VOTE = 12.0
-_USUAL_CUT, _USUAL_CUT_WEIGHT = 0.3, 10  # a list with few wordings stays near this cut
+_LOG_ODDS_PER_VOTE = 9.0
+_USUAL_CUT, _USUAL_CUT_WEIGHT = 0.26, 10  # a list with few wordings stays near this cut
 # An FAQ's wordings are closer to one another than customers' queries are to them. So a wording is
 # left out together with the closest of its group, and the trials of "none" count for less.
 _LEFT_OUT_TOGETHER = 3
@@ -85,7 +85,8 @@ class KnownGroups:
         """The vote at which the leading group is as likely to be right as wrong.
 
         Each wording is tried as a query twice: with the rest of its group in the list, and without,
-        when the right answer is "none".
+        when the right answer is "none". Wordings only stand in for queries, so the cut is halfway
+        between the trials' and the usual one.
         """
         trials = [(_USUAL_CUT, 0.5, float(_USUAL_CUT_WEIGHT)), *self._trials()]
         vote, right, weight = np.array(trials).T
@@ -93,7 +94,8 @@ class KnownGroups:
         def surplus_right(cut: float) -> float:
             return float(weight @ (right - expit(_LOG_ODDS_PER_VOTE * (vote - cut))))
 
-        return float(brentq(surplus_right, vote.min() - 1, vote.max() + 1))
+        of_trials = float(brentq(surplus_right, vote.min() - 1, vote.max() + 1))
+        return (of_trials + _USUAL_CUT) / 2
 
     def _trials(self) -> Iterator[tuple[float, bool, float]]:
         """The leading group's vote, whether that group was right, and the trial's weight."""
