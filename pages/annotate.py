@@ -1,4 +1,4 @@
-"""The Label page: labelling pairs, alone or with others."""
+"""The Label page: labelling pairs and parsing questions, alone or with others."""
 
 from functools import partial
 
@@ -9,13 +9,16 @@ from dqi_core.annotation.agreement import Agreement, agreement, kappa_table, sum
 from dqi_core.base.wording import count
 from dqi_core.drawing.html import render
 from dqi_core.pipeline.selection import Selection
-from dqi_core.workspace import judgements
+from dqi_core.workspace import corrections, judgements
 from dqi_core.workspace.judgements import Judgement, Verdict
 from pages.parts.adapting import adapt_button
 from pages.parts.annotator import annotator, shown_to_annotator
 from pages.parts.label_files import export_and_import
 from pages.parts.labelling import labelling
+from pages.parts.parse_agreement import parse_agreement_and_disputes
+from pages.parts.parsing import parsing
 from pages.parts.shell.selection import current_selection, page_title, view_switch
+from pages.parts.team import team
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.tables import data_table, page_of
@@ -33,6 +36,19 @@ _COLUMNS = {
     "saw": "Had seen",
     "time": "Time (UTC)",
 }
+
+
+def _agreement(selection: Selection, who: str | None) -> None:
+    """Agreement on labels or on parses. It opens on the parses if nobody has labelled."""
+    on_parses = bool(corrections.parsers()) and not agreement(selection.data).labels
+    kinds = ["Labels", "Parses"]
+    kind = st.radio(
+        "Agreement on", kinds, int(on_parses), key="on", bind="query-params", horizontal=True
+    )
+    if kind == "Parses":
+        parse_agreement_and_disputes(selection.data, who)
+    else:
+        _agreement_and_disputes(selection, who)
 
 
 def _agreement_and_disputes(selection: Selection, who: str | None) -> None:
@@ -111,13 +127,18 @@ page_title("Label", "Every judgement is saved at once. The file's own labels are
 selection = current_selection()
 
 with st.container(horizontal=True, horizontal_alignment="distribute"):
-    view = view_switch(["Label", "My labels", "Agreement", "Export and import"])
+    view = view_switch(["Label", "Parse", "My labels", "Agreement", "Team", "Export and import"])
     button = st.container(width="content")
     who = annotator()
-adapt_button(selection, button, annotated=True)
+if view != "Parse":
+    adapt_button(selection, button, annotated=True)
 
 if view == "Agreement":
-    _agreement_and_disputes(selection, who)
+    _agreement(selection, who)
+elif view == "Team":
+    team(selection, who)
+elif who and view == "Parse":
+    parsing(selection, who)
 elif view == "Export and import":
     export_and_import(selection, who)
 elif who and view == "My labels":

@@ -12,17 +12,20 @@ from dqi_core.corpus.frame_study import KEY, FrameStudy, alternations_latex, wit
 from dqi_core.corpus.search.result import SearchResult
 from dqi_core.drawing.palette import LABEL_COLOURS
 from dqi_core.matching.alternation import MEANINGS, Kind
+from dqi_core.workspace.corrections import dispute_notes, open_disputes
+from dqi_core.workspace.datasets import questions_in
 from pages.parts.annotator import annotator
 from pages.parts.lexical_units import own_units, unit_form
 from pages.parts.one_frame import one_frame
 from pages.parts.parse_downloads import pair_parse_downloads
 from pages.parts.search import is_readable, search_box, search_summary, search_tables
 from pages.parts.shell.selection import page_heading, scope, view_switch
+from pages.parts.survival import survival
 from pages.parts.widgets.collecting import collect_all, keep_as_slice
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, frame_study
 from pages.parts.widgets.tables import chosen_row, data_table, percent
-from pages.parts.widgets.text import plain_text
+from pages.parts.widgets.text import notes, plain_text
 
 _QUESTIONS = st.column_config.NumberColumn(
     "questions",
@@ -42,15 +45,20 @@ _TEXTS = {"kind": 100, "a": 150, "b": 150, "words": 170, "relation": 220, "roles
 
 def _mismatch_ranking(study: FrameStudy, pairs: pd.DataFrame) -> str | None:
     """Rank the frames by what their mismatches mean, and return the one that was clicked."""
-    st.subheader("Which mismatches mean “not duplicate”", anchor=False)
-    if pairs["label"].notna().any():
+    if "not_duplicate" in study.ranking:
+        st.subheader("Which mismatches mean “not duplicate”", anchor=False)
         st.caption(
             "A mismatch is a frame that is partly matched, or on one side only. Of all "
             f"labelled pairs, {1 - pairs['label'].mean():.0%} are not duplicates. The order is by "
             "the lower end of the interval, so that a few pairs cannot top the list."
         )
     else:
-        st.caption("These pairs have no labels, so the frames are in order of their mismatches.")
+        st.subheader("The frames that most often differ", anchor=False)
+        st.caption(
+            "A mismatch is a frame that is partly matched, or on one side only. What it says of "
+            "the label can be told only from pairs with both labels, which these do not have. "
+            "Survival shows what becomes of each frame."
+        )
     ranking = study.ranking.reset_index()
     columns = {
         "pairs": "mismatches",
@@ -185,14 +193,18 @@ study = frame_study(selection, scored)
 pairs = replace(scored, table=study.pairs).ready  # the study's pairs, at this visitor's α
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    view = view_switch(["One frame", "Search", "Overview", "Alternations"])
+    view = view_switch(["One frame", "Search", "Overview", "Alternations", "Survival"])
     plain_text(
         f"{count(len(study.frames), 'frame')} in {count(len(pairs), 'pair')}, {scope(selection)}",
         "faint",
     )
-    pair_parse_downloads(pairs, "all")
+    downloads = st.container(width="content")
+notes(dispute_notes(questions_in(pairs)) if open_disputes() else [])
+listed = pairs  # whose parses the button beside the views downloads
 
-if view == "Alternations":
+if view == "Survival":
+    survival(study, pairs)
+elif view == "Alternations":
     _alternations(study, pairs)
 elif view == "Overview":
     if clicked := _mismatch_ranking(study, pairs):
@@ -212,4 +224,6 @@ else:
         with st.container(horizontal=True):
             keep_as_slice(selection.data, PairFilter(query=query), query[:100])
             collect_all(found.pairs)
-            pair_parse_downloads(found.pairs, "found")
+        listed = found.pairs
+with downloads:
+    pair_parse_downloads(listed, "listed")

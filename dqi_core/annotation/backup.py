@@ -10,6 +10,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
+from dqi_core.annotation.assignments import Assignment
 from dqi_core.base import drafts
 from dqi_core.base.errors import DqiError, first_fault
 from dqi_core.base.front_end import advice
@@ -19,7 +20,7 @@ from dqi_core.duplicates.lists import labels_within, list_id, list_names, open_l
 from dqi_core.frames.formats import from_json
 from dqi_core.frames.lexical_units import LexicalUnit
 from dqi_core.pairs.reading import read_lines
-from dqi_core.workspace import collections, ids, inheritance, journal
+from dqi_core.workspace import collections, corrections, ids, inheritance, journal
 from dqi_core.workspace.datasets import (
     AS_DATA,
     EXAMPLES,
@@ -32,6 +33,7 @@ from dqi_core.workspace.datasets import (
 from dqi_core.workspace.journal import ABOUT_A_DATA_SET, Entry
 from dqi_core.workspace.judgements import Judgement
 from dqi_core.workspace.locks import exclusively, undisturbed
+from dqi_core.workspace.migration import with_own_parses
 from dqi_core.workspace.names import check_name
 
 _WORK = ("datasets", "lists", "parses", "models", "reproductions")  # a cache can be made again
@@ -70,7 +72,7 @@ def _copy_folder(source: Path, target: Path) -> None:
 def journal_bytes() -> bytes:
     """Every annotation, as JSON Lines. Ids differ between laptops, so a line has the name."""
     with undisturbed():
-        entries = [entry for entry in journal.history() if entry.key.kind != journal.NAME]
+        entries = [e for e in with_own_parses(journal.history()) if e.key.kind != journal.NAME]
         names = _names_for_export(entries)
         digests = {info.id: info.digest for info in readable_datasets()}
     lines = []
@@ -113,13 +115,16 @@ def merge_journal(path: Path) -> tuple[int, list[str]]:
                     page="If it is a table of labels, say so under “The file holds”.",
                 ),
             ) from error
+    entries = with_own_parses([entry for entry, _ in lines], from_elsewhere=True)
     with exclusively():
-        return _merge([entry for entry, _ in lines], {e.key.scope: its for e, its in lines if its})
+        disputed = corrections.open_disputes()
+        new, notes = _merge(entries, {entry.key.scope: its for entry, its in lines if its})
+        return new, notes + corrections.new_dispute_notes(disputed)
 
 
 def _merge(entries: list[Entry], digests: dict[str, str]) -> tuple[int, list[str]]:
     """File each entry under this workspace's id for what it names, all in one write."""
-    history = journal.history()
+    history = with_own_parses(journal.history())
     scope_here = {entry.id: entry.key.scope for entry in history}
     held = {entry.action for entry in history if not inheritance.is_waiting(entry)}
     by_collection, by_data = defaultdict(list), defaultdict(list)
@@ -130,7 +135,7 @@ def _merge(entries: list[Entry], digests: dict[str, str]) -> tuple[int, list[str
             by_collection[name.removesuffix(AS_DATA)].append(entry)
         elif kind in ABOUT_A_DATA_SET and name != EXAMPLES:
             by_data[name].append(entry)
-        else:
+        elif entry.id not in scope_here:
             filed.append(entry)
     for name, own in by_collection.items():
         known = (scope_here[e.id].removesuffix(AS_DATA) for e in own if e.id in scope_here)
@@ -224,6 +229,8 @@ class _Line(BaseModel):
         "settlement",
         "guideline",
         "parse",
+        "adjudication",
+        "assignment",
         "collected",
         "slice",
         "seen",
@@ -241,12 +248,15 @@ class _Line(BaseModel):
         shapes: dict[str, type[BaseModel]] = {"judgement": Judgement, "settlement": _Settlement}
         shapes |= {"seen": _Seen, "guideline": _Guideline}
         shapes |= {"collected": _Member, "slice": PairFilter} if self.body else {}
-        shapes |= {"unit": LexicalUnit} if self.body else {}
+        shapes |= {"assignment": Assignment} if self.body else {}
+        shapes |= {"unit": LexicalUnit} if self.body.keys() - {"undo"} else {}
         if self.kind in shapes:
             shapes[self.kind].model_validate_json(json.dumps(self.body), strict=True)
         if self.kind == "collected":
             check_name("collection", self.scope)
-        if self.kind == "parse" and "text" in self.body:
+        if self.kind in (journal.PARSE, journal.ADJUDICATION) and "text" in self.body:
             from_json(json.dumps(self.body))
+        if not isinstance(self.body.get("takes", ""), str):
+            raise ValueError("takes must be a person's name")
         key = journal.Key(self.kind, self.scope, self.subject, self.who)
         return Entry(self.id, journal.timestamp(self.at), key, self.body)

@@ -1,5 +1,7 @@
 """A data set with all that is known about its pairs, as one table."""
 
+import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import pandas as pd
@@ -8,6 +10,7 @@ from dqi_core.base.ids import digest
 from dqi_core.base.progress import Progress, silent
 from dqi_core.pairs.columns import QUESTIONS, SCORE_COLUMNS
 from dqi_core.pairs.labels import LABEL_OF
+from dqi_core.pairs.layouts import EXPORTED
 from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scoring import scored_pairs
@@ -20,6 +23,8 @@ FIELDS = {"label": "verdict"} | {name: name for name in ("note", "cause", "saw",
 SETTLED_FIELDS = {"label": "verdict", "by": "who", "time": "time", "check": "check"}
 DATA_SET = "data_set"  # the column that names it
 SETTLED = "settled"
+# How the names of an export's columns begin once it is imported, unless they are the user's own.
+WRITTEN_BY_EXPORT = (*EXPORTED, *(f"{name}_original" for name in (*SCORE_COLUMNS, "problem")))
 _FIRST = [*QUESTIONS, "label", "split", *SCORE_COLUMNS, "problem"]
 
 
@@ -49,14 +54,22 @@ def export_table(
         ours["codes"] = ids.map({pair: SEPARATOR.join(found) for pair, found in codes.items()})
     ours[DATA_SET] = data
 
-    # A data set that was imported from an export has such columns already.
     own_columns = [c for c in table.columns if c not in (*_FIRST, "pair_id")]
+    if any(column.startswith("label:") and column in ours for column in own_columns):
+        # It was imported from an export, whose labels came in with it and are written afresh.
+        own_columns = [c for c in own_columns if not _is_repeated(c, ours)]
     for column in own_columns:
         name = column
         while name in ours or (name != column and name in own_columns):
             name = f"file {name}"
         ours[name] = table[column]
     return pd.concat([table[_FIRST], pd.DataFrame(ours)], axis=1)
+
+
+def _is_repeated(column: str, ours: Collection[str]) -> bool:
+    name = re.sub("^(file )+", "", column)
+    is_a_score = name.endswith("_original") and name.startswith(WRITTEN_BY_EXPORT)
+    return is_a_score or (name in ours and name.startswith(WRITTEN_BY_EXPORT))
 
 
 def check_of(time: str, verdict: str, note: str, cause: str) -> str:

@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from dqi_core.annotation.export import DATA_SET, check_of
+from dqi_core.annotation.export import DATA_SET, WRITTEN_BY_EXPORT, check_of
 from dqi_core.annotation.label_columns import label_columns_in
 from dqi_core.base.errors import DqiError
 from dqi_core.base.front_end import advice, option
 from dqi_core.base.ids import digest
-from dqi_core.pairs.columns import QUESTIONS, SCORE_COLUMNS, ColumnChoice
+from dqi_core.pairs.columns import QUESTIONS, ColumnChoice
 from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.keyed.match import KeyedFile, RowChoice, keyed_file, with_examples
 from dqi_core.pairs.labels import (
@@ -23,19 +23,22 @@ from dqi_core.pairs.labels import (
     label_of,
     undecided,
 )
-from dqi_core.pairs.layouts import EXPORTED
-from dqi_core.pairs.reading import Preview, naming, pairs_in
+from dqi_core.pairs.reading import PairFile, Preview, naming, pairs_in
+from dqi_core.pairs.split import ALL
 from dqi_core.workspace import journal
 from dqi_core.workspace.datasets import (
+    check_dataset_name,
     dataset_id,
     dataset_info,
     import_pairs,
     own_datasets,
     pairs_of,
     unchanged,
+    with_ids,
 )
 from dqi_core.workspace.journal import Entry, Key
 from dqi_core.workspace.judgements import JUDGEMENT, SETTLEMENT, Judgement, history
+from dqi_core.workspace.locks import exclusively
 
 _OWN = "the data set's label"
 _FEWEST = 5  # labels, from which to judge that a person mostly disagrees
@@ -66,6 +69,7 @@ class LabelFile:
     preview: Preview
     grid: Grid
     other_data: str | None = None  # the name, perhaps "", if it is another data set's export
+    new_pairs: PairFile | None = None  # if the data set is still to be made, from these
 
 
 def read_labels(
@@ -76,10 +80,18 @@ def read_labels(
     rows: RowChoice,
     *,
     annotators: str | None = None,
+    create: bool = False,
 ) -> LabelFile:
     """A file that says whose labels it holds brings everyone's, or only `who`'s if they are among
-    them. Of any other table, the labels become `who`'s. `annotators` names the column of people."""
-    version, pairs = dataset_info(data).version, pairs_of(data)
+    them. Of any other table, the labels become `who`'s. `annotators` names the column of people.
+
+    With `create`, they are for a new data set of the file's own pairs, which `store_labels` makes.
+    """
+    new_pairs = _pairs_to_create(grid, data, columns) if create else None
+    if new_pairs:
+        version, pairs = "", with_ids(new_pairs.table).assign(split=ALL)
+    else:
+        version, pairs = dataset_info(data).version, pairs_of(data)
     with naming(grid.source):
         file = keyed_file(grid, pairs, columns, rows)
         found = label_columns_in(file, who, label=columns.label, annotators=annotators)
@@ -104,7 +116,7 @@ def read_labels(
     latest = {row.key: row for row in read}
     overruled = [r.place for r in read if r.body["verdict"] != latest[r.key].body["verdict"]]
     notes += with_examples("Rows whose pair has another label further down, which holds", overruled)
-    dated, remarks = _with_edits_dated(list(latest.values()), data)
+    dated, remarks = _with_edits_dated(list(latest.values()), [] if create else _history(data))
     other = _other_data(file, data) if found.is_export else None
     people = sorted({key.who for key in latest} - {""})
     table = _label_table([(row.key, row.body) for row in latest.values()], pairs)
@@ -118,7 +130,7 @@ def read_labels(
         notes=notes + remarks + file.notes,
         classes=classes,
     )
-    return LabelFile(data, version, dated, people, preview, grid, other)
+    return LabelFile(data, version, dated, people, preview, grid, other, new_pairs)
 
 
 def store_labels(file: LabelFile) -> int:
@@ -131,12 +143,16 @@ def store_labels(file: LabelFile) -> int:
                 "if that is not here."
             ),
         )
-    with unchanged(file.data, file.version):
-        return _store_rows(file.rows, file.data)
+    with exclusively():
+        if file.new_pairs:
+            import_pairs(file.new_pairs, file.data, source=file.grid.source, replace=False)
+        with unchanged(file.data, file.version) as id_:
+            rows = [replace(row, key=row.key._replace(scope=id_)) for row in file.rows]
+            return _store_rows(rows, file.data)
 
 
-def create_dataset(export: Grid, name: str, columns: ColumnChoice | None = None) -> None:
-    """Make a data set of the pairs in an export, so that its labels have somewhere to go."""
+def _pairs_to_create(export: Grid, name: str, columns: ColumnChoice) -> PairFile:
+    """The pairs in an export, for a data set in which its labels will have somewhere to go."""
     if taken := next((own for own in own_datasets() if own.lower() == name.lower()), None):
         raise DqiError(
             f"There is already a data set named {taken!r}.",
@@ -145,11 +161,11 @@ def create_dataset(export: Grid, name: str, columns: ColumnChoice | None = None)
                 page="Choose another name.",
             ),
         )
+    check_dataset_name(name, replace=False)
     with naming(export.source):
-        pairs = pairs_in(export, columns or ColumnChoice())
-    ours = (*EXPORTED, *(f"{column}_original" for column in (*SCORE_COLUMNS, "problem")))
-    table = pairs.table.drop(columns=[c for c in pairs.table.columns if c.startswith(ours)])
-    import_pairs(replace(pairs, table=table), name, source=export.source, replace=False)
+        pairs = pairs_in(export, columns)
+    ours = [column for column in pairs.table.columns if column.startswith(WRITTEN_BY_EXPORT)]
+    return replace(pairs, table=pairs.table.drop(columns=ours))
 
 
 def _other_data(export: KeyedFile, data: str) -> str | None:
@@ -226,10 +242,11 @@ def _disagreement_warnings(table: pd.DataFrame) -> list[str]:
     ]
 
 
-def _with_edits_dated(rows: list[LabelRow], data: str) -> tuple[list[LabelRow], list[str]]:
+def _with_edits_dated(
+    rows: list[LabelRow], entries: list[Entry]
+) -> tuple[list[LabelRow], list[str]]:
     """Date each row that was edited in an export just after its original, which it then overrules
     in whichever order the two files arrive. Also returns notes on rows that will not count."""
-    entries = _history(data)
     by_time, latest = {(e.key, e.at): e for e in entries}, {e.key: e for e in entries}
     dated, edited, unclear, older = [], [], [], []
     for row in rows:

@@ -3,12 +3,12 @@
 import zlib
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, get_args
-from uuid import uuid4
 
-import numpy as np
 import pandas as pd
 
 from dqi_core.annotation.agreement import agreement
+from dqi_core.annotation.assignments import ASSIGNED, assigned_to
+from dqi_core.annotation.position import Position
 from dqi_core.base.errors import DqiError, unknown
 from dqi_core.corpus.filters import models_disagree
 from dqi_core.evaluation.cautions import QUEUES_BY_SCORES, SLICE_QUEUE
@@ -24,7 +24,7 @@ from dqi_core.workspace.judgements import CAUSES, Judgement, Verdict, record_see
 
 _COLLECTION = "Collection: "
 SECOND_LOOKS = ("Annotators disagree", "My unsure and skipped")  # an earlier label is not "done"
-_STANDARD = ("In order", "Random", *QUEUES_BY_SCORES, *SECOND_LOOKS)
+_STANDARD = ("In order", "Random", *QUEUES_BY_SCORES, *SECOND_LOOKS, ASSIGNED)
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 _LONGEST_NOTE = 2_000
@@ -36,8 +36,8 @@ def needs_scores(name: str) -> bool:
 
 
 def draws_from_a_split(name: str) -> bool:
-    """Whether the queue takes its pairs from one split. A second look or a collection does not."""
-    return name not in SECOND_LOOKS and not name.startswith(_COLLECTION)
+    """Whether the queue takes its pairs from one split. The others have chosen theirs."""
+    return name not in (*SECOND_LOOKS, ASSIGNED) and not name.startswith(_COLLECTION)
 
 
 def collection_as_queue(name: str) -> str:
@@ -51,10 +51,20 @@ def filed_under(name: str, data: str) -> str:
     return collection_as_data(name.removeprefix(_COLLECTION)) if is_collection else data
 
 
-def queue_names(data: str) -> list[str]:
-    """The queues for a data set: the standard ones, its saved slices, and the collections."""
+def queue_names(data: str, who: str = "") -> list[str]:
+    """The standard queues, a data set's saved slices, and the collections.
+
+    The person's own share comes first, if they have one.
+    """
     slices = [SLICE_QUEUE + name for name in saved_slices(data)]
-    return [*_STANDARD, *slices, *map(collection_as_queue, collection_names())]
+    own = [ASSIGNED] if assigned_to(who, data, "pairs") else []
+    collected = map(collection_as_queue, collection_names())
+    return list(dict.fromkeys([*own, *_STANDARD, *slices, *collected]))
+
+
+def divisible_queues(data: str) -> list[str]:
+    """The queues that are the same for everyone, and whose labels go to this data set."""
+    return list(filter(draws_from_a_split, queue_names(data)))
 
 
 def queue(
@@ -86,6 +96,10 @@ def queue(
     elif name == "My unsure and skipped":
         mine = judgements.judgements(selection.data, who=who)
         pairs = mine[mine["verdict"].isin(["unsure", "skip"])].assign(label=None)
+    elif name == ASSIGNED:
+        places = {id_: n for n, id_ in enumerate(assigned_to(who, selection.data, "pairs"))}
+        pairs = pairs[pairs["pair_id"].isin(list(places))]
+        pairs = pairs.sort_values("pair_id", key=lambda ids: ids.map(places))
     elif scored and name.startswith(SLICE_QUEUE):
         wanted = saved_slices(selection.data)[name.removeprefix(SLICE_QUEUE)]
         pairs = wanted.apply(scored, traits(scored) if wanted.needs_parses else None)
@@ -122,23 +136,14 @@ class LabellingSession:
         mine = judgements.judgements(data, who=who).query("verdict != ''")
         self._queue = queue
         counted = mine[mine["queue"] == queue] if queue in SECOND_LOOKS else mine
-        self._done = pairs.index.isin(counted["pair_id"])
-        self._place = self._next_open(0)
-        self._trail: list[int] = []  # the places left behind, for going back
+        self.position = Position(pairs.index.isin(counted["pair_id"]))
         self.causes = list(dict.fromkeys(filter(None, [*CAUSES, *mine["cause"].unique()])))
         self.status = ""
-        self.turn = uuid4().hex  # an action must quote it, so that none counts twice or late
-        self.answered = ""  # the turn before, so that the page knows that its action arrived
 
     @property
     def pair(self) -> QueuedPair | None:
         """The pair in view, or None past the end of the queue."""
-        return None if self._place == len(self._pairs) else self._pair_at(self._place)
-
-    @property
-    def progress(self) -> tuple[int, int]:
-        """How many of the queue's pairs are done, and how many it has."""
-        return int(self._done.sum()), len(self._done)
+        return None if self.position.is_past_the_end else self._pair_at(self.position.place)
 
     def mine(self) -> Judgement | None:
         """What this person has said of the pair in view."""
@@ -149,42 +154,36 @@ class LabellingSession:
         if self.pair:
             record_seen(self.who, self.pair.id, things)
 
-    def can_go(self, step: int) -> bool:
-        """Whether there is a pair `step` places ahead, or behind if `step` is negative."""
-        return 0 <= self._place + step < len(self._pairs) or (step < 0 and bool(self._trail))
-
     def act(self, turn: str, action: str, pair_id: str, note: str = "", cause: str = "") -> None:
         """Carry out a verdict, undo, back or forward. If saving fails, nothing moves."""
-        pair, stale = self.pair, not self._take_turn(turn)
+        pair, position = self.pair, self.position
+        stale = not position.take_turn(turn)
         if stale or pair_id != (pair.id if pair else ""):
             self.status = "That was not saved, because the page had moved on."
         elif action in VERDICTS and pair:
             self._judge(pair, action, note, cause)
-            self._go(self._next_open(self._place + 1))
         elif action == "undo":
             self._undo()
-        elif action in ("back", "forward") and self.can_go(step := -1 if action == "back" else 1):
+        elif action in ("back", "forward") and position.can_go(
+            step := -1 if action == "back" else 1
+        ):
             self.status = ""
             self.keep_note(pair_id, note, cause)
-            if step < 0:
-                self._place = self._trail.pop() if self._trail else self._place - 1
-            else:
-                self._go(self._place + 1)
+            position.go(step)
 
     def recover(
         self, turn: str, verdict: str, pair_id: str, note: str, cause: str, was: str
     ) -> None:
         """Store a label that was given in a session that ended before it answered. `was` is the
         label that the pair then had: if that has changed, the newer label holds."""
-        self._take_turn(turn)
+        self.position.take_turn(turn)
         mine = judgements.judgement_of(self._data, self.who, pair_id)
         now = (mine and mine.verdict) or ""
         if now == verdict:
             self.status = f"Saved: {verdict}."
         elif now == was and verdict in VERDICTS and pair_id in self._pairs.index:
-            self._place = self._place_of(pair_id)
-            self._judge(self._pair_at(self._place), verdict, note, cause)
-            self._go(self._next_open(self._place + 1))
+            self.position.place = self._place_of(pair_id)
+            self._judge(self._pair_at(self.position.place), verdict, note, cause)
         else:
             raise DqiError(
                 f"Your last label ({verdict}) did not reach the server, and was not saved, because "
@@ -199,18 +198,13 @@ class LabellingSession:
             if judgements.keep_note(self._data, self.who, texts, *said, version=self._version):
                 self.status = "Saved the note."
 
-    def _take_turn(self, turn: str) -> bool:
-        """Whether it was this turn. Either way, the next begins."""
-        current, self.answered, self.turn = self.turn, turn, uuid4().hex
-        return turn == current
-
     def _judge(self, pair: QueuedPair, verdict: str, note: str, cause: str) -> None:
         said = {"question1": pair.question1, "question2": pair.question2, "verdict": verdict}
         said |= {"note": _trimmed(note), "cause": _trimmed(cause), "queue": self._queue}
         judgements.judge(
             self._data, self.who, Judgement.model_validate(said), version=self._version
         )
-        self._done[self._place] = True
+        self.position.finish()
         self.causes = list(dict.fromkeys(filter(None, [*self.causes, said["cause"]])))
         self.status = f"Saved: {verdict}."
 
@@ -219,12 +213,10 @@ class LabellingSession:
         if undone is None:
             self.status = "There is nothing to undo."
         elif undone.pair_id in self._pairs.index:
-            self._place = self._place_of(undone.pair_id)
-            self._trail = [place for place in self._trail if place != self._place]
-            mine = self.mine()
+            mine = judgements.judgement_of(self._data, self.who, undone.pair_id)
             earlier = mine and mine.verdict
             counts = mine and (self._queue not in SECOND_LOOKS or mine.queue == self._queue)
-            self._done[self._place] = bool(counts and earlier)
+            self.position.return_to(self._place_of(undone.pair_id), done=bool(counts and earlier))
             self.status = f"Undone: {undone.verdict}."
             self.status += f" Your earlier label holds again: {earlier}." if earlier else ""
         else:
@@ -239,16 +231,6 @@ class LabellingSession:
 
     def _place_of(self, pair_id: str) -> int:
         return int(self._pairs.index.get_indexer(pd.Index([pair_id]))[0])
-
-    def _go(self, place: int) -> None:
-        self._trail.append(self._place)
-        self._place = place
-
-    def _next_open(self, start: int) -> int:
-        """From `start` on, then from the top again."""
-        waiting = np.flatnonzero(~self._done)
-        later = waiting[waiting >= start]
-        return int(later[0] if len(later) else waiting[0] if len(waiting) else len(self._done))
 
 
 def _trimmed(text: str) -> str:

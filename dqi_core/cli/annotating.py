@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from dqi_core.base.wording import count
 from dqi_core.cli import options
 from dqi_core.cli.output import (
     TerminalProgress,
@@ -51,7 +52,7 @@ def import_labels(
     ] = False,
 ) -> None:
     """Add labels from a table, from an annotation tool's export, or from one of ours."""
-    from dqi_core.annotation.label_import import create_dataset, read_labels, store_labels
+    from dqi_core.annotation.label_import import read_labels, store_labels
     from dqi_core.pairs.columns import ColumnChoice
     from dqi_core.pairs.keyed.match import RowChoice
     from dqi_core.pairs.reading import table_in
@@ -66,9 +67,9 @@ def import_labels(
     )
     rows = RowChoice(id_column, data_id, split)
     grid = table_in(file, columns, [id_column])
-    if create and not dry_run:
-        create_dataset(grid, data, columns)
-    found = read_labels(grid, data, annotator, columns, rows, annotators=annotator_column)
+    found = read_labels(
+        grid, data, annotator, columns, rows, annotators=annotator_column, create=create
+    )
     print_preview(found.preview, dry_run=dry_run)
     if not dry_run:
         people, new = ", ".join(found.annotators), store_labels(found)
@@ -133,35 +134,74 @@ def export(
 
 
 @corrections.command("export")
-def export_corrections(output: Output) -> None:
-    """Write the corrected and checked parses, one to a line."""
+def export_corrections(
+    output: Output,
+    annotator: Annotated[str | None, Option(help="Write this person's own parses.")] = None,
+) -> None:
+    """Write the parses that count, which are the adjudicated and the agreed ones, one to a line."""
     from dqi_core.base.paths import check_output, write_file
     from dqi_core.frames.formats import json_lines
-    from dqi_core.workspace.corrections import corrected_parses
+    from dqi_core.workspace import corrections as workflow
 
     check_output(output, (".jsonl", ".json"))
-    parses = corrected_parses().values()
-    write_file(output, json_lines(parses))
-    print_line(f"Wrote {len(parses):,} parses to {output}.")
+    if annotator is not None:
+        parses = workflow.parses_by(workflow.known_parser(annotator))
+    else:
+        parses = workflow.corrected_parses()
+        if disputed := workflow.open_disputes():
+            left = count(len(disputed), "question")
+            print_notes([f"Left out {left} on which people differ and nobody has adjudicated."])
+    write_file(output, json_lines(parses.values()))
+    print_line(f"Wrote {count(len(parses), 'parse')} to {output}.")
 
 
 @corrections.command("import")
 def import_corrections(
     file: Path,
     annotator: Annotated[
-        str, Option(help="Whose parses they are, unless the file says.")
-    ] = "import",
-    replace: Annotated[bool, Option("--replace", help="Overrule corrections made here.")] = False,
+        str | None, Option(help="Whose parses they are. By default, whoever the file names.")
+    ] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Overrule the same person's parses here.")
+    ] = False,
 ) -> None:
-    """Take a file's parses as corrections."""
+    """Take a file's parses as one person's. Other people's stay as they are."""
     from dqi_core.pipeline.parse_files import read_parses
     from dqi_core.workspace import corrections as workflow
 
     parses = read_parses(file)
-    taken, passed = workflow.import_corrections(parses, annotator, replace=replace)
-    print_line(f"Read {len(parses):,} parses: {taken:,} are new.")
+    new, passed, notes = workflow.import_corrections(parses, annotator, overrule=replace)
+    print_notes(notes)
+    print_line(f"Read {count(len(parses), 'parse')}: {new:,} are new.")
     if passed:
-        print_line(f"Passed over {passed:,} that differ from work done here. --replace takes them.")
+        print_line(
+            f"Passed over {passed:,} that differ from the same person's work here. --replace "
+            "takes them."
+        )
+
+
+@corrections.command("agreement")
+def parse_agreement(
+    data: Annotated[str | None, Option(help="Only this data set's questions.")] = None,
+    annotator: Annotated[
+        list[str] | None, Option(help="Only these people's parses. Repeatable.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Print how far people's parses agree on targets, frames and roles, and where they differ."""
+    from dqi_core.annotation import parse_agreement as workflow
+    from dqi_core.workspace.corrections import known_parser
+
+    found = workflow.parse_agreement(data, [known_parser(who) for who in annotator or ()])
+    if as_json:
+        print_json(found.to_dict())
+        return
+    print_notes(found.notes)
+    print_line(found.summary)
+    if found.questions:
+        print_frame("Agreement", found.cells())
+    if len(found.confusions):
+        print_frame("The commonest confusions", found.confusions.head(10).astype(str))
 
 
 @annotations.command("export")

@@ -24,7 +24,7 @@ from dqi_core.pipeline.parsing import too_long
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import Thresholds, blend
 from dqi_core.pipeline.scorers import AnyModel, StoredModel
-from dqi_core.workspace.corrections import CHECKED, CORRECTED
+from dqi_core.workspace.corrections import parsed_questions
 
 _EXPLAINING = threading.Lock()
 
@@ -227,8 +227,15 @@ def _cautions(comparison: Comparison) -> list[str]:
         evokes = _which(frameless, "evokes", "does not evoke")
         notes.append(f"{evokes} a frame, so the frame model has less to go on.")
     for number, parse in numbered:
-        if parse.made_by.startswith((CORRECTED, CHECKED)):
+        if parse.author:
             notes.append(f"The parse of question {number} was {parse.made_by}.")
+        people = parsed_questions().get(parse.text)
+        if people and people.is_open and comparison._pipeline.corrections is not False:
+            elsewhere = " everywhere else" if parse.author else ""
+            notes.append(
+                f"People's parses of question {number} differ, and nobody has adjudicated, so the "
+                f"parser's parse is used{elsewhere}."
+            )
     return notes + [
         f"Question {number} is so long that {model} reads only its beginning."
         for model, number in _cut_questions(comparison)

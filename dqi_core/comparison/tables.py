@@ -83,7 +83,10 @@ def frames(parse: Parse) -> pd.DataFrame:
             frame.frame,
             origin_mark(frame),
             frame.target_text(parse.text),
-            "; ".join(f"{e.name}: {e.of(parse.text)}" for e in frame.elements),
+            "; ".join(
+                [f"{element.name}: {element.of(parse.text)}" for element in frame.elements]
+                + [f"{role.name}: {role.null}" for role in frame.unexpressed]
+            ),
             "" if frame.confidence is None else f"{frame.confidence:.0%}",
             ", ".join(f"{other.frame} {other.confidence:.0%}" for other in frame.runners_up),
         )

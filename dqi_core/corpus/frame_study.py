@@ -11,9 +11,10 @@ import pandas as pd
 from dqi_core.base.wording import commonest
 from dqi_core.corpus.filters import SearchableTraits
 from dqi_core.corpus.search.index import SearchIndex
+from dqi_core.corpus.survival import Survival
 from dqi_core.drawing.latex import escaped
 from dqi_core.frames.lexicon import ENTITY_TYPES, bundled_lexicon
-from dqi_core.frames.parse import Frame
+from dqi_core.frames.parse import NULLS, Frame
 from dqi_core.frames.tokens import fold
 from dqi_core.matching.alternation import MEANINGS
 from dqi_core.matching.facts import FactTables
@@ -37,11 +38,12 @@ class Use(NamedTuple):
     frame: Frame
 
     def fillers(self) -> dict[str, str]:
-        """The words that fill each of the frame's elements."""
+        """The words that fill each of the frame's elements, or why none do, such as INI."""
         pieces = defaultdict(list)
         for element in self.frame.elements:
             pieces[element.name].append(element.of(self.text))
-        return {name: " … ".join(found) for name, found in pieces.items()}
+        filled = {name: " … ".join(found) for name, found in pieces.items()}
+        return filled | {role.name: role.null for role in self.frame.unexpressed}
 
 
 class FrameUses:
@@ -54,7 +56,7 @@ class FrameUses:
         fillers = defaultdict[str, Counter[str]](Counter)
         for use in self.uses:
             for name, filler in use.fillers().items():
-                fillers[name][fold(filler)] += 1
+                fillers[name][filler if filler in NULLS else fold(filler)] += 1
         self.fillers = dict(sorted(fillers.items(), key=lambda item: -item[1].total()))
 
     def concordance(self) -> pd.DataFrame:
@@ -79,6 +81,7 @@ class FrameStudy:
         self._source = source
         self.pairs = pairs[has_facts(pairs, self._source)]
         self._facts = partial(read_facts, self.pairs, self._source)
+        self._last_survival: dict[str | None, Survival] = {}
         self._last_uses: dict[str, FrameUses] = {}
         self._last_matches: dict[str, tuple[pd.DataFrame, pd.DataFrame]] = {}
 
@@ -161,6 +164,12 @@ class FrameStudy:
         """The uses of one frame in these questions. The last frame asked for is cached."""
         found = self._last_uses.get(frame) or self._uses(frame)
         self._last_uses = {frame: found}
+        return found
+
+    def survival(self, by: str | None) -> Survival:
+        """What survives from question 1 to question 2. The last grouping asked for is cached."""
+        found = self._last_survival.get(by) or Survival(self.pairs, self._facts("counterparts"), by)
+        self._last_survival = {by: found}
         return found
 
     def matches_of(self, frame: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -262,6 +271,7 @@ def mismatch_ranking(matches: pd.DataFrame) -> pd.DataFrame:
     """Frames by how surely a mismatch (partial or one-sided) means "not duplicate".
 
     The order is by the cautious end of the interval, so that three pairs cannot top the list.
+    Unless the pairs have both labels, there are only the counts, and the order is by those.
     """
     is_full = matches["match"] == Match.FULL.value
     mismatched, matched = _tally(matches[~is_full], ["frame"]), _tally(matches[is_full], ["frame"])
@@ -274,6 +284,8 @@ def mismatch_ranking(matches: pd.DataFrame) -> pd.DataFrame:
             "high": 1 - mismatched["low"],
         }
     ).join((1 - matched["duplicate_share"]).rename("not_duplicate_if_matched"))
+    if matches["label"].nunique() < 2:  # the shares then say nothing of a frame
+        return ranking[["pairs", "questions"]].sort_values("pairs", ascending=False, kind="stable")
     return ranking.sort_values(["low", "pairs"], ascending=False)
 
 

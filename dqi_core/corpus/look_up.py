@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dqi_core.frames.lexical_units import unit_name
-from dqi_core.frames.lexicon import ENTITY_TYPES, RELATION_VERBS, bundled_lexicon
+from dqi_core.frames.lexicon import RELATION_VERBS, bundled_lexicon
 from dqi_core.frames.parse import Parse, Reading
 from dqi_core.matching.alignment.links import frame_relation
 from dqi_core.parser.location import parser_folder
@@ -21,13 +21,12 @@ class Neighbour(NamedTuple):
     roles: Mapping[str, str]  # the other frame's role → this one's
 
 
-def frame_choices(text: str, words: Collection[int]) -> tuple[list[str], list[str]]:
-    """Return the frames that those words of the text can evoke, and then all the other frames."""
+@lru_cache(maxsize=2_000)
+def candidate_frames(text: str, words: tuple[int, ...]) -> list[str]:
+    """The frames that those words of the text can evoke."""
     from dqi_core.parser.frame_parser import load_parser
 
-    candidates = load_parser(parser_folder()).frames_evoked_by(text, words) if words else []
-    every = (*sorted(bundled_lexicon().frames), *ENTITY_TYPES)
-    return candidates, [name for name in every if name not in candidates]
+    return load_parser(parser_folder()).frames_evoked_by(text, words) if words else []
 
 
 def unit_of_words(parse: Parse, words: Collection[int], known_as: str | None = None) -> str:

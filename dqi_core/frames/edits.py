@@ -7,7 +7,7 @@ from itertools import groupby
 from dqi_core.base.errors import DqiError, unknown
 from dqi_core.frames.lexical_units import origin_of
 from dqi_core.frames.lexicon import ENTITY_TYPES, Lexicon
-from dqi_core.frames.parse import Element, Frame, Parse, Span
+from dqi_core.frames.parse import NULLS, Element, Frame, Parse, Span, Unexpressed
 
 
 def add_frame(parse: Parse, words: Collection[int], name: str, lexicon: Lexicon) -> Parse:
@@ -28,7 +28,9 @@ def change_frame(
     """
     frame = parse.frames[number]
     elements = (replace(e, name=counterparts.get(e.name, e.name)) for e in frame.elements)
-    renamed = _named(replace(frame, elements=tuple(elements)), name, lexicon)
+    nulls = (replace(r, name=counterparts.get(r.name, r.name)) for r in frame.unexpressed)
+    kept = tuple(role for role in nulls if role.name in roles_of(name, lexicon))
+    renamed = _named(replace(frame, unexpressed=kept).with_elements(elements), name, lexicon)
     return _with_frame(parse, number, renamed)
 
 
@@ -57,7 +59,7 @@ def add_element(
         elements += [
             Element(s.start, s.end, old.name) for s in (_spans(parse, kept) if kept else ())
         ]
-    return _with_frame(parse, number, replace(frame, elements=tuple(sorted(elements))))
+    return _with_frame(parse, number, frame.with_elements(elements))
 
 
 def change_role(parse: Parse, number: int, element: int, role: str, lexicon: Lexicon) -> Parse:
@@ -65,7 +67,7 @@ def change_role(parse: Parse, number: int, element: int, role: str, lexicon: Lex
     frame = parse.frames[number]
     _check_role(frame, role, lexicon)
     elements = (replace(e, name=role) if n == element else e for n, e in enumerate(frame.elements))
-    return _with_frame(parse, number, replace(frame, elements=tuple(elements)))
+    return _with_frame(parse, number, frame.with_elements(elements))
 
 
 def delete_element(parse: Parse, number: int, element: int) -> Parse:
@@ -73,6 +75,36 @@ def delete_element(parse: Parse, number: int, element: int) -> Parse:
     frame = parse.frames[number]
     elements = tuple(e for n, e in enumerate(frame.elements) if n != element)
     return _with_frame(parse, number, replace(frame, elements=elements))
+
+
+def clear_role(parse: Parse, number: int, role: str) -> Parse:
+    """The parse in which one frame says nothing of that role."""
+    frame = parse.frames[number]
+    elements = tuple(element for element in frame.elements if element.name != role)
+    unexpressed = tuple(other for other in frame.unexpressed if other.name != role)
+    return _with_frame(parse, number, replace(frame, elements=elements, unexpressed=unexpressed))
+
+
+def mark_unexpressed(parse: Parse, number: int, role: str, kind: str, lexicon: Lexicon) -> Parse:
+    """The parse in which no words fill one frame's role, for the reason that `kind` gives."""
+    _check_role(parse.frames[number], role, lexicon)
+    if (null := next((null for null in NULLS if null == kind), None)) is None:
+        raise unknown("kind of null instantiation", kind, NULLS)
+    frame = clear_role(parse, number, role).frames[number]
+    unexpressed = tuple(sorted([*frame.unexpressed, Unexpressed(role, null)]))
+    return _with_frame(parse, number, replace(frame, unexpressed=unexpressed))
+
+
+def open_roles(frame: Frame, lexicon: Lexicon) -> list[str]:
+    """The frame's core roles that are neither filled nor marked as not expressed."""
+    core = lexicon.frames[frame.frame].core if frame.frame in lexicon.frames else ()
+    marked = {role.name for role in frame.elements} | {role.name for role in frame.unexpressed}
+    return [role for role in core if role not in marked]
+
+
+def without_frames(parse: Parse) -> Parse:
+    """The parse with only its names and dates, for someone who starts from nothing."""
+    return _with_frames(parse, (frame for frame in parse.frames if frame.kind == "entity"))
 
 
 def roles_of(frame: str, lexicon: Lexicon) -> tuple[str, ...]:
@@ -87,7 +119,9 @@ def _named(frame: Frame, name: str, lexicon: Lexicon) -> Frame:
         return Frame(name, frame.target, kind="entity")
     unit = frame.lexical_unit
     origin = origin_of(unit, name, lexicon) if unit else "framenet"
-    return Frame(name, frame.target, frame.elements, lexical_unit=unit, origin=origin)
+    return replace(
+        frame, frame=name, kind="framenet", confidence=None, runners_up=(), origin=origin
+    )
 
 
 def _check_role(frame: Frame, role: str, lexicon: Lexicon) -> None:

@@ -18,7 +18,7 @@ _ADAPTER = TypeAdapter(Parse)
 
 def to_json(parse: Parse) -> str:
     """The parse in the public format, as one line."""
-    return _ADAPTER.dump_json(parse, exclude_none=True, exclude={"reading"}).decode()
+    return json.dumps(to_dict(parse), ensure_ascii=False, separators=(",", ":"))
 
 
 def to_cache_json(parse: Parse) -> str:
@@ -33,12 +33,27 @@ def json_lines(parses: Iterable[Parse]) -> bytes:
 
 def to_dict(parse: Parse) -> dict[str, Any]:
     """The parse in the public format, as plain dictionaries and lists."""
-    return dict(_ADAPTER.dump_python(parse, mode="json", exclude_none=True, exclude={"reading"}))
+    found = dict(_ADAPTER.dump_python(parse, mode="json", exclude_none=True, exclude={"reading"}))
+    for frame in found["frames"]:
+        frame["elements"] += frame.pop("unexpressed")
+    return found
 
 
 def from_own_json(line: str) -> Parse:
     """Read a parse that the workbench stored itself, and so need not check."""
+    if '"null"' in line:  # which is rare, so that most lines take the quick way
+        line = json.dumps(json.loads(line, object_hook=_with_unexpressed_apart))
     return _ADAPTER.validate_json(line)
+
+
+def _with_unexpressed_apart(found: dict[str, Any]) -> dict[str, Any]:
+    if found.get("null") and not (found.get("start") is None and found.get("end") is None):
+        raise ValueError(f"{found.get('name')} is marked as not expressed, but has offsets")
+    if isinstance(elements := found.get("elements"), list):
+        if nulls := [role for role in elements if isinstance(role, dict) and role.get("null")]:
+            found["elements"] = [role for role in elements if role not in nulls]
+            found["unexpressed"] = nulls
+    return found
 
 
 def from_json(line: str) -> Parse:
@@ -54,6 +69,8 @@ def checked(parse: Parse) -> Parse:
     for frame in parse.frames:
         if not frame.target:
             raise ValueError(f"{frame.frame} has no target")
+        if frame.with_elements(frame.elements).unexpressed != frame.unexpressed:
+            raise ValueError(f"{frame.frame} has a role that is both filled and not expressed")
         for span in (*frame.target, *frame.elements):
             if not 0 <= span.start < span.end <= len(parse.text):
                 raise ValueError(
@@ -111,7 +128,8 @@ def with_remainder(read: Parse, rest: Parse) -> Parse:
             frames.append(known)
         elif found := next(same, None):
             left.remove(found)
-            frames.append(replace(known, elements=tuple(sorted(found.elements + known.elements))))
+            known = replace(known, unexpressed=found.unexpressed + known.unexpressed)
+            frames.append(known.with_elements(found.elements + known.elements))
     return checked(replace(rest, frames=(*frames, *left)))
 
 

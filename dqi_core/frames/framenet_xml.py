@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from dqi_core.frames.lexicon import FrameEntry, Lexicon, Relation
-from dqi_core.frames.parse import Element, Frame, Origin, Parse, Span
+from dqi_core.frames.parse import NULLS, Element, Frame, Origin, Parse, Span, Unexpressed
 
 NAMESPACE = "http://framenet.icsi.berkeley.edu"
 _NS = f"{{{NAMESPACE}}}"
@@ -82,6 +82,7 @@ def read_sentence(sentence: ElementTree.Element, unit: dict[str, str]) -> Parse:
                 tuple(sorted(elements, key=astuple)),
                 lexical_unit=names["luName"],
                 origin=_ORIGINS.get(creator, "framenet"),
+                unexpressed=_unexpressed(annotation, {element.name for element in elements}),
             )
     return Parse(sentence.findtext(f"{_NS}text", ""), tuple(frames.values()), made_by="FrameNet")
 
@@ -92,6 +93,17 @@ def _labels(annotation: ElementTree.Element, layer: str) -> Iterator[tuple[Span,
         if "start" in label.attrib and "end" in label.attrib:
             span = Span(int(label.attrib["start"]), int(label.attrib["end"]) + 1)
             yield span, label.attrib["name"]
+
+
+def _unexpressed(annotation: ElementTree.Element, filled: set[str]) -> tuple[Unexpressed, ...]:
+    labels = annotation.iterfind(f"{_NS}layer[@name='FE'][@rank='1']/{_NS}label[@itype]")
+    kinds = {label.attrib["name"]: label.attrib["itype"] for label in labels}
+    return tuple(
+        Unexpressed(name, null)
+        for name, kind in kinds.items()
+        for null in NULLS
+        if null == kind and name not in filled
+    )
 
 
 def _definition(node: ElementTree.Element) -> str:

@@ -40,7 +40,8 @@ def write_full_text(parses: Iterable[Parse]) -> Iterator[str]:
         sentence = Node("sentence", {name: str(value) for name, value in place.items()})
         _child(sentence, "text").text = _for_xml(parse.text)
         _annotate(sentence, parse, ids, set_ids)
-        sentence.append(ElementTree.ProcessingInstruction(_INSTRUCTION, remainder(parse)))
+        rest = replace(parse, frames=tuple(replace(f, unexpressed=()) for f in parse.frames))
+        sentence.append(ElementTree.ProcessingInstruction(_INSTRUCTION, remainder(rest)))
         yield _indented(sentence)
     yield "</fullTextAnnotation>\n"
 
@@ -81,7 +82,7 @@ def _annotate(
     _layer(words, "PENN", list(zip(parse.tokens, tags, strict=False)))
     entities = [frame for frame in parse.frames if frame.kind == "entity"]
     _layer(words, "NER", [(span, entity.frame) for entity in entities for span in entity.target])
-    status = "MANUAL" if parse.made_by.startswith(("corrected", "checked")) else "AUTO"
+    status = "MANUAL" if parse.author else "AUTO"
     for frame in (frame for frame in parse.frames if frame.kind == "framenet"):
         unit = unit_of(frame, parse)
         frame_id, unit_id = (
@@ -91,15 +92,18 @@ def _annotate(
         annotation = _child(sentence, "annotationSet", **names, status=status, ID=next(set_ids))
         credit = {} if frame.origin == "framenet" else {"cBy": f"dqi-{frame.origin}"}
         _layer(annotation, "Target", [(span, "Target") for span in frame.target], **credit)
-        _layer(annotation, "FE", [(element, element.name) for element in frame.elements])
+        roles = _layer(annotation, "FE", [(element, element.name) for element in frame.elements])
+        for role in frame.unexpressed:
+            _child(roles, "label", itype=role.null, name=role.name)
         for empty in ("GF", "PT"):  # NLTK cannot print an annotation set without these
             _layer(annotation, empty, [])
 
 
-def _layer(annotation: Node, name: str, labels: Sequence[tuple[Span, str]], **more: str) -> None:
+def _layer(annotation: Node, name: str, labels: Sequence[tuple[Span, str]], **more: str) -> Node:
     layer = _child(annotation, "layer", rank=1, name=name)
     for span, label in dict.fromkeys(labels):
         _child(layer, "label", start=span.start, end=span.end - 1, name=label, **more)
+    return layer
 
 
 def _child(parent: Node, tag: str, **attributes: object) -> Node:

@@ -13,8 +13,12 @@ from dqi_core.frames.parse import Frame, Origin, Parse, Reading
 from dqi_core.frames.tokens import WholeWords, fold, folded_words, tokenize, words_in
 
 _NAME = re.compile(r"(\w.{0,60})\.([a-z]+)")
+_NOTE = re.compile(r"[\s_]*(\(.*?\)|\[.*?\])")
+_MINOR = ("art", "c", "idio", "intj", "num", "pron", "scon")  # FrameNet's other parts of speech
 _INFLECTED_AS = {"v": "VERB", "n": "NOUN", "a": "ADJ", "adv": "ADV", "prep": ""}
 _SUFFIX_OF_TAG = {"VB": "v", "MD": "v", "NN": "n", "JJ": "a", "RB": "adv", "IN": "prep"}
+
+Forms = tuple[tuple[str, ...], ...]  # for each word of a unit, the ways to write it
 
 
 class LexicalUnit(BaseModel, frozen=True):
@@ -22,7 +26,7 @@ class LexicalUnit(BaseModel, frozen=True):
 
     name: str  # as FrameNet writes it, such as antibiotic.n
     frame: str
-    forms: tuple[tuple[str, ...], ...]  # for each of its words, the ways to write it
+    forms: Forms
     stopped: bool = False
 
     @model_validator(mode="after")
@@ -36,18 +40,14 @@ class LexicalUnit(BaseModel, frozen=True):
     @classmethod
     def of(cls, name: str, frame: str, *, stopped: bool = False) -> Self:
         """From a name such as antibiotic.n or "throw away.v". It finds the inflected forms."""
-        found = _NAME.fullmatch(name := " ".join(fold(name).split()))
-        if not found or not (stopped or found[2] in _INFLECTED_AS):
-            raise DqiError(
-                f"“{name}” is not the name of a lexical unit. Give the word's dictionary form, a "
-                "full stop and its part of speech (n, v, a, adv or prep), as in antibiotic.n."
-            )
+        name = normal_name(name, any_part_of_speech=stopped)
         if frame not in bundled_lexicon().frames:
             raise DqiError(f"{frame!r} is no frame of FrameNet 1.7. Choose one from the list.")
-        words = folded_words(found[1])
-        head = 0 if found[2] == "v" else len(words) - 1
-        forms = (inflections(w, found[2]) if n == head else (w,) for n, w in enumerate(words))
-        return cls(name=name, frame=frame, forms=tuple(forms), stopped=stopped)
+        return cls(name=name, frame=frame, forms=forms_of(name), stopped=stopped)
+
+    def in_words(self) -> str:
+        """What it says, as in "sell.v never evokes Commerce_sell"."""
+        return f"{self.name} {'never evokes' if self.stopped else 'evokes'} {self.frame}"
 
     @property
     def longest_word(self) -> tuple[str, ...]:
@@ -55,18 +55,8 @@ class LexicalUnit(BaseModel, frozen=True):
         return max(self.forms, key=lambda forms: len(forms[0]))
 
     def occurrences(self, reading: Reading) -> Iterator[tuple[int, ...]]:
-        """The words of each use. A verb may stand apart from its particle: "throw it away"."""
-        suffix = self.name.rpartition(".")[2]
-        for start, word in enumerate(reading.words):
-            if word not in self.forms[0]:
-                continue
-            ways = [tuple(range(start, min(start + len(self.forms), len(reading))))]
-            if suffix == "v" and len(self.forms) == 2:
-                ways += [(start, p) for p in reading.children(start, "prt", "advmod") if p > start]
-            for words in dict.fromkeys(ways):
-                has_tag = suffix in (suffix_of(reading.tags[w]) for w in words)
-                if has_tag and self._is_written([reading.words[w] for w in words]):
-                    yield words
+        """The words of each use of this unit."""
+        return occurrences(self.name, self.forms, reading)
 
     def stops(self, frame: Frame, parse: Parse) -> bool:
         """Whether that frame of the parse is a use that this unit forbids."""
@@ -74,11 +64,46 @@ class LexicalUnit(BaseModel, frozen=True):
         if not self.stopped or frame.frame != self.frame or not self.name.endswith(f".{suffix}"):
             return False
         words = words_in(frame.target, parse.tokens)
-        return self._is_written([fold(parse.tokens[word].of(parse.text)) for word in words])
+        written = [fold(parse.tokens[word].of(parse.text)) for word in words]
+        return _is_written(written, self.forms)
 
-    def _is_written(self, words: Sequence[str]) -> bool:
-        pairs = zip(words, self.forms, strict=False)
-        return len(words) == len(self.forms) and all(word in forms for word, forms in pairs)
+
+def normal_name(name: str, *, any_part_of_speech: bool = False) -> str:
+    """A lexical unit's name as it is stored. FrameNet's "purchase [act].n" is purchase.n."""
+    found = _NAME.fullmatch(normal := " ".join(_NOTE.sub("", fold(name)).replace("_", " ").split()))
+    if not found or not (found[2] in _INFLECTED_AS or (any_part_of_speech and found[2] in _MINOR)):
+        raise DqiError(
+            f"“{name.strip()}” is not the name of a lexical unit. Give the word's dictionary form, "
+            "a full stop and its part of speech (n, v, a, adv or prep), as in antibiotic.n."
+        )
+    return normal
+
+
+def forms_of(name: str) -> Forms:
+    """For each word of the lexical unit with that `normal_name`, the ways to write it."""
+    lemma, _, suffix = name.rpartition(".")
+    words = folded_words(lemma)
+    head = 0 if suffix == "v" else len(words) - 1
+    return tuple(inflections(w, suffix) if n == head else (w,) for n, w in enumerate(words))
+
+
+def occurrences(name: str, forms: Forms, reading: Reading) -> Iterator[tuple[int, ...]]:
+    """The words of each use of a unit. A verb may stand apart from its particle: "throw it away"."""
+    suffix = name.rpartition(".")[2]
+    for start, word in enumerate(reading.words):
+        if word not in forms[0]:
+            continue
+        ways = [tuple(range(start, min(start + len(forms), len(reading))))]
+        if suffix == "v" and len(forms) == 2:
+            ways += [(start, p) for p in reading.children(start, "prt", "advmod") if p > start]
+        for words in dict.fromkeys(ways):
+            has_tag = suffix in (suffix_of(reading.tags[w]) for w in words)
+            if has_tag and _is_written([reading.words[w] for w in words], forms):
+                yield words
+
+
+def _is_written(words: Sequence[str], forms: Forms) -> bool:
+    return len(words) == len(forms) and all(w in ways for w, ways in zip(words, forms, strict=True))
 
 
 def units_in(text: str, units: Iterable[LexicalUnit]) -> tuple[LexicalUnit, ...]:

@@ -1,11 +1,22 @@
 """A question's frames. Offsets count Unicode code points, and `end` is exclusive."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 # Who says that a word evokes a frame: FrameNet, the workbench's own units, or the parser's guess.
 Origin = Literal["framenet", "workbench", "guess"]
+# Why a role is not expressed: it is known from the context, left vague, omitted by the grammar,
+# or part of the target's own meaning.
+Null = Literal["DNI", "INI", "CNI", "INC"]
+NULLS: dict[Null, str] = {
+    "DNI": "definite: known from the context",
+    "INI": "indefinite: left vague",
+    "CNI": "constructional: omitted by the grammar, as in a passive",
+    "INC": "incorporated in the target's meaning",
+}
+# How the `made_by` of a person's parse begins. Their name follows.
+BY_PEOPLE = CORRECTED, CHECKED, ADJUDICATED = "corrected by ", "checked by ", "adjudicated by "
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -31,6 +42,14 @@ class Element(Span):
     name: str
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class Unexpressed:
+    """A role that no words fill, which FrameNet calls a null instantiation."""
+
+    name: str
+    null: Null
+
+
 @dataclass(frozen=True, slots=True)
 class RunnerUp:
     """Another frame that the parser considered for a target."""
@@ -51,10 +70,18 @@ class Frame:
     confidence: float | None = None
     runners_up: tuple[RunnerUp, ...] = ()
     origin: Origin = "framenet"
+    unexpressed: tuple[Unexpressed, ...] = ()  # in JSON, they are among the elements
 
     def target_text(self, text: str) -> str:
         """The words that evoke the frame, with “…” between separate pieces."""
         return " … ".join(span.of(text) for span in self.target)
+
+    def with_elements(self, elements: Iterable[Element]) -> "Frame":
+        """The frame with these elements. A role that one of them fills is no longer unexpressed."""
+        elements = tuple(sorted(elements))
+        filled = {element.name for element in elements}
+        unexpressed = tuple(role for role in self.unexpressed if role.name not in filled)
+        return replace(self, elements=elements, unexpressed=unexpressed)
 
     def moved(self, move: Callable[[Span], Span], text: str) -> "Frame":
         """The frame with each span moved into `text`, where a target's adjoining words merge."""
@@ -125,3 +152,8 @@ class Parse:
     made_by: str = "unknown"
     # Our parser leaves the syntax here, so that the alignment need not run spaCy again.
     reading: Reading | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def author(self) -> str:
+        """The person who corrected, checked or adjudicated it. It is empty for a parser's."""
+        return self.made_by.partition(" by ")[2] if self.made_by.startswith(BY_PEOPLE) else ""

@@ -19,12 +19,13 @@ from dqi_core.frames.parse import Frame, Parse, Reading, Span
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.matching.alignment.result import Alignment, FramePair, Link, State, Target
 from dqi_core.matching.alternation import Alternation, Kind, alternations
+from dqi_core.matching.changes import counterparts
 from dqi_core.matching.traits import traits_of
 from dqi_core.matching.vectors import entries, frame_words
 from dqi_core.matching.words import matching_words
 from dqi_core.parser.reading import read_text
 
-VERSION = 4  # raise it with any change to a tag, a trait, the alignment or the alternations
+VERSION = 5  # raise it with any change to a tag, a trait, the alignment or the alternations
 
 _NAME, _TEXT = pa.dictionary(pa.int32(), pa.string()), pa.string()
 _SIDE, _SPAN = pa.int8(), {"start": pa.int32(), "end": pa.int32()}
@@ -56,7 +57,8 @@ SCHEMA = pa.schema(
         "targets": _rows(
             side=_SIDE, frame=_NAME, target=_NAME, lemma=_NAME, properties=_NAME, **_SPAN
         ),
-        "roles": _rows(target=pa.int32(), role=_NAME, filler=_TEXT, lemmas=_TEXT),
+        "roles": _rows(target=pa.int32(), role=_NAME, filler=_TEXT, lemmas=_TEXT, null=_NAME),
+        "counterparts": _rows(first=_NAME, second=_NAME),
         "properties": pa.list_(_NAME),
     }
 )
@@ -74,6 +76,7 @@ def facts_of(first: Parse, second: Parse) -> dict[str, Any]:
         "words": words,
         "targets": targets,
         "roles": roles,
+        "counterparts": list(counterparts(sides[0], sides[1], alignment)),
         "properties": _pair_properties(alignment),
     }
 
@@ -164,6 +167,7 @@ class RoleRow(NamedTuple):
     role: str
     filler: str
     lemmas: str
+    null: str = ""  # if it is not expressed, the kind, which is then the filler too
 
 
 def searchable(
@@ -234,6 +238,7 @@ def _roles(target: int, frame: Frame, text: str, words: Sequence[WordRow]) -> It
     for name in dict.fromkeys(element.name for element in frame.elements):
         spans = [element for element in frame.elements if element.name == name]
         yield RoleRow(target, name, " … ".join(s.of(text) for s in spans), _lemmas(spans, words))
+    yield from (RoleRow(target, role.name, role.null, "", role.null) for role in frame.unexpressed)
 
 
 def _lemmas(spans: Sequence[Span], words: Sequence[WordRow]) -> str:

@@ -22,10 +22,11 @@ from dqi_core.base.ids import digest
 from dqi_core.base.paths import can_write, check_workspace_writable, scratch, workspace
 
 FILE = "annotations.sqlite"
-VERSION = 2  # of the workspace, kept as SQLite's user_version; migration.py raises it from 1
+VERSION = 3  # of the workspace, kept as SQLite's user_version; migration.py raises it from 1
 NAME = "name"  # the kind of entry that names an id
 ABOUT_A_PAIR = ("judgement", "settlement")
-ABOUT_A_DATA_SET = (*ABOUT_A_PAIR, "guideline", "slice", "unit")
+ABOUT_A_DATA_SET = (*ABOUT_A_PAIR, "guideline", "slice", "unit", "assignment")
+PARSE, ADJUDICATION = "parse", "adjudication"
 LONG_AGO = "2000-01-01T00:00:00.000000Z"
 
 _SCHEMA = """
@@ -83,6 +84,23 @@ def write_all(entries: Iterable[tuple[str | None, Key, dict[str, Any]]]) -> int:
     """All or none, timed now. One whose id is already there is passed over. Counts the new."""
     with _transaction() as db:
         return sum(_insert(db, Entry(id_ or "", _next_time(db, k), k, b)) for id_, k, b in entries)
+
+
+def standing(entries: Iterable[Entry]) -> list[Entry]:
+    """Of one key's history, the entries that `step_back` has not undone."""
+    found: list[Entry] = []
+    for entry in entries:
+        if entry.body.get("undo"):
+            del found[-1:]
+        else:
+            found.append(entry)
+    return found
+
+
+def step_back(key: Key, entries: Iterable[Entry]) -> None:
+    """Undo the latest of a key's entries that still stands, so that the one before holds again."""
+    if found := standing(entries):
+        write(key, {**(found[-2].body if found[1:] else {}), "undo": True})
 
 
 def merge(entries: Iterable[Entry]) -> int:

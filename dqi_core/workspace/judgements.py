@@ -69,8 +69,9 @@ def annotator_name(who: str) -> str:
 
 
 def annotators() -> list[str]:
-    """Everyone who has labelled a pair in this workspace."""
-    return journal.distinct("who", JUDGEMENT)
+    """Everyone who has labelled a pair or parsed a question in this workspace."""
+    people = {who for kind in (JUDGEMENT, journal.PARSE) for who in journal.distinct("who", kind)}
+    return sorted(people - {""})
 
 
 def known_spelling(who: str) -> str:

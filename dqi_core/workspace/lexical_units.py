@@ -26,6 +26,8 @@ def add_unit(data: str, unit: LexicalUnit, who: str) -> None:
     """Add a unit or a stop. The parser cannot choose among a user's senses, so a word gets one."""
     with unchanged(data) as id_:
         for other in lexical_units(data):
+            if other == unit:
+                raise DqiError(f"{unit.in_words()} here already.")
             rivals = other.name == unit.name and other.frame != unit.frame
             if rivals and not (other.stopped or unit.stopped):
                 raise DqiError(f"{unit.name} already evokes {other.frame} here. Undo that first.")
@@ -34,9 +36,11 @@ def add_unit(data: str, unit: LexicalUnit, who: str) -> None:
 
 
 def remove_unit(data: str, unit: LexicalUnit) -> None:
-    """Undo `add_unit`. The journal keeps both entries."""
+    """Undo `add_unit`. If a stop took the place of the same unit, or the reverse, that returns."""
     with unchanged(data) as id_:
-        journal.write(_key(id_, unit), {})
+        key = _key(id_, unit)
+        if unit in lexical_units(data):
+            journal.step_back(key, journal.history(KIND, id_, subject=key.subject))
 
 
 def _key(id_: str, unit: LexicalUnit) -> Key:
@@ -45,5 +49,5 @@ def _key(id_: str, unit: LexicalUnit) -> Key:
 
 @lru_cache(maxsize=8)
 def _units(id_: str, state: object) -> dict[LexicalUnit, str]:
-    bodies = (entry.body for entry in journal.current(KIND, id_) if entry.body)
+    bodies = (entry.body for entry in journal.current(KIND, id_) if "name" in entry.body)
     return {LexicalUnit.model_validate(body): str(body.get("by", "")) for body in bodies}

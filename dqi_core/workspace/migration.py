@@ -1,10 +1,12 @@
-"""Bringing a workspace from version 1, which filed everything under names, to version 2.
+"""Bringing a workspace from an earlier version to the present one.
 
-A stored name simply becomes the id, so nearly everything stays where it is. What is left to do is
-to part the data sets that shared a name, and with it each other's annotations.
+Version 1 filed everything under names. A stored name simply becomes the id, so nearly everything
+stays where it is. What is left to do is to part the data sets that shared a name, and with it each
+other's annotations. The journal changes in one transaction, and its version is raised last. Each
+step can be repeated, so the next process finishes a migration that was killed.
 
-The journal changes in one transaction, and its version is raised last. Each step can be repeated,
-so the next process finishes a migration that was killed.
+Versions 1 and 2 kept one parse for each question. Those entries stay as they are, and are read
+through `with_own_parses`, which thus also serves a read-only workspace and an old export.
 """
 
 import json
@@ -17,7 +19,15 @@ import pandas as pd
 from dqi_core.base.ids import digest
 from dqi_core.base.paths import atomic, workspace
 from dqi_core.workspace import journal
-from dqi_core.workspace.journal import ABOUT_A_DATA_SET, ABOUT_A_PAIR, NAME, Entry, Key
+from dqi_core.workspace.journal import (
+    ABOUT_A_DATA_SET,
+    ABOUT_A_PAIR,
+    ADJUDICATION,
+    NAME,
+    PARSE,
+    Entry,
+    Key,
+)
 from dqi_core.workspace.names import folders_with
 
 
@@ -29,6 +39,55 @@ class _DataSet(NamedTuple):
 
 def migrate() -> None:
     """Upgrade the workspace. The caller holds its lock."""
+    if journal.version() < 2:
+        _part_namesakes()
+    journal.mark_upgraded()
+
+
+def with_own_parses(entries: list[Entry], *, from_elsewhere: bool = False) -> list[Entry]:
+    """The entries in time order, with each shared parse of an earlier version as its author's own.
+
+    What counted then becomes the adjudication. With `from_elsewhere` it does so only where people
+    had overruled each other, so that one person's old export overrules nobody here.
+    """
+    present: list[Entry] = []
+    shared: dict[str, list[Entry]] = {}
+    for entry in sorted(entries, key=lambda entry: entry.at):
+        if entry.key.kind == PARSE and not entry.key.who:
+            shared.setdefault(entry.key.subject, []).append(entry)
+        else:
+            present.append(entry)
+    for history in shared.values():
+        present += _as_own(history, from_elsewhere)
+    return sorted(present, key=lambda entry: entry.at)
+
+
+def _as_own(history: list[Entry], from_elsewhere: bool) -> list[Entry]:
+    """One question's entries, each under the person who signed it."""
+    standing, last = journal.standing(history), history[-1]
+    own = [
+        Entry(f"{entry.id}.own", entry.at, entry.key._replace(who=_author(entry)), entry.body)
+        for entry in standing
+        if "text" in entry.body
+    ]
+    if not own:
+        return []
+    people, latest = {entry.key.who for entry in own}, own[-1].key
+    decision: dict[str, object] = {"takes": latest.who}
+    if "text" not in standing[-1].body:  # someone returned to the parser's version
+        own.append(Entry(f"{last.id}.own", last.at, latest, {}))
+        decision = {"reverted": True}
+    if from_elsewhere and len(people) == 1:
+        return own
+    key = Key(ADJUDICATION, "", latest.subject)
+    return [*own, Entry(f"{last.id}.adjudicated", last.at, key, decision)]
+
+
+def _author(entry: Entry) -> str:
+    return str(entry.body.get("made_by", "")).partition(" by ")[2] or "import"
+
+
+def _part_namesakes() -> None:
     data_sets = _stored_data_sets()
     namesakes = [data for data in data_sets if data.id != data.folder.name]
     entries = journal.history(ABOUT_A_DATA_SET)
@@ -40,7 +99,6 @@ def migrate() -> None:
             with atomic(workspace() / "parses" / data.id / "parses.jsonl") as draft:
                 draft.write_bytes(parses)
         data.folder.rename(data.folder.with_name(data.id))
-    journal.mark_upgraded()
 
 
 def _stored_data_sets() -> list[_DataSet]:

@@ -8,16 +8,18 @@ import streamlit as st
 
 from dqi_core.annotation.backup import journal_bytes, merge_journal
 from dqi_core.annotation.export import export_table
-from dqi_core.annotation.label_import import LabelFile, create_dataset, read_labels, store_labels
+from dqi_core.annotation.label_import import LabelFile, read_labels, store_labels
 from dqi_core.base.wording import count
 from dqi_core.frames.formats import json_lines
+from dqi_core.pairs.columns import ColumnChoice
 from dqi_core.pairs.grid import Grid
+from dqi_core.pairs.keyed.match import RowChoice
 from dqi_core.pairs.split import ALL
 from dqi_core.pairs.writing import WRITERS
 from dqi_core.pipeline.parse_files import read_parses
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
-from dqi_core.workspace.corrections import corrected_parses, import_corrections
+from dqi_core.workspace.corrections import corrected_parses, import_corrections, parses_by
 from dqi_core.workspace.datasets import dataset_info, dataset_names
 from pages.parts.shell.selection import current_pipeline, go_to
 from pages.parts.widgets.notices import tell
@@ -40,11 +42,11 @@ LABELS, PARSES, EVERYTHING = "A table of labels", "Corrected parses", "All annot
 
 def export_and_import(selection: Selection, who: str | None) -> None:
     """Draw the buttons that export, and the form that imports."""
-    _export(replace(selection, split=ALL))
+    _export(replace(selection, split=ALL), who)
     import_form(selection.data, who)
 
 
-def _export(selection: Selection) -> None:
+def _export(selection: Selection, who: str | None) -> None:
     st.subheader("Export", anchor=False)
     plain_text(
         f"Every pair of {selection.data} with its text, each annotator's label and note, and the "
@@ -57,9 +59,14 @@ def _export(selection: Selection) -> None:
                 f"pairs{suffix}",
                 partial(_table_bytes, current_pipeline(), selection, suffix),
             )
-    plain_text("The corrected parses; or all annotation work with its history, to merge elsewhere.")
+    plain_text(
+        "The parses that count, or your own; or all annotation work with its history, to merge "
+        "elsewhere."
+    )
     with st.container(horizontal=True):
         _download(PARSES, "parses.jsonl", lambda: json_lines(corrected_parses().values()))
+        if who:
+            _download("My parses", "my-parses.jsonl", lambda: json_lines(parses_by(who).values()))
         _download(EVERYTHING, "annotations.jsonl", journal_bytes)
 
 
@@ -88,7 +95,7 @@ def import_form(data: str, who: str | None) -> None:
         if what == LABELS:
             _import_labels(upload, data, name)
         elif st.button("Import", type="primary"):
-            _import_work(upload, what, name or who or "import")
+            _import_work(upload, what, name, who)
 
 
 def _import_labels(upload: Upload, data: str, who: str | None) -> None:
@@ -110,8 +117,8 @@ def _offer_its_data_set(export: Grid, name: str, who: str | None) -> None:
         name = st.text_input("Name for its data set", name.partition(" (")[0], width=260).strip()
         pressed = st.button("Create it and import the labels", type="primary")
     if pressed:
-        create_dataset(export, name)
-        tell(f"Created the data set {name}. {_stored(_read(name, who, export, {}))}")
+        file = read_labels(export, name, who, ColumnChoice(), RowChoice(), create=True)
+        tell(f"Created the data set {name}. {_stored(file)}")
         go_to("annotate", data=name, split=ALL)
 
 
@@ -124,14 +131,18 @@ def _read(data: str, who: str | None, grid: Grid, chosen: Chosen) -> LabelFile:
     return read_labels(grid, data, who, columns, rows, annotators=chosen.get(ANNOTATORS.name))
 
 
-def _import_work(upload: Upload, what: str, who: str) -> None:
+def _import_work(upload: Upload, what: str, name: str | None, who: str | None) -> None:
     with as_file(upload.name, upload.content) as path:
         if what == PARSES:
-            new, passed = import_corrections(read_parses(path), who)
+            parses = read_parses(path)
+            signed = all(parse.author for parse in parses)
+            new, passed, remarks = import_corrections(parses, name or (None if signed else who))
             plain_text(f"Took {count(new, 'new parse')}.", "note")
             if passed:
-                plain_text(f"Passed over {passed:,} that differ from work done here.", "faint")
+                plain_text(
+                    f"Passed over {passed:,} that differ from the same person's here.", "faint"
+                )
         else:
             new, remarks = merge_journal(path)
             plain_text(f"Merged. New entries: {new:,}.", "note")
-            notes(remarks)
+        notes(remarks)

@@ -14,6 +14,7 @@ from dqi_core.base.ids import digest
 from dqi_core.base.wording import count, probability
 from dqi_core.pairs.labels import LABEL_NAMES
 from dqi_core.pairs.split import ALL
+from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace import judgements
 from dqi_core.workspace.corrections import corrected_parses
@@ -32,9 +33,9 @@ def labelling(selection: Selection, who: str) -> None:
     """The card with the next pair, and beside it the choice of queue and the guideline."""
     work, side = st.columns([5, 2], gap="large")
     with side:
-        names = queues.queue_names(selection.data)
+        names = queues.queue_names(selection.data, who)
         name = st.selectbox("Queue", with_wanted("queue", names), key="queue", bind="query-params")
-        selection = replace(selection, split=_split(name, selection.data))
+        selection = replace(selection, split=split_choice(name, selection.data))
         if name in names and (data := queues.filed_under(name, selection.data)) != selection.data:
             selection = replace(selection, data=data)
             st.caption("Your labels go to the collection, and count wherever its pairs are.")
@@ -48,7 +49,7 @@ def labelling(selection: Selection, who: str) -> None:
         _card(session, selection, [thing for thing, is_on in switches.items() if is_on])
 
 
-def _split(queue: str, data: str) -> str:
+def split_choice(queue: str, data: str) -> str:
     """Let the visitor choose a split. The default is train, which leaves the test untouched."""
     if not queues.draws_from_a_split(queue):
         return ALL
@@ -71,16 +72,23 @@ def _split(queue: str, data: str) -> str:
     return split
 
 
+def pairs_in_queue(name: str, selection: Selection, who: str) -> pd.DataFrame:
+    """The named queue's pairs as they are now, by their ids."""
+    scored = ready_scores(selection) if queues.needs_scores(name) else None
+    return _queue(name, selection, who, scored)
+
+
+def _queue(name: str, selection: Selection, who: str, scored: ScoredPairs | None) -> pd.DataFrame:
+    return queues.queue(name, selection, who, scored, lambda s: frame_study(selection, s).traits)
+
+
 def _session(name: str, selection: Selection, who: str) -> LabellingSession:
     """Return the visitor's session. Its queue is fixed, so that labelling cannot reorder it."""
     scored = ready_scores(selection) if queues.needs_scores(name) else None
     version = dataset_info(selection.data).version, scored and not scored.waiting
     key = name, selection, current_pipeline(), who, version, st.session_state["visits"]
     if st.session_state.get("session_key") != key:
-        pairs = queues.queue(
-            name, selection, who, scored, lambda s: frame_study(selection, s).traits
-        )
-        session = LabellingSession(selection.data, who, name, pairs)
+        session = LabellingSession(selection.data, who, name, _queue(name, selection, who, scored))
         st.session_state.update(session=session, session_key=key)
     found: LabellingSession = st.session_state["session"]
     return found
@@ -89,7 +97,7 @@ def _session(name: str, selection: Selection, who: str) -> LabellingSession:
 @st.fragment
 @attempt()
 def _card(session: LabellingSession, selection: Selection, shown: list[str]) -> None:
-    done, total = session.progress
+    done, total = session.position.progress
     st.progress(done / (total or 1), f"{done:,} of {count(total, 'pair')} done")
     if session.pair is None:
         plain_text(
@@ -100,12 +108,12 @@ def _card(session: LabellingSession, selection: Selection, shown: list[str]) -> 
         )
     failure = st.session_state.pop("labelling_failure", "")
     pair, mine = session.pair, session.mine()
-    disabled = {"back": not session.can_go(-1), "forward": not session.can_go(1)}
+    disabled = {"back": not session.position.can_go(-1), "forward": not session.position.can_go(1)}
     disabled |= dict.fromkeys(VERDICTS, pair is None)
     data = {
         "owner": digest(dataset_id(selection.data), session.who),
-        "turn": session.turn,
-        "answered": session.answered,
+        "turn": session.position.turn,
+        "answered": session.position.answered,
         "pair": pair.id if pair else "",
         "question1": pair.question1 if pair else "",
         "question2": pair.question2 if pair else "",
@@ -155,7 +163,7 @@ def _receive(session: LabellingSession, part: str) -> None:
     try:
         if part == "note":
             session.keep_note(pair, note, cause)
-        elif turn == session.answered:
+        elif turn == session.position.answered:
             pass  # it was sent again while the answer was on its way
         elif sent["late"]:
             session.recover(turn, action, pair, note, cause, str(sent["was"]))

@@ -6,12 +6,13 @@ from functools import partial
 import streamlit as st
 
 from dqi_core.corpus.look_up import unit_of_words
+from dqi_core.corpus.unit_effects import effect_of
 from dqi_core.frames.lexical_units import LexicalUnit
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Frame, Parse
 from dqi_core.pipeline.parsing import with_units
 from dqi_core.workspace import corrections
-from dqi_core.workspace.lexical_units import add_unit, remove_unit, unit_authors
+from dqi_core.workspace.lexical_units import add_unit, lexical_units, remove_unit, unit_authors
 from pages.parts.shell.selection import current_selection
 from pages.parts.widgets.notices import acting, tell
 from pages.parts.widgets.text import attempt, plain_text
@@ -47,9 +48,13 @@ def unit_form(
             plain_text("Choose a frame first.", "error")
         elif (added or stopped) and frame:
             with attempt():
+                earlier = lexical_units(data)
                 add_unit(data, unit := LexicalUnit.of(name, frame, stopped=stopped), who)
                 then(unit)
-                tell(f"In {data}, {_in_words(unit)}.", undo=partial(remove_unit, data, unit))
+                with st.spinner("Reading the questions that have it"):
+                    effect = effect_of(unit, data, earlier)
+                undo = partial(remove_unit, data, unit)
+                tell(f"In {data}, {unit.in_words()}. {effect}", undo=undo)
                 st.rerun()
 
 
@@ -60,7 +65,7 @@ def unit_form_for_words(
 
     def change_this_too(unit: LexicalUnit) -> None:
         # Units leave a corrected parse alone, but this is the question that the user meant.
-        if parse.text in corrections.corrected_parses():
+        if corrections.own_parse(parse.text, who):
             corrections.correct(parse, with_units([parse], [unit])[0], who)
 
     data = current_selection().data
@@ -73,7 +78,7 @@ def own_units(data: str, *, can_undo: bool) -> None:
     """List the data set's own lexical units, the newest first."""
     for unit, who in reversed(unit_authors(data).items()):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            plain_text(f"{_in_words(unit)} ({who})")
+            plain_text(f"{unit.in_words()} ({who})")
             if can_undo:
                 done, again = f"Removed {unit.name}.", partial(add_unit, data, unit, who)
                 st.button(
@@ -83,7 +88,3 @@ def own_units(data: str, *, can_undo: bool) -> None:
                     type="tertiary",
                     icon=":material/undo:",
                 )
-
-
-def _in_words(unit: LexicalUnit) -> str:
-    return f"{unit.name} {'never evokes' if unit.stopped else 'evokes'} {unit.frame}"

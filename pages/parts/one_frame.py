@@ -12,11 +12,14 @@ from dqi_core.corpus.look_up import neighbours
 from dqi_core.drawing import html
 from dqi_core.frames.definitions import definition
 from dqi_core.frames.lexicon import FrameEntry, bundled_lexicon
+from dqi_core.pairs.labels import label_names
 from dqi_core.workspace.catalogue import frame_weights
+from dqi_core.workspace.datasets import has_any_of
 from pages.parts.shell.selection import current_pipeline
 from pages.parts.shell.url import keep_in_url
+from pages.parts.widgets.components import component
 from pages.parts.widgets.framenet import offer_definitions
-from pages.parts.widgets.pair_list import pair_list
+from pages.parts.widgets.pair_list import open_in_compare, pair_list
 from pages.parts.widgets.tables import data_table, export, page_of, percent
 from pages.parts.widgets.text import plain_text
 
@@ -36,7 +39,7 @@ def one_frame(choices: list[str], study: FrameStudy, pairs: pd.DataFrame) -> Non
     if found.uses:
         outcomes, with_frame = study.matches_of(frame)
         _matches(outcomes, pairs)
-        _concordance(found)
+        _concordance(frame, found, with_frame)
     _elements_and_units(frame, found)
     if found.uses:
         st.subheader("Pairs with this frame", anchor=False)
@@ -61,7 +64,7 @@ def _introduction(frame: str, found: FrameUses) -> None:
             f"Weight in {gbdt}: {weights[frame]:.2%} of its gain, "
             f"rank {rank} of {len(weights):,} frames"
         )
-    else:
+    elif weights:  # a model that has no feature for any frame has nothing to say of this one
         facts.append(f"The frame has no weight in {gbdt}")
     plain_text(". ".join(facts) + ".", "faint")
 
@@ -99,7 +102,7 @@ def _matches(table: pd.DataFrame, pairs: pd.DataFrame) -> None:
             "high": percent("to"),
         }
         data_table(table.reset_index(), "frame-matches", columns=columns)
-    if table["duplicate_share"].notna().any():
+    if table["duplicate_share"].notna().any() and pairs["label"].nunique() > 1:
         right.vega_lite_chart(_share_chart(table, float(pairs["label"].mean())), width="stretch")
 
 
@@ -109,13 +112,19 @@ def _share_chart(table: pd.DataFrame, overall: float) -> dict[str, Any]:
     return share_intervals(table, overall).to_dict()
 
 
-def _concordance(found: FrameUses) -> None:
+def _concordance(frame: str, found: FrameUses, pairs: pd.DataFrame) -> None:
     st.subheader("Concordance", anchor=False)
-    lines = st.container()
+    lines = st.container(gap=None)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
-        page = page_of(len(found.uses), "concordance", size=10)
+        st.caption("Click a line to open a pair that has it in Compare.", width="stretch")
+        page = page_of(len(found.uses), "concordance", size=10, listing=frame)
         export(found.concordance, "concordance")
-    lines.html(html.marked_uses(found.uses[page], list(found.fillers)))
+    with lines:
+        st.html(html.marked_uses(found.uses[page], list(found.fillers)))
+        clicked = component("concordance", key="concordance", on_line_change=lambda: None).line
+    if clicked in range(len(found.uses[page])):
+        having = pairs[has_any_of(pairs, [found.uses[page][clicked].text])]
+        open_in_compare(having.assign(label=label_names(having["label"])), 0)
 
 
 def _elements_and_units(frame: str, found: FrameUses) -> None:

@@ -1,7 +1,7 @@
 """Correcting a parse, in Compare."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from typing import Protocol
 
 import streamlit as st
 
@@ -9,34 +9,40 @@ from dqi_core.base.ids import digest
 from dqi_core.base.read_only import is_read_only
 from dqi_core.comparison import tables
 from dqi_core.comparison.compare import Comparison
-from dqi_core.corpus.look_up import frame_choices, role_counterparts
+from dqi_core.corpus.look_up import candidate_frames, role_counterparts
 from dqi_core.drawing import html
 from dqi_core.frames import edits
 from dqi_core.frames.definitions import definition
 from dqi_core.frames.formats import to_json
-from dqi_core.frames.lexicon import bundled_lexicon
-from dqi_core.frames.parse import Parse
+from dqi_core.frames.lexicon import ENTITY_TYPES, bundled_lexicon
+from dqi_core.frames.parse import CHECKED, NULLS, Parse
 from dqi_core.workspace import corrections
-from pages.parts.annotator import annotator
+from pages.parts.annotator import annotator, known_annotator
 from pages.parts.lexical_units import unit_form_for_words
+from pages.parts.parse_agreement import others_parses
 from pages.parts.parse_downloads import parse_downloads
 from pages.parts.questions import Corrections, VisitCorrections, compared
 from pages.parts.widgets.components import chosen_words
 from pages.parts.widgets.framenet import frame_card, offer_definitions
 from pages.parts.widgets.text import attempt, plain_text
 
-Save = Callable[[Parse], None]
 _UNIT_ICON = ":material/rule:"
 
 
+class Save(Protocol):
+    """Stores an edit of the parse on show, and draws the page again."""
+
+    def __call__(self, edited: Parse, *, checked: bool = False) -> None: ...
+
+
 def parse_editor(comparison: Comparison) -> None:
-    """Edit either question's parse. It opens on the one that was corrected last."""
+    """Edit the visitor's own parse of either question. It opens on the one they corrected last."""
     texts = [parse.text for parse in comparison.parses]
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         side = st.segmented_control(
             "Question",
             [0, 1],
-            default=int(_keeper().last_corrected(texts) == texts[1] != texts[0]),
+            default=int(_keeper().last_corrected(texts, known_annotator()) == texts[1] != texts[0]),
             required=True,
             format_func=lambda n: f"Question {n + 1}",
             key=f"edited_side_{digest(*texts)}",
@@ -44,11 +50,12 @@ def parse_editor(comparison: Comparison) -> None:
         )
         who = "you, for this visit only" if is_read_only() else annotator()
     if not who:
+        st.session_state.pop("parse_on_show", None)
         return
     parse = comparison.parses[side]
     # The controls belong to the parse on show, so a click can never edit a newer one.
     key = digest(to_json(parse))
-    _say_if_changed(parse)
+    _say_if_changed(parse, who)
 
     def save(edited: Parse, *, checked: bool = False) -> None:
         _keeper().correct(parse, edited, who, checked=checked)
@@ -64,7 +71,9 @@ def parse_editor(comparison: Comparison) -> None:
         for number in range(len(parse.frames)):
             with st.container(border=True, gap="small"):
                 _frame(parse, number, save, who, f"{key}_{number}")
-        _whole_parse(parse, partial(save, checked=True), key)
+        _whole_parse(parse, save, who, key)
+        if not is_read_only():
+            others_parses(parse, who)
     with right:
         _before_and_after(comparison)
         parse_downloads(lambda: comparison.parses, "edited")
@@ -72,10 +81,9 @@ def parse_editor(comparison: Comparison) -> None:
     st.session_state["parse_on_show"] = parse  # not reached after the visitor's own edit
 
 
-def _say_if_changed(parse: Parse) -> None:
+def _say_if_changed(parse: Parse, who: str) -> None:
     before = st.session_state.pop("parse_on_show", parse)
-    by_people = corrections.CORRECTED, corrections.CHECKED  # a lexical unit also changes a parse
-    edited = before.made_by.startswith(by_people) or parse.made_by.startswith(by_people)
+    edited = who in (before.author, parse.author)  # a lexical unit also changes a parse
     if before.text == parse.text and before != parse and edited:
         plain_text(corrections.CHANGED_MEANWHILE, "error")
 
@@ -125,6 +133,28 @@ def _frame(parse: Parse, number: int, save: Save, who: str, key: str) -> None:
         save(edits.delete_frame(parse, number))
     for place in range(len(frame.elements)):
         _element(parse, number, place, save, f"{key}_{place}")
+    _unexpressed(parse, number, save, key)
+
+
+def _unexpressed(parse: Parse, number: int, save: Save, key: str) -> None:
+    """The core roles that no words fill, each of which can be marked as not expressed."""
+    frame, lexicon = parse.frames[number], bundled_lexicon()
+    marked = {role.name: role.null for role in frame.unexpressed}
+    if not (still_open := edits.open_roles(frame, lexicon)) and not marked:
+        return
+    said = [f"Core roles still open: {', '.join(still_open)}"] if still_open else []
+    said += [f"{role}: {null}" for role, null in marked.items()]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        plain_text(". ".join(said), "faint")
+        with st.popover("Not expressed", type="tertiary"):
+            for role in sorted([*still_open, *marked]):
+                now = marked.get(role)
+                null = st.pills(role, list(NULLS), default=now, key=f"null_{key}_{role}")
+                if null and null != now:
+                    save(edits.mark_unexpressed(parse, number, role, null, lexicon))
+                elif now and not null:
+                    save(edits.clear_role(parse, number, role))
+            st.caption("  \n".join(f"{null} is {meaning}." for null, meaning in NULLS.items()))
 
 
 def _element(parse: Parse, number: int, place: int, save: Save, key: str) -> None:
@@ -151,7 +181,8 @@ def _frame_box(
     label: str, parse: Parse, words: Sequence[int], now: str | None, key: str
 ) -> str | None:
     """The lemma's frames come first, starred, and typing searches them all."""
-    candidates, others = _choices(parse.text, tuple(words))
+    candidates = candidate_frames(parse.text, tuple(words))
+    others = [*sorted(bundled_lexicon().frames), *ENTITY_TYPES]
     names = list(dict.fromkeys([*candidates, *others, *filter(None, [now])]))
     chosen: str | None = st.selectbox(
         label,
@@ -165,13 +196,8 @@ def _frame_box(
     return chosen
 
 
-@st.cache_data(max_entries=500, show_spinner=False)
-def _choices(text: str, words: tuple[int, ...]) -> tuple[list[str], list[str]]:
-    return frame_choices(text, words)
-
-
-def _whole_parse(parse: Parse, save_checked: Save, key: str) -> None:
-    checked = parse.made_by.startswith(corrections.CHECKED)
+def _whole_parse(parse: Parse, save: Save, who: str, key: str) -> None:
+    checked = parse.made_by.startswith(CHECKED)
     unnamed = any(edits.roles_to_rename(frame, bundled_lexicon()) for frame in parse.frames)
     with st.container(horizontal=True):
         if st.button(
@@ -182,19 +208,22 @@ def _whole_parse(parse: Parse, save_checked: Save, key: str) -> None:
             disabled=checked or unnamed,
             help="Rename or delete the roles that are marked first." if unnamed else None,
         ):
-            save_checked(parse)
+            save(parse, checked=True)
         if st.button(
             "Undo",
             f"undo_{key}",
             icon=":material/undo:",
-            disabled=not _keeper().has_history(parse.text),
+            disabled=not _keeper().has_history(parse.text, who),
         ):
-            _keeper().step_back(parse.text)
+            _keeper().step_back(parse.text, who)
             st.rerun()
-        untouched = parse.text not in _keeper().corrected_parses()
+        untouched = _keeper().own_parse(parse.text, who) is None
         if st.button("Return to the parser's version", f"revert_{key}", disabled=untouched):
-            _keeper().revert(parse.text)
+            _keeper().revert(parse.text, who)
             st.rerun()
+        empty = edits.without_frames(parse)
+        if st.button("Start from nothing", f"empty_{key}", disabled=empty == parse):
+            save(empty)
 
 
 def _before_and_after(after: Comparison) -> None:

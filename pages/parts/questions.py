@@ -7,17 +7,19 @@ from typing import Protocol
 
 import streamlit as st
 
+from dqi_core.base.read_only import is_read_only
 from dqi_core.comparison.compare import Comparison, NoPrediction, compare
 from dqi_core.comparison.paper_examples import AIRPORT_AND_PARK, POPULOUS_STATE, paper_parses
 from dqi_core.frames.formats import to_json
-from dqi_core.frames.parse import Parse
+from dqi_core.frames.parse import CHECKED, CORRECTED, Parse
 from dqi_core.frames.transfer import parses_for
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.pipeline import Pipeline
+from dqi_core.workspace import corrections as stored
 from dqi_core.workspace.catalogue import is_live, model_digest
-from dqi_core.workspace.corrections import CHECKED, CORRECTED
 from dqi_core.workspace.datasets import EXAMPLES, pairs_of
+from pages.parts.annotator import known_annotator
 from pages.parts.shell.selection import current_pipeline, current_selection
 from pages.parts.widgets.pair_list import as_listed, previous_and_next, show_pair, start_trail
 
@@ -25,6 +27,7 @@ _FROM_THE_PAPER = {
     "The paper: airport or park": AIRPORT_AND_PARK,
     "The paper: the most populous state": POPULOUS_STATE,
 }
+EDITOR = "Correct the parse"
 _ANY = "Any pair of the data set"
 
 
@@ -52,7 +55,7 @@ def compared(
     pipeline = current_pipeline().replace(corrections=corrections)
     source = pipeline.source
     if corrections:
-        source = source.preferring(VisitCorrections().corrected_parses())
+        source = _as_the_visitor_sees(source, (first, second))
     if papers_parse:
         source = source.preferring(parses_for((first, second), paper_parses()))
     parses = source.overrides((first, second))
@@ -66,6 +69,16 @@ def compared(
     except NoPrediction:
         slots = zip(pipeline.names, Pipeline(st.session_state["preset"]).names, strict=True)
         return using(*(name if is_live(name) else fallback for name, fallback in slots))
+
+
+def _as_the_visitor_sees(source: ParseSource, texts: Sequence[str]) -> ParseSource:
+    """Their own parse stands where none counts. In the editor, other people's are hidden."""
+    if is_read_only():
+        return source.preferring(VisitCorrections().corrected_parses())
+    who = known_annotator()
+    own = {text: parse for text in texts if (parse := stored.own_parse(text, who))}
+    editing = st.session_state.get("tool", st.query_params.get("tool")) == EDITOR
+    return replace(source, corrected=own if editing else {**own, **source.corrected})
 
 
 @st.cache_resource(max_entries=200, show_spinner="Parsing and scoring")
@@ -105,12 +118,12 @@ def _pick() -> None:
 class Corrections(Protocol):
     """What the parse editor needs of a store of corrections, such as `workspace.corrections`."""
 
-    def corrected_parses(self) -> dict[str, Parse]: ...
     def correct(self, shown: Parse, edited: Parse, who: str, *, checked: bool = False) -> None: ...
-    def revert(self, text: str) -> None: ...
-    def step_back(self, text: str) -> None: ...
-    def has_history(self, text: str) -> bool: ...
-    def last_corrected(self, texts: Sequence[str]) -> str | None: ...
+    def own_parse(self, text: str, who: str) -> Parse | None: ...
+    def revert(self, text: str, who: str) -> None: ...
+    def step_back(self, text: str, who: str) -> None: ...
+    def has_history(self, text: str, who: str) -> bool: ...
+    def last_corrected(self, texts: Sequence[str], who: str) -> str | None: ...
 
 
 class VisitCorrections:
@@ -128,14 +141,17 @@ class VisitCorrections:
         signed = replace(edited, made_by=(CHECKED if checked else CORRECTED) + who)
         self._history[shown.text] = [*self._history.pop(shown.text, []), signed]  # now the last
 
-    def revert(self, text: str) -> None:
+    def own_parse(self, text: str, who: str) -> Parse | None:
+        return self.corrected_parses().get(text)
+
+    def revert(self, text: str, who: str) -> None:
         self._history[text].append(None)
 
-    def step_back(self, text: str) -> None:
+    def step_back(self, text: str, who: str) -> None:
         self._history[text].pop()
 
-    def has_history(self, text: str) -> bool:
+    def has_history(self, text: str, who: str) -> bool:
         return bool(self._history.get(text))
 
-    def last_corrected(self, texts: Sequence[str]) -> str | None:
+    def last_corrected(self, texts: Sequence[str], who: str) -> str | None:
         return next((text for text in reversed(self._history) if text in texts), None)

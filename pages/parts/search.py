@@ -16,10 +16,12 @@ from pages.parts.widgets.text import plain_text
 
 _BESIDE_THE_BOX = ("Commerce_buy.Goods~home", "voice:passive")
 _MOST_LINES = 5_000  # on the page; the export has them all
+_MOST_BEFORE = 36  # letters that fit the column before the match
 _SYNTAX = (
     "Join terms with `and`, `or`, `not` and round brackets. A term may be in either question, "
-    "unless you write `both(…)`, `either(…)` for one and the same question, or `… vs …`. Square "
-    "brackets hold more conditions on the same target. The fields are `lemma:`, `role:`, `pos:`, "
+    "unless you write `both(…)`, `either(…)` for one and the same question, `first(…)`, "
+    "`second(…)` or `… vs …`. Square brackets hold more conditions on the same target. The fields "
+    "are `lemma:`, `role:`, `null:`, `pos:`, "
     "`voice:`, `roles:`, `link:`, `alternation:`, `origin:` and `differs:`."
 )
 
@@ -104,7 +106,7 @@ def _concordance(found: SearchResult) -> None:
     if found.line_count > len(lines):
         shown = f"The first {len(lines):,} of {shown}; the CSV has them all"
     clicked = data_table(
-        lines,
+        lines.assign(before=lines["before"].map(_nearest_words)),
         "concordance-lines",
         columns=columns,
         on_click=f"{shown}. Click a line to open its pair in Compare.",
@@ -113,3 +115,11 @@ def _concordance(found: SearchResult) -> None:
     if clicked is not None:
         pairs = lines.loc[~lines.index.duplicated(), ["question1", "question2", "label"]]
         open_in_compare(pairs, pairs.index.tolist().index(lines.index[clicked]))
+
+
+def _nearest_words(before: str) -> str:
+    """The end of a long text. The grid would keep its start, and drop the words by the match."""
+    if len(before) <= _MOST_BEFORE:
+        return before
+    end = before[-_MOST_BEFORE:]
+    return f"… {end.partition(' ')[2] or end}"

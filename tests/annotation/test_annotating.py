@@ -144,7 +144,7 @@ def test_an_added_element_covers_exactly_the_chosen_words(parse, data):
     assert roles == [["Source" if n in words else "Goal"] for n in range(len(parse.tokens))]
 
 
-def test_corrections_step_back_and_overwrite_nobody():
+def test_a_persons_corrections_step_back():
     original = journey("Oslo", "Bern")
 
     def now():
@@ -152,15 +152,13 @@ def test_corrections_step_back_and_overwrite_nobody():
 
     corrections.correct(original, edits.delete_element(original, 0, 0), "A")
     first = now()
-    with pytest.raises(DqiError, match="Someone else"):
-        corrections.correct(original, edits.delete_frame(original, 0), "B")
-    corrections.correct(first, first, "B", checked=True)
-    corrections.revert(original.text)
+    corrections.correct(first, first, "A", checked=True)
+    corrections.revert(original.text, "A")
     assert now() is None
-    assert corrections.import_corrections([first], "C") == (0, 1)
-    corrections.step_back(original.text)
-    assert now().made_by == "checked by B"
-    corrections.step_back(original.text)
+    assert corrections.import_corrections([first], "A")[:2] == (0, 1)
+    corrections.step_back(original.text, "A")
+    assert now().made_by == "checked by A"
+    corrections.step_back(original.text, "A")
     assert now() == first
-    corrections.step_back(original.text)
-    assert (now(), corrections.has_history(original.text)) == (None, False)
+    corrections.step_back(original.text, "A")
+    assert (now(), corrections.has_history(original.text, "A")) == (None, False)

@@ -9,7 +9,7 @@ from builders import OTHER_TOOLS
 from dqi_core.pairs.columns import ColumnChoice
 from dqi_core.pairs.labels import LABEL_OF
 from dqi_core.pairs.reading import read_pairs
-from dqi_core.workspace.datasets import pairs_of
+from dqi_core.workspace.datasets import own_datasets, pairs_of
 from dqi_core.workspace.judgements import judgements
 
 pytestmark = pytest.mark.slow
@@ -243,3 +243,23 @@ def test_a_dry_run_shows_the_labels_and_stores_nothing(bring):
     assert "“label.responses”" in result.err
     assert "6 labels of u-1" in result.out
     assert stored() == {}
+
+
+def test_refused_labels_leave_no_new_data_set(dqi, tmp_path):
+    (tmp_path / "in.csv").write_text("question1,question2,label\nWhy tea?,Why milk?,1\n")
+    command = "labels", "import", tmp_path / "in.csv", "--data", "fresh", "--create"
+    assert dqi(*command).failure, "nobody is named"
+    assert not dqi(*command, "--annotator", "A", "--dry-run").failure
+    assert own_datasets() == []
+    assert "1 are new" in dqi(*command, "--annotator", "A").out
+    assert len(judgements("fresh")) == 1
+
+
+def test_an_export_has_the_same_columns_after_any_number_of_imports(dqi, tmp_path):
+    (tmp_path / "0.csv").write_text("question1,question2,label,topic\nWhy tea?,Why milk?,1,x\n")
+    dqi("labels", "import", tmp_path / "0.csv", "--data", "d1", "--create", "--annotator", "A")
+    for n in (1, 2, 3):
+        dqi("export", "--data", f"d{n}", "--no-score", "-o", tmp_path / f"{n}.csv")
+        dqi("import", tmp_path / f"{n}.csv", "--name", f"d{n + 1}")
+    first, *later = (pd.read_csv(tmp_path / f"{n}.csv").columns.tolist() for n in (1, 2, 3))
+    assert later == [first, first]

@@ -216,5 +216,5 @@ def test_a_correction_shows_in_compare_and_counts_in_evaluation_only_if_asked(dq
     scores = dqi("score-parser", "--checked", "--json").json()["checked"]
     assert scores["raw_frame_f1"] == pytest.approx(2 * (frames - 1) / (2 * frames - 1))
     dqi("corrections", "export", "-o", tmp_path / "parses.jsonl")
-    corrections.revert(AIRPORT)
+    corrections.revert(AIRPORT, "A")
     assert "0 are new" in dqi("corrections", "import", tmp_path / "parses.jsonl").out

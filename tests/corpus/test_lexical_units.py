@@ -4,6 +4,7 @@ import pytest
 from builders import parse_of
 from dqi_core.base.errors import DqiError
 from dqi_core.corpus.look_up import role_counterparts, unit_of_words
+from dqi_core.corpus.unit_effects import effect_of
 from dqi_core.frames import edits
 from dqi_core.frames.lexical_units import LexicalUnit
 from dqi_core.frames.lexicon import bundled_lexicon
@@ -101,7 +102,27 @@ def test_changing_a_frame_maps_its_roles_and_marks_the_rest():
 
 
 def test_the_question_that_was_corrected_last_is_known():
-    assert corrections.last_corrected([BUY, NOUN]) is None
+    assert corrections.last_corrected([BUY, NOUN], "Ann") is None
     for text in (BUY, NOUN):
         corrections.correct(parse_of(text), parse_of(text), "Ann")
-        assert corrections.last_corrected([BUY, NOUN]) == text
+        assert corrections.last_corrected([BUY, NOUN], "Ann") == text
+
+
+def test_a_stop_takes_only_a_name_that_can_match_and_says_what_it_changed(data):
+    with pytest.raises(DqiError, match="not the name of a lexical unit"):
+        LexicalUnit.of("sell.verb", "Commerce_sell", stopped=True)
+    assert LexicalUnit.of("purchase [act].n", "Commerce_buy", stopped=True).name == "purchase.n"
+    for frame, said in (("Motion", "It changed 0 of"), ("Commerce_buy", "It changed 1 of")):
+        earlier = lexical_units(data)
+        add_unit(data, unit := LexicalUnit.of("buy.v", frame, stopped=True), "Ann")
+        assert effect_of(unit, data, earlier).startswith(said)
+
+
+def test_undoing_a_stop_brings_back_the_unit_that_it_replaced(data):
+    always, never = (LexicalUnit.of("pill.n", "Cure", stopped=stop) for stop in (False, True))
+    for unit in (always, never):
+        add_unit(data, unit, "Ann")
+    remove_unit(data, never)
+    assert lexical_units(data) == (always,)
+    remove_unit(data, always)
+    assert lexical_units(data) == ()

@@ -154,13 +154,19 @@ def test_removing_a_pair_keeps_the_page_and_a_collection_can_be_renamed(tab):
     assert housekeeping.own_names(COLLECTION) == ["paper"]
 
 
-def test_the_second_person_to_edit_a_parse_is_told(tab):
+def test_two_people_edit_their_own_parses_and_a_second_tab_is_told(tab):
     link = {"q1": "Who sold the mill?", "q2": "Who bought it?", "model": "blstm"}
-    a, b = (tab("compare", who, tool="Correct the parse", **link) for who in "AB")
-    assert "Someone else" not in press(a, "Mark as checked")
-    next(button for button in b.button if button.help == "Delete this frame").click().run()
-    assert "Someone else has just changed this parse" in text_of(b)
+    a, again, b = (tab("compare", who, tool="Correct the parse", **link) for who in "AAB")
+    assert "another tab" not in press(a, "Mark as checked")
+    assert "checked by A" not in text_of(b.run())
+    next(button for button in again.button if button.help == "Delete this frame").click().run()
+    assert "has just changed in another tab" in text_of(again)
     assert [parse.made_by for parse in checked_parses()] == ["checked by A"]
+    next(button for button in b.button if button.help == "Delete this frame").click().run()
+    assert "corrected by B" in text_of(b)
+    assert "the parser&#39;s parse is used." in text_of(tab("compare", "C", **link)).replace(
+        "'", "&#39;"
+    )
 
 
 def test_a_note_and_the_other_verdict_in_compare_are_one_label(tab):

@@ -6,7 +6,7 @@ from hypothesis import given, settings, strategies
 from spacy.tokens import Doc
 
 from builders import AIRPORT
-from dqi_core.corpus.look_up import frame_choices
+from dqi_core.corpus.look_up import candidate_frames
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.parser.reading import analysed, english, read_doc
@@ -184,7 +184,7 @@ def test_the_reading_has_the_lemma_of_an_irregular_past():
 
 
 def test_the_editor_is_offered_our_senses_too():
-    own, _ = frame_choices("Why won't the tablet charge?", [5])
+    own = candidate_frames("Why won't the tablet charge?", (5,))
     assert {"Filling", "Commerce_collect"} <= set(own) <= bundled_lexicon().frames.keys()
 
 

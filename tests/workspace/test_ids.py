@@ -194,7 +194,7 @@ def test_work_that_began_before_a_name_changed_hands_is_not_misfiled(add, tmp_pa
     with pytest.raises(DqiError, match="Nothing was saved"):
         store_labels(file)
     with pytest.raises(DqiError, match="Nothing was saved"):
-        session.act(session.turn, "duplicate", session.pair.id)
+        session.act(session.position.turn, "duplicate", session.pair.id)
     with holding(held), pytest.raises(DqiError, match="Nothing was saved"):
         imported_parses.write("clinic", [Parse("Why 0?", ())])
     assert (verdicts("clinic"), imported_parses.exist("clinic")) == ({}, False)
@@ -233,7 +233,7 @@ def test_a_label_in_a_collections_queue_is_the_collections(add):
     collections.collect("study", [("Why 0?", "How 0?", 1)])
     pairs = collections.collection("study").set_index("pair_id").drop(columns="codes")
     session = LabellingSession("unrelated", "A", "Collection: study", pairs)
-    session.act(session.turn, "duplicate", session.pair.id)
+    session.act(session.position.turn, "duplicate", session.pair.id)
     assert verdicts("study (collection)") == verdicts("clinic") == {"duplicate": 1}
     assert verdicts("unrelated") == {}
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache, lru_cache
 
@@ -22,6 +23,7 @@ from dqi_core.corpus.search.query import (
     terms_of,
 )
 from dqi_core.frames.lexicon import ENTITY_TYPES, bundled_lexicon
+from dqi_core.frames.parse import NULLS
 from dqi_core.frames.tokens import fold
 from dqi_core.matching.facts import PAIR_PROPERTIES, SUFFIXES, TARGET_PROPERTIES
 
@@ -34,6 +36,8 @@ EXAMPLES = {
     "Commerce_buy.Goods~home": "A role with a word in its filler",
     "Getting+": "A frame or its descendants, such as Commerce_buy",
     "both(Education_teaching)": "A frame in both questions",
+    "first(Commerce_buy) second(not Commerce_buy)": "A frame in question 1 and not in question 2",
+    "Commerce_buy.Seller=INI": "A role that a person marked as not expressed, or null:any",
     "voice:passive": "A passive verb",
     "origin:guess": "A frame that the parser guessed, for a verb that no lexicon lists",
     "Education_teaching[pos:noun]": "A frame whose target is a noun",
@@ -52,6 +56,8 @@ _GRAMMAR = r"""
     | "(" any ")"
     | _EITHER any ")" -> either
     | _BOTH any ")" -> both
+    | _FIRST any ")" -> first
+    | _SECOND any ")" -> second
 ?leaf: TERM ("~" (TERM | PHRASE))? -> term
     | PHRASE -> phrase
 
@@ -61,6 +67,8 @@ _NOT.2: /not(?![^\s()"“])/i
 _VS.2: /vs(?![^\s()"“])/i
 _EITHER.2: /either\s*\(/i
 _BOTH.2: /both\s*\(/i
+_FIRST.2: /(first|q1)\(/i
+_SECOND.2: /(second|q2)\(/i
 PHRASE: /["“][^"“”]*["”]/
 TERM: /[^\s()\[\]"“”~]+/
 %ignore /\s+/
@@ -71,6 +79,8 @@ _PROPERTIES = TARGET_PROPERTIES | PAIR_PROPERTIES
 _FIELD = re.compile(r"([A-Za-z]+):(.*)")
 _UNIT = re.compile(rf"(.+)\.({'|'.join(SUFFIXES.values())})")
 _FRAME = re.compile(r"([\w-]+)(\+?)(?:\.([\w-]+))?")
+_UNEXPRESSED = re.compile(r"(.+)=(\w+)")
+_NULLS = (*NULLS, "any")
 _AS_TEXT = "To search for it as text, put it in quotation marks."
 
 
@@ -98,6 +108,12 @@ class _Builder(Transformer[Token, Query]):
 
     def both(self, part: Query) -> Query:
         return Within("both", part)
+
+    def first(self, part: Query) -> Query:
+        return Within("first", part)
+
+    def second(self, part: Query) -> Query:
+        return Within("second", part)
 
     def term(self, name: Token, filler: Token | None = None) -> Query:
         return _read_term(str(name), name.start_pos or 0, _unquoted(filler) if filler else "")
@@ -175,25 +191,30 @@ def frames_named_like(word: str) -> list[str]:
 
 
 def _term(text: str, position: int, *, has_filler: bool) -> Term:
+    if (found := _UNEXPRESSED.fullmatch(text)) and not has_filler:
+        term = _term(found[1], position, has_filler=False)
+        if isinstance(term, Evokes) and term.role:
+            null = _known("kind of null instantiation", found[2], _NULLS, position + found.start(2))
+            return replace(term, null=null)
     if found := _FIELD.fullmatch(text):
         return _with_field(found[1].lower(), found[2], position)
     if found := _UNIT.fullmatch(text):
         return Lemma(fold(found[1]), found[2])
     if found := _FRAME.fullmatch(text):
         name = found[1]
-        if has_filler and name == text and name.lower() in map(str.lower, _roles("")):
-            return Evokes("", role=_known("role", name, _roles(""), position))
+        if has_filler and name == text and name.lower() in map(str.lower, roles_of("")):
+            return Evokes("", role=_known("role", name, roles_of(""), position))
         compound = "_" in name.strip("_") and (name[0].isupper() or _nearest(name, _frames(), 0.8))
-        if name in _frames() or compound or has_filler or (found[3] or "") in _roles(""):
+        if name in _frames() or compound or has_filler or (found[3] or "") in roles_of(""):
             return _frame(text, position)
     return Words(text)
 
 
 def _with_field(field: str, value: str, position: int) -> Term:
-    if field not in (*_PROPERTIES, "lemma", "frame", "role"):
+    if field not in (*_PROPERTIES, "lemma", "frame", "role", "null"):
         names = ["lemma:", "frame:", "role:", *_every_property()]
         nearest = _nearest(f"{field}:{value}", names) or _nearest(f"{field}:", names[:3])
-        fields = ", ".join(f"{name}:" for name in ("lemma", "frame", "role", *_PROPERTIES))
+        fields = ", ".join(f"{name}:" for name in ("lemma", "frame", "role", "null", *_PROPERTIES))
         advice = _suggesting(nearest) or f"The fields are {fields}."
         raise QueryError(f"there is no field “{field}:”. {advice} {_AS_TEXT}", position)
     position += len(field) + 1
@@ -204,10 +225,14 @@ def _with_field(field: str, value: str, position: int) -> Term:
         return Lemma(fold(unit[1]), unit[2]) if unit else Lemma(fold(value))
     if field == "frame":
         return _frame(value, position)
+    if field == "null" and value in roles_of(""):
+        return Evokes("", role=value, null="any")
+    if field == "null":
+        return Evokes("", null=_known("kind of null instantiation", value, _NULLS, position))
     if field == "role":
         if value in _PROPERTIES["roles"]:
             raise QueryError(f"“{value}” is no role. Did you mean roles:{value}?", position)
-        return Evokes("", role=_known("role", value, _roles(""), position))
+        return Evokes("", role=_known("role", value, roles_of(""), position))
     if field == "pos":
         value = next((name for name, suffix in SUFFIXES.items() if suffix == value), value)
     if value.lower() not in _PROPERTIES[field]:
@@ -220,7 +245,7 @@ def _frame(text: str, position: int) -> Evokes:
     name, dot, role = text.partition(".")
     frame = _known("frame", name.removesuffix("+"), _frames(), position)
     if dot:
-        role = _known(f"role of {frame}", role, _roles(frame), position + len(name) + 1)
+        role = _known(f"role of {frame}", role, roles_of(frame), position + len(name) + 1)
     return Evokes(frame, name.endswith("+"), role)
 
 
@@ -253,7 +278,7 @@ def _frames() -> tuple[str, ...]:
 
 
 @cache
-def _roles(frame: str) -> tuple[str, ...]:
+def roles_of(frame: str) -> tuple[str, ...]:
     """The roles of one frame or, with no name, of them all."""
     entries = (e for name, e in bundled_lexicon().frames.items() if frame in ("", name))
     return tuple(dict.fromkeys(role for entry in entries for role in entry.elements))

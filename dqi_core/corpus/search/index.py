@@ -23,6 +23,7 @@ from dqi_core.corpus.search.query import (
     Words,
 )
 from dqi_core.frames.lexicon import bundled_lexicon
+from dqi_core.frames.parse import NULLS
 from dqi_core.frames.tokens import WholeWords, fold
 from dqi_core.matching.facts import PAIR_PROPERTIES, SUFFIXES
 
@@ -62,7 +63,7 @@ class SearchIndex:
 
     @cached_property
     def roles(self) -> pd.DataFrame:
-        """A row for each filled role, whose `target` is a row of `targets`."""
+        """A row for each role, filled or not expressed, whose `target` is a row of `targets`."""
         facts, count = self._column("roles"), len(self.pairs)
         table: pd.DataFrame = pa.Table.from_struct_array(facts.flatten()).to_pandas()
         firsts = np.searchsorted(self.targets["question"].to_numpy() % count, np.arange(count))
@@ -109,7 +110,7 @@ class SearchIndex:
                 known = targets["properties"].cat.categories
                 having = [each for each in known if f"{field}:{value}" in each.split()]
                 return _among(targets["properties"], having)
-            case Evokes(role=""):
+            case Evokes(role="", null=""):
                 return _among(targets["frame"], _frames(term))
         return self._targets_with_role(term)
 
@@ -120,7 +121,11 @@ class SearchIndex:
             frames = [frame for frame in names if names[frame] == name]
             in_frames = _among(self.targets["frame"], frames)[owners]
             wanted |= in_frames & _among(self.roles["role"], [name])
-        rows = self.roles[wanted if term.frame else _among(self.roles["role"], [term.role])]
+        if not term.frame:
+            wanted = _among(self.roles["role"], [term.role]) if term.role else ~wanted
+        rows = self.roles[
+            wanted & _among(self.roles["null"], NULLS if term.null == "any" else [term.null])
+        ]
         if term.filler:
             words = WholeWords([term.filler])
             written, lemmas = (pa.array(rows[c], pa.large_string()) for c in ("filler", "lemmas"))
@@ -190,6 +195,11 @@ def evaluate(query: Query, index: SearchIndex, *, by_question: bool = False) -> 
         case Within("both", part):
             each = evaluate(part, index, by_question=True)
             return each.only_where(each.holds & each.holds[::-1])
+        case Within("first" | "second" as side, part):
+            each = evaluate(part, index, by_question=True)
+            is_that_side = np.array([[side == "first"], [side == "second"]])
+            found_there = each.only_where(each.holds & is_that_side)
+            return found_there if by_question else found_there.of_pair()
         case Within("either", part):
             return evaluate(part, index, by_question=True).of_pair()
     in_questions = _leaf(query, index)
@@ -218,8 +228,9 @@ def _targets(query: Query, index: SearchIndex) -> Mask:
             return _targets(part, index)
         case Within() | Against():
             raise DqiError(
-                "Square brackets hold conditions on one target, so vs, both and either cannot be "
-                "inside them. Write those outside, as in both(Commerce_buy[voice:passive])."
+                "Square brackets hold conditions on one target, so vs, both, either, first and "
+                "second cannot be inside them. Write those outside, as in "
+                "both(Commerce_buy[voice:passive])."
             )
     return index.targets_with(query)
 

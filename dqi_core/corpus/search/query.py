@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-_SCOPES = {"either": "in one question", "both": "in both questions", "target": "on the same target"}
+_SIDES = {"first": "in question 1", "second": "in question 2"}
+_SCOPES = _SIDES | {
+    "either": "in one question",
+    "both": "in both questions",
+    "target": "on the same target",
+}
 _PROPERTIES = {
     "voice": "a verb in the {} voice",
     "pos": "a target whose part of speech is “{}”",
@@ -40,17 +45,23 @@ class Lemma:
 
 @dataclass(frozen=True)
 class Evokes:
-    """A target of a frame, perhaps with one role filled."""
+    """A target of a frame, perhaps with one role filled or not expressed."""
 
     frame: str  # empty for any frame
     descendants: bool = False
     role: str = ""
     filler: str = ""
+    null: str = ""  # the role, or any role, is not expressed: a kind such as INI, or "any"
 
     def __str__(self) -> str:
         frame = f"the frame {self.frame}" if self.frame else "any frame"
         if self.descendants:
             frame += " or a descendant"
+        if self.null:
+            role = f"the role {self.role}" if self.role else "a role"
+            return f"{frame} with {role} not expressed" + (
+                "" if self.null == "any" else f" ({self.null})"
+            )
         filler = f"“{self.filler}” in " if self.filler else ""
         return f"{frame} with {filler}the role {self.role}" if self.role else frame
 
@@ -91,7 +102,7 @@ class Joined:
 class Within:
     """A part that must hold, as a whole, of one question, of each question, or of one target."""
 
-    scope: Literal["either", "both", "target"]
+    scope: Literal["either", "both", "first", "second", "target"]
     part: "Query"
 
     def __str__(self) -> str:
@@ -130,7 +141,7 @@ def terms_of(query: Query) -> Iterator[Term]:
 def needs_parses(query: Query) -> bool:
     """Whether it asks for more than words and phrases, which the questions' text can answer."""
     match query:
-        case Not(part) | Within("either" | "both", part):
+        case Not(part) | Within("either" | "both" | "first" | "second", part):
             return needs_parses(part)
         case Joined(_, parts):
             return any(map(needs_parses, parts))

@@ -9,16 +9,20 @@ import pandas as pd
 from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import Progress, silent
 from dqi_core.base.wording import commonest
-from dqi_core.corpus.search.grammar import frames_named_like, read_query
+from dqi_core.corpus.search.grammar import read_query
+from dqi_core.corpus.search.hints import hints
 from dqi_core.corpus.search.index import Mask, SearchIndex, evaluate
-from dqi_core.corpus.search.query import Lemma, Words, needs_parses, terms_of
+from dqi_core.corpus.search.query import Lemma, Words, needs_parses
 from dqi_core.frames.tokens import WholeWords
+from dqi_core.pairs.columns import QUESTIONS, RESERVED_COLUMNS
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.metrics import wilson
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import PairInput
 from dqi_core.pipeline.stored_facts import fill_facts, has_facts, read_facts
+from dqi_core.workspace.corrections import dispute_notes
+from dqi_core.workspace.datasets import questions_in
 
 _MARK = ["question", "start", "end"]
 _MOST_ROLES = 30
@@ -28,7 +32,8 @@ class SearchResult:
     """The pairs that match a query. Each table is made when it is first asked for.
 
     pairs: The matching rows of the table that was searched.
-    concordance: A line for each word or target that matched, under the index of its pair.
+    concordance: A line for each word or target that matched, under the index of its pair and
+        with the user's own columns.
     counts: The pairs with each label, and their share with its 95% interval.
     fillers: The commonest roles of the targets that matched, and what fills them.
     """
@@ -66,15 +71,23 @@ class SearchResult:
 
     def summary(self, where: str = "") -> str:
         """How the query was read and what it found. `where` names the pairs that were searched."""
-        query = read_query(self.query)
-        words = [term.text for term in terms_of(query) if isinstance(term, Words)]
-        near = [] if len(self) else [name for word in words for name in frames_named_like(word)]
-        advice = f" Did you mean the frame {' or '.join(near)}?" if near else ""
         verb = "matches" if len(self) == 1 else "match"
         searched = f"{self._searched.sum():,} pairs"
         if where:
             searched += f" in {where}"
-        return f"{len(self):,} of {searched} {verb}: {query}.{advice}"
+        found = f"{len(self):,} of {searched} {verb}: {read_query(self.query)}."
+        return " ".join([found, *self.hints])
+
+    @property
+    def hints(self) -> list[str]:
+        """What to write instead, if the query or a part of it looks like a slip."""
+        return hints(read_query(self.query), found_nothing=not len(self))
+
+    @property
+    def questions(self) -> list[str]:
+        """The distinct questions that the concordance has lines of."""
+        texts = self._index.texts.take(self._marks["question"].to_numpy())
+        return list(dict.fromkeys(texts.to_pylist()))
 
     @cached_property
     def counts(self) -> pd.DataFrame:
@@ -123,7 +136,18 @@ class SearchResult:
             self._shown.index[rows],
         )
         questions = {name: pairs[name].array for name in ("question1", "question2")}
-        return table.assign(**questions, label=label_names(pairs["label"]).array)
+        table = table.assign(**questions, label=label_names(pairs["label"]).array)
+        for column in self._own_columns:
+            table[f"file {column}" if column in table else column] = self._shown[column].array[rows]
+        return table
+
+    @cached_property
+    def _own_columns(self) -> list[str]:
+        """The user's columns, except any that hold the questions under other names."""
+        questions = [self._index.pairs[name].iloc[:20].tolist() for name in QUESTIONS]
+        columns = self._shown.columns.drop_duplicates(keep=False)
+        own = (column for column in columns if column not in (*RESERVED_COLUMNS, "split"))
+        return [c for c in own if self._shown[c].iloc[:20].astype(str).tolist() not in questions]
 
     @cached_property
     def fillers(self) -> pd.DataFrame:
@@ -137,10 +161,11 @@ class SearchResult:
         repeats = marks.assign(question=question, target=frames).duplicated().to_numpy()
         roles = self._roles_of(marks["target"][~repeats])
         roles = roles.assign(frame=self._index.targets["frame"].array[roles["target"].to_numpy()])
+        roles["filler"] = roles["filler"].str.lower().where(roles["null"] == "", roles["filler"])
         groups = roles.groupby(["frame", "role"])["filler"]
         sizes = groups.size().sort_values(ascending=False, kind="stable").iloc[:_MOST_ROLES]
         rows = [
-            (*key, uses, commonest(groups.get_group(key).str.lower().tolist()))
+            (*key, uses, commonest(groups.get_group(key).tolist()))
             for key, uses in zip(sizes.index, sizes, strict=True)
         ]
         return pd.DataFrame(rows, columns=columns)
@@ -224,7 +249,9 @@ def search(
     table = table[usable].reset_index(drop=True)
     parsed = needs_parses(read_query(query)) or has_facts(table, source).all()
     index = parsed_index(table, source, progress) if parsed else SearchIndex(table)
-    return SearchResult(query, index, shown=shown[usable], notes=pairs.notes)
+    uses_corrections = parsed and pipeline.corrections is not False
+    disputes = dispute_notes(questions_in(table)) if uses_corrections else []
+    return SearchResult(query, index, shown=shown[usable], notes=[*pairs.notes, *disputes])
 
 
 def parsed_index(

@@ -48,7 +48,13 @@ def page_of(rows: int, name: str, size: int = _PAGE, *, listing: object = None) 
     return slice((page - 1) * size, page * size)
 
 
-def data_table(
+def data_table(table: pd.DataFrame, name: str, **options: Any) -> int | None:
+    """Show a table as `clicked_cell` does, and return only the position of a clicked row."""
+    cell = clicked_cell(table, name, **options)
+    return cell[0] if cell else None
+
+
+def clicked_cell(
     table: pd.DataFrame,
     name: str,
     *,
@@ -57,8 +63,8 @@ def data_table(
     visible_rows: int = 10,
     wrap: bool = False,
     export_all: Callable[[], pd.DataFrame] | None = None,
-) -> int | None:
-    """Show one page of a table with its download, and return the position of a clicked row.
+) -> tuple[int, str] | None:
+    """Show one page of a table with its download, and return a clicked row's position and column.
 
     columns: Streamlit's configuration for each column, or its title, or None to hide it.
     on_click: A caption that says what a click does. Without it, rows cannot be clicked.
@@ -97,7 +103,7 @@ def data_table(
         options["selection_mode"].append("single-column")
     state = grid.dataframe(shown, key=key, on_select="rerun", **options)
     cells = state["selection"]["cells"]
-    return int(page.start + cells[0][0]) if cells else None
+    return (int(page.start + cells[0][0]), cells[0][1]) if cells else None
 
 
 def chosen_row(key: str, names: Sequence[str], clicked: int | None) -> str:

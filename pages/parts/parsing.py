@@ -1,0 +1,85 @@
+"""The queue of questions to parse, on the Label page."""
+
+import streamlit as st
+
+from dqi_core.annotation import parse_queues
+from dqi_core.annotation.assignments import ASSIGNED, assigned_to
+from dqi_core.annotation.parse_queues import ONE_UNIT, QUEUES, SEARCH, ParseQueue, ParsingSession
+from dqi_core.base.wording import count
+from dqi_core.corpus.search.result import SearchResult
+from dqi_core.pipeline.selection import Selection
+from dqi_core.workspace.datasets import dataset_info
+from pages.parts.parse_agreement import others_parses
+from pages.parts.parse_card import parse_card
+from pages.parts.shell.selection import current_pipeline
+from pages.parts.widgets.notices import progress_bar
+from pages.parts.widgets.scores import frame_study, ready_scores
+from pages.parts.widgets.text import attempt, notes, plain_text
+
+_WANTED = {ONE_UNIT: ("Lexical unit", "pick up.v"), SEARCH: ("Query", "Commerce_buy.Goods~car")}
+_STARTS = "The parser's", "Nothing"
+
+
+def parsing(selection: Selection, who: str) -> None:
+    """The card with the next question, and beside it the choice of queue."""
+    work, side = st.columns([5, 2], gap="large")
+    with side:
+        has_share = bool(assigned_to(who, selection.data, "parses"))
+        name, wanted = queue_choice([ASSIGNED, *QUEUES] if has_share else [*QUEUES, ASSIGNED])
+        start = st.radio("Start from", _STARTS, key="start", bind="query-params", horizontal=True)
+        st.caption(
+            "Your parse is your own, and counts once you accept it. Names and dates are marked for "
+            "you. To say that a role is not expressed, mark it, and type DNI, INI, CNI or INC."
+        )
+    with work, attempt():
+        if name in _WANTED and not wanted:
+            plain_text(f"Type a {_WANTED[name][0].lower()} beside this, to fill the queue.", "note")
+            return
+        source = current_pipeline().corrected_source
+        version = dataset_info(selection.data).version, source.cache_key, st.session_state["visits"]
+        key = name, wanted, selection, who, start, version, has_share
+        if st.session_state.get("parsing_key") != key:  # so that parsing cannot reorder the queue
+            queue = chosen_queue(name, wanted, selection, who)
+            session = ParsingSession(who, queue.texts, source, from_nothing=start != _STARTS[0])
+            st.session_state.update(parsing=(session, queue.notes), parsing_key=key)
+        _card(*st.session_state["parsing"])
+
+
+def queue_choice(names: list[str]) -> tuple[str, str]:
+    """Draw the choice among those queues. Returns its name, and its unit or query if it has one."""
+    name = st.selectbox("Queue", names, key="questions_from", bind="query-params")
+    if name not in _WANTED:
+        return name, ""
+    label, example = _WANTED[name]
+    key = label.lower().replace(" ", "_")
+    return name, st.text_input(label, key=key, bind="query-params", placeholder=example).strip()
+
+
+def chosen_queue(name: str, wanted: str, selection: Selection, who: str) -> ParseQueue:
+    """Make that queue, with a progress bar. A search covers the pairs that are scored so far."""
+
+    def search(query: str) -> SearchResult:
+        return SearchResult(query, frame_study(selection, ready_scores(selection)).search_index)
+
+    source = current_pipeline().corrected_source
+    with progress_bar() as progress:
+        return parse_queues.parse_queue(
+            name, selection.data, who, source, wanted=wanted, search=search, progress=progress
+        )
+
+
+@st.fragment
+@attempt()
+def _card(session: ParsingSession, remarks: list[str]) -> None:
+    done, total = session.position.progress
+    st.progress(done / (total or 1), f"{done:,} of {count(total, 'question')} done")
+    with st.container():  # always one element, so that the card keeps its state
+        if session.parse is None:
+            state = "finished. Choose another, or go back" if total else "empty. Choose another"
+            plain_text(f"This queue is {state}.", "note")
+    parse_card(session)
+    if session.is_done:
+        plain_text("You have parsed this question already.", "faint")
+    notes(remarks)
+    if session.parse:
+        others_parses(session.parse, session.who)
