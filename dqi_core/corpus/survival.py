@@ -132,7 +132,7 @@ class Survival:
         )
 
     def cells(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Rows of a table as text, each outcome as its count, its share and the share's interval."""
+        """Rows of a table as text: each outcome has its count, its share and an interval."""
         cells = table[[name for name in ("frame", "role", self.by) if name in table]].copy()
         for outcome in OUTCOMES:
             columns = (table[outcome + end] for end in ("", "_share", "_low", "_high"))

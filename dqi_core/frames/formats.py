@@ -49,10 +49,10 @@ def from_own_json(line: str) -> Parse:
 def _with_unexpressed_apart(found: dict[str, Any]) -> dict[str, Any]:
     if found.get("null") and not (found.get("start") is None and found.get("end") is None):
         raise ValueError(f"{found.get('name')} is marked as not expressed, but has offsets")
-    if isinstance(elements := found.get("elements"), list):
-        if nulls := [role for role in elements if isinstance(role, dict) and role.get("null")]:
-            found["elements"] = [role for role in elements if role not in nulls]
-            found["unexpressed"] = nulls
+    elements = found["elements"] if isinstance(found.get("elements"), list) else []
+    if nulls := [role for role in elements if isinstance(role, dict) and role.get("null")]:
+        found["elements"] = [role for role in elements if role not in nulls]
+        found["unexpressed"] = nulls
     return found
 
 

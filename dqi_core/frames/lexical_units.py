@@ -88,7 +88,7 @@ def forms_of(name: str) -> Forms:
 
 
 def occurrences(name: str, forms: Forms, reading: Reading) -> Iterator[tuple[int, ...]]:
-    """The words of each use of a unit. A verb may stand apart from its particle: "throw it away"."""
+    """The words of each use. A verb may stand apart from its particle: "throw it away"."""
     suffix = name.rpartition(".")[2]
     for start, word in enumerate(reading.words):
         if word not in forms[0]:
