@@ -24,7 +24,7 @@ def session(queue="In order", who="A"):
 
 def press(at, *actions, **said):
     for action in actions:
-        at.act(at.turn, action, at.pair.id if at.pair else "", **said)
+        at.act(at.position.turn, action, at.pair.id if at.pair else "", **said)
 
 
 def verdicts(who="A"):
@@ -37,13 +37,13 @@ def test_a_queue_resumes_and_undo_reaches_back_through_earlier_sittings():
     first = session("Random")
     start = first.pair
     press(first, "duplicate", "skip", "back", "back", "not duplicate")
-    assert (verdicts(), first.progress) == (["not duplicate", "skip"], (2, 320))
+    assert (verdicts(), first.position.progress) == (["not duplicate", "skip"], (2, 320))
     second = session("Random")
     assert second.pair == first.pair
     press(second, "undo")
     assert (verdicts(), second.pair) == (["duplicate", "skip"], start)
     press(second, "undo", "undo", "undo")
-    assert (verdicts(), second.progress[0], second.status) == (
+    assert (verdicts(), second.position.progress[0], second.status) == (
         ["", ""],
         0,
         "There is nothing to undo.",
@@ -52,10 +52,10 @@ def test_a_queue_resumes_and_undo_reaches_back_through_earlier_sittings():
 
 def test_an_action_for_another_pair_or_an_old_turn_is_not_saved():
     at = session()
-    turn, pair = at.turn, at.pair.id
+    turn, pair = at.position.turn, at.pair.id
     press(at, "duplicate")
     at.act(turn, "unsure", at.pair.id)
-    at.act(at.turn, "unsure", pair)
+    at.act(at.position.turn, "unsure", pair)
     assert verdicts() == ["duplicate"]
 
 
@@ -68,7 +68,7 @@ def test_if_saving_fails_the_pair_stays(monkeypatch):
     monkeypatch.setattr(journal, "write", fail)
     with pytest.raises(DqiError):
         press(at, "duplicate")
-    assert (at.pair, at.progress[0], at.status) == (pair, 0, "")
+    assert (at.pair, at.position.progress[0], at.status) == (pair, 0, "")
 
 
 def test_the_record_has_the_note_and_what_was_in_view():
@@ -80,7 +80,7 @@ def test_the_record_has_the_note_and_what_was_in_view():
     found = judgements.judgements("examples")[["saw", "cause", "note"]].to_numpy().tolist()
     assert sorted(found) == [["", "", "added later"], ["predictions", "idiom", ""]]
     again = session("My unsure and skipped")
-    assert again.progress == (0, 1)
+    assert again.position.progress == (0, 1)
     press(again, "unsure")
     assert session("My unsure and skipped").progress == (1, 1)
     assert sorted(judgements.judgements("examples")["saw"]) == ["", "predictions"]

@@ -19,7 +19,7 @@ def session(data="examples", who="A"):
 
 
 def press(at, action, **said):
-    at.act(at.turn, action, at.pair.id, **said)
+    at.act(at.position.turn, action, at.pair.id, **said)
 
 
 @pytest.mark.parametrize("change", ["rename", "remove", "replace"])
@@ -42,7 +42,7 @@ def test_a_note_on_an_unlabelled_pair_is_kept_and_is_no_label():
     at = session()
     press(at, "forward", note="ask Ann")
     again = session()
-    assert (again.mine().note, again.mine().verdict, again.progress[0]) == ("ask Ann", None, 0)
+    assert (again.mine().note, again.mine().verdict, again.position.progress[0]) == ("ask Ann", None, 0)
 
 
 def test_undo_after_a_note_takes_back_the_label_and_keeps_the_note():
@@ -77,10 +77,10 @@ def test_a_label_that_was_lost_with_its_session_is_saved_once_and_overrules_noth
     pair = session().pair.id
     for _ in range(2):
         at = session()
-        at.recover(at.turn, "duplicate", pair, "note", "", was="")
-        assert (at.status, at.progress[0]) == ("Saved: duplicate.", 1)
+        at.recover(at.position.turn, "duplicate", pair, "note", "", was="")
+        assert (at.status, at.position.progress[0]) == ("Saved: duplicate.", 1)
     with pytest.raises(DqiError, match="was not saved"):
-        at.recover(at.turn, "unsure", pair, "", "", was="")
+        at.recover(at.position.turn, "unsure", pair, "", "", was="")
     assert len(journal.history("judgement")) == 1
 
 
