@@ -10,6 +10,7 @@ from dqi_core.comparison import pictures, tables
 from dqi_core.comparison.compare import Comparison
 from dqi_core.comparison.pictures import vector_bars
 from dqi_core.corpus.search.result import SearchResult, label_counts
+from dqi_core.corpus.survival import Survival
 from dqi_core.drawing import html
 from dqi_core.evaluation.evaluate import Evaluation
 from dqi_core.frames.parse import Parse
@@ -53,6 +54,12 @@ def search_html(found: SearchResult) -> str:
     table = html.render("table", table=lines.astype(object).fillna(""))
     details = [_text(label_counts(found.counts), "faint"), table] if len(found) else []
     return _styled(_text(found.summary(), "lead"), *details)
+
+
+def survival_html(found: Survival) -> str:
+    """The outcomes of all the frames together, and the first rows of their table."""
+    table = html.render("table", table=found.cells(found.frames.head(_MOST_LINES)))
+    return _styled(_text(found.summary(), "lead"), table)
 
 
 def adaptation_html(adaptation: Adaptation) -> str:

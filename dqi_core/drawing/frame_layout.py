@@ -12,6 +12,7 @@ from dqi_core.matching.alignment.pairing import align
 from dqi_core.matching.alignment.result import Filler, FramePair, Link, State
 
 NO_FRAME = "no frame"  # heads a verb that FrameNet lacks, whose roles come from the syntax
+_UNEXPRESSED = "(not expressed)"
 _MOST_ROWS, _MOST_COLUMNS = 15, 7  # of a table that fits a laptop's window beside another
 _TELLING = (State.CROSSED, State.DIFFERENT)
 
@@ -53,7 +54,9 @@ class Side:
 
     @property
     def words(self) -> list[str]:
-        return [token.of(self.parse.text) for token in self.parse.tokens]
+        """The heading of each row. A last one is added if any role is marked as not expressed."""
+        words = [token.of(self.parse.text) for token in self.parse.tokens]
+        return [*words, _UNEXPRESSED] if _has_unexpressed(self.parse) else words
 
     @property
     def fits_a_table(self) -> bool:
@@ -219,7 +222,13 @@ def _column(found: _Pairing, side: int, parse: Parse) -> Column:
         words = Span(tokens[0].start, tokens[-1].end).of(parse.text)
         cells[row] = Cell(len(tokens), role, words if on_target else "", role in differing)
         row += len(tokens)
+    if _has_unexpressed(parse):
+        cells[row] = Cell(1, ", ".join(f"{r.name}: {r.null}" for r in frame.unexpressed), "", False)
     return Column(frame, found.state, found.colour, differing, cells)
+
+
+def _has_unexpressed(parse: Parse) -> bool:
+    return any(frame.unexpressed for frame in parse.frames)
 
 
 def _element_names(frame: Frame, filler: Filler) -> list[str]:

@@ -82,7 +82,7 @@ def test_the_record_has_the_note_and_what_was_in_view():
     again = session("My unsure and skipped")
     assert again.position.progress == (0, 1)
     press(again, "unsure")
-    assert session("My unsure and skipped").progress == (1, 1)
+    assert session("My unsure and skipped").position.progress == (1, 1)
     assert sorted(judgements.judgements("examples")["saw"]) == ["", "predictions"]
 
 

@@ -42,7 +42,11 @@ def test_a_note_on_an_unlabelled_pair_is_kept_and_is_no_label():
     at = session()
     press(at, "forward", note="ask Ann")
     again = session()
-    assert (again.mine().note, again.mine().verdict, again.position.progress[0]) == ("ask Ann", None, 0)
+    assert (again.mine().note, again.mine().verdict, again.position.progress[0]) == (
+        "ask Ann",
+        None,
+        0,
+    )
 
 
 def test_undo_after_a_note_takes_back_the_label_and_keeps_the_note():

@@ -4,6 +4,8 @@ import pytest
 
 from builders import parse_of
 from dqi_core.base.errors import DqiError
+from dqi_core.comparison.exports import frames_latex, frames_svg
+from dqi_core.drawing.html import frame_tables
 from dqi_core.frames import edits
 from dqi_core.frames.formats import from_own_json, read_json_lines, to_cache_json, to_dict, to_json
 from dqi_core.frames.full_text import read_full_text, write_full_text
@@ -57,3 +59,12 @@ def test_it_closes_a_core_role_until_words_fill_that():
 @pytest.mark.parametrize("members", [frame_words, word_frames, role_words])
 def test_it_adds_no_word_to_a_matching_vector(members):
     assert members(MARKED) == members(PLAIN)
+
+
+@pytest.mark.parametrize("draw", [frame_tables, frames_svg, frames_latex])
+def test_it_shows_in_the_frame_tables(draw):
+    assert (
+        draw(MARKED, PLAIN).count("(not expressed)")
+        == draw(MARKED, PLAIN).count("Seller: CNI")
+        == 1
+    )

@@ -85,7 +85,7 @@ def test_version_1_opens_whole_and_can_be_worked_in(dqi, tmp_path):
     assert "renamed to 'surgery'" in dqi("labels", "agreement", "--data", "clinic").failure
     check_whole()
     check_removed(dqi)
-    assert journal.version() == 2
+    assert journal.version() == journal.VERSION
 
     pairs_of("surgery")[["question1", "question2"]].to_csv(tmp_path / "same.csv", index=False)
     dqi("rename", "surgery", "practice")
@@ -114,7 +114,7 @@ def test_two_processes_at_once_finish_a_migration_that_was_killed(dqi, step):
     assert subprocess.run([sys.executable, "-c", KILLED_AT.format(step) + OPENING]).returncode == 9
     both = [subprocess.Popen([sys.executable, "-c", OPENING]) for _ in range(2)]
     assert [process.wait() for process in both] == [0, 0]
-    assert journal.version() == 2
+    assert journal.version() == journal.VERSION
     check_whole()
     check_removed(dqi)
 
