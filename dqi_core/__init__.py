@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         score,
         search,
         slices,
+        survival,
     )
     from dqi_core.behaviour.checking import Check
     from dqi_core.comparison.compare import Comparison
@@ -49,6 +50,7 @@ __all__ = [
     "score",
     "search",
     "slices",
+    "survival",
 ]
 
 _threads.avoid_openmp_clash()

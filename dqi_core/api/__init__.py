@@ -21,8 +21,10 @@ from dqi_core.behaviour import checking
 from dqi_core.behaviour.checking import Check, Limits
 from dqi_core.comparison import compare as comparing
 from dqi_core.comparison.compare import Comparison
+from dqi_core.corpus import survival as surviving
 from dqi_core.corpus.search import result as searching
 from dqi_core.corpus.search.result import SearchResult
+from dqi_core.corpus.survival import Survival
 from dqi_core.evaluation import evaluate as evaluating
 from dqi_core.evaluation.error_study import error_study
 from dqi_core.evaluation.evaluate import Evaluation
@@ -42,17 +44,21 @@ Check._repr_html_ = notebook.check_html  # type: ignore[attr-defined]
 Comparison._repr_html_ = notebook.comparison_html  # type: ignore[attr-defined]
 Evaluation._repr_html_ = notebook.evaluation_html  # type: ignore[attr-defined]
 SearchResult._repr_html_ = notebook.search_html  # type: ignore[attr-defined]
+Survival._repr_html_ = notebook.survival_html  # type: ignore[attr-defined]
 
 
 def parse(texts: Iterable[str], **options: Any) -> list[Parse]:
     """Return a `Parse` for each text, in order. A blank text has no frames.
 
+    With `data=`, the parses are that data set's, with its corrections and its adapted parser.
+
     >>> [frame.frame for frame in parse(["Who bought Alaska?"])[0].frames]
     ['Commerce_buy', 'GPE']
     """
-    texts = inputs.read_texts(texts)
+    texts, pipeline = inputs.read_texts(texts), _pipeline(**options)
+    source = pipeline.corrected_source if pipeline.data else pipeline.source
     with ProgressBar() as progress:
-        parses = _pipeline(**options).source.parses(texts, progress)
+        parses = source.parses(texts, progress)
     return notebook.Parses(parses[text] for text in texts)
 
 
@@ -105,6 +111,30 @@ def search(query: str, pairs: PairsLike | str, **options: Any) -> SearchResult:
         else:
             pipeline, given = inputs.read_pairs(pairs, pipeline)
             found = searching.search(pipeline, query, given, progress, shown=given.frame)
+    warn(found.notes)
+    return found
+
+
+def survival(pairs: PairsLike | str, *, by: str | None = None, **options: Any) -> Survival:
+    """Count how often each frame and role is kept, replaced, dropped or added in question 2.
+
+    pairs: A table, or a data set's name.
+    by: "label", or another of the pairs' columns, whose values make the groups.
+
+    The result has the tables `frames` and `roles`, and the `pairs` behind any of their cells.
+
+    >>> int(survival([("Who bought it?", "Who purchased it?")]).frames["kept"][0])
+    1
+    """
+    pipeline = _pipeline(**options)
+    with ProgressBar() as progress:
+        if isinstance(pairs, str):
+            found = surviving.survival(
+                pipeline.replace(data=pairs), Selection(pairs), progress, by=by
+            )
+        else:
+            pipeline, given = inputs.read_pairs(pairs, pipeline)
+            found = surviving.survival(pipeline, given, progress, by=by, shown=given.frame)
     warn(found.notes)
     return found
 

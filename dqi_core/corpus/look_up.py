@@ -50,6 +50,8 @@ def neighbours(frame: str) -> list[Neighbour]:
 
 def role_counterparts(old: str, new: str) -> Mapping[str, str]:
     """The new frame's name for each role of the old one, as far as FrameNet maps them."""
+    if old == new:
+        return {}
     direct = next((found.roles for found in neighbours(old) if found.frame == new), None)
     relation = frame_relation(old, new)
     return direct or (relation.roles if relation else {})

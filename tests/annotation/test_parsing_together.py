@@ -228,6 +228,7 @@ def test_a_draft_counts_only_once_it_is_accepted():
         session.act(session.position.turn, action)
 
     assert session.parse == SELL
+    act(Edit(action="frame", name="Commerce_sell"))
     act(Edit(action="role", name="Buyer", null="INI"))
     act(Edit(action="role", name="Goods", words=[3]))
     assert (corrections.parsers(), session.parse.frames[0].unexpressed[0].null) == (["Bob"], "INI")

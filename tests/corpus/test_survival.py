@@ -113,3 +113,9 @@ def test_the_concordance_has_one_side_and_the_users_columns(tea):
 )
 def test_a_query_that_cannot_match_gets_a_hint(query, hint):
     assert hint in dqi_core.search(query, "tea").summary()
+
+
+def test_python_groups_a_table_of_its_own(tea):
+    found = dqi_core.survival(tea.set_axis(list("abcd")), by="source")
+    assert found.frames["source"].tolist() == ["50% & up", "web", "web"]
+    assert found.pairs("Commerce_buy", "kept").index.tolist() == ["a"]
