@@ -14,6 +14,7 @@ from dqi_core.frames.parse import Parse
 if TYPE_CHECKING:
     from dqi_core.adapting.result import Adaptation
     from dqi_core.api import (
+        Index,
         adapt,
         check,
         compare,
@@ -38,6 +39,7 @@ __all__ = [
     "DqiError",
     "DqiWarning",
     "Evaluation",
+    "Index",
     "Parse",
     "Pipeline",
     "adapt",
