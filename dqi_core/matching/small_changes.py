@@ -24,9 +24,9 @@ NEGATION, OPPOSITE, ORDER, NUMBER, NAME, ADDITION, WORD, PHRASE, REWORDING = KIN
     "several words",
 )
 # The share of their words that the two questions have in common: the least for any small change,
-# for one of a particular kind, and for one that may have any number of new words.
+# for one of a particular kind, and for one that may have any number of words replaced.
 _ALIKE, _CLOSE, _NEARLY_THE_SAME = 0.4, 0.55, 0.7
-_MOST_CHANGED = 3  # content words, in either question
+_MOST_CHANGED = 2  # content words, in either question
 
 
 class _Word(NamedTuple):
@@ -48,10 +48,10 @@ def small_change(first: str, second: str) -> str:
     only_a, only_b = _unshared(a, b), _unshared(b, a)
     shared = 1 - (len(only_a) + len(only_b)) / max(len(a) + len(b), 1)
     fewest, most = sorted(len(_content(only)) for only in (only_a, only_b))
-    if shared < (_ALIKE if most <= _MOST_CHANGED else _NEARLY_THE_SAME):
-        return ""
-    if shared < _CLOSE or (fewest and most >= _MOST_CHANGED):
-        return REWORDING
+    if fewest and most > _MOST_CHANGED:
+        return REWORDING if shared >= _NEARLY_THE_SAME else ""
+    if shared < _CLOSE:
+        return REWORDING if shared >= _ALIKE and most <= _MOST_CHANGED else ""
     if sum(word.lemma in NEGATIONS for word in only_a + only_b) % 2:
         return NEGATION
     if any(y.lemma in related_words(x.lemma, "antonyms") for x in only_a for y in only_b):
