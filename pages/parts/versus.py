@@ -5,6 +5,7 @@ import streamlit as st
 
 from dqi_core.behaviour.generating import scores_new_pairs
 from dqi_core.drawing.html import render
+from dqi_core.evaluation.error_study import ErrorStudy
 from dqi_core.evaluation.report import report
 from dqi_core.evaluation.versus import Versus, difference_cells, rival_of
 from dqi_core.pairs.labels import LABEL_OF
@@ -15,7 +16,7 @@ from dqi_core.workspace.catalogue import model_names
 from pages.parts.behaviour import behaviour_results, generated_suite
 from pages.parts.shell.selection import current_pipeline
 from pages.parts.widgets.pair_list import pair_list
-from pages.parts.widgets.scores import error_study, evaluator, frame_study, ready_scores
+from pages.parts.widgets.scores import error_study, evaluator, ready_scores
 from pages.parts.widgets.text import plain_text
 
 VERSUS_VIEW = "Against another model"
@@ -55,6 +56,7 @@ def versus_panel(selection: Selection, scored: ScoredPairs) -> None:
             "faint",
         )
 
+    study = error_study(selection, scored)
     with st.container(horizontal=True, vertical_alignment="center"):
         part = st.segmented_control(
             "Part",
@@ -66,11 +68,11 @@ def versus_panel(selection: Selection, scored: ScoredPairs) -> None:
             label_visibility="collapsed",
         )
         st.space("stretch")
-        _report_button(found, selection, scored)
+        _report_button(found, study, selection)
     if part == _PAIRS:
         _pairs(found)
     elif part == _SLICES:
-        _slices(found, selection, scored)
+        _slices(found, study)
     elif scores_new_pairs(pipeline) and scores_new_pairs(rival):
         sides = dict(zip(found.titles, (pipeline, rival), strict=True))
         behaviour_results(generated_suite(selection), sides)
@@ -94,8 +96,8 @@ def _pairs(found: Versus) -> None:
     pair_list(pairs, listed.lower(), extra=["p_versus"], under=wrong)
 
 
-def _slices(found: Versus, selection: Selection, scored: ScoredPairs) -> None:
-    slices = found.slices_among(frame_study(selection, scored).traits)
+def _slices(found: Versus, study: ErrorStudy) -> None:
+    slices = found.slices_among(study.traits)
     if slices.empty:
         plain_text("In no tag, saved slice or weak spot is either one clearly right more often.")
         return
@@ -105,8 +107,7 @@ def _slices(found: Versus, selection: Selection, scored: ScoredPairs) -> None:
     )
 
 
-def _report_button(found: Versus, selection: Selection, scored: ScoredPairs) -> None:
-    study = error_study(selection, scored)
+def _report_button(found: Versus, study: ErrorStudy, selection: Selection) -> None:
     st.download_button(
         "Report",
         lambda: report(study, selection, versus=found.in_full(selection)),
