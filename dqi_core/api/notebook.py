@@ -37,7 +37,7 @@ def parse_html(parse: Parse) -> str:
 
 def evaluation_html(evaluation: Evaluation) -> str:
     """The diagnosis, the measures as a table, any comparison with a rival, and the notes."""
-    about = f"{evaluation.n:,} labelled pairs, with the threshold at {evaluation.threshold:.3g}."
+    about = f"{evaluation.n:,} labelled pairs, with the threshold at {evaluation.threshold:g}."
     table = html.render("table", table=evaluation.cells())
     notes = (_text(note, "faint") for note in (about, *evaluation.notes))
     parts = [*(_text(sentence, "lead") for sentence in evaluation.diagnosis), table]

@@ -52,14 +52,16 @@ def report(
         pipeline=pipeline,
         today=date.today(),
         scored=scored,
-        diagnosis=[*(f.text for f in diagnosis.findings), *([versus.summary] if versus else [])],
+        diagnosis=[finding.text for finding in diagnosis.findings],
         figures=diagnosis.headlines(),
         baselines=diagnosis.cells(intervals=True),
         notes=list(dict.fromkeys([*study.notes, *(versus.notes if versus else [])])),
         withheld=why_withheld(scored),
         summary=slices_summary(study),
         better_model="" if pipeline.alone else better_model(scored, pipeline),
-        tables=(_versus_tables(versus) if versus else {}) | slices,
+        versus=versus,
+        versus_tables=versus.tables() | versus.pair_tables(_LISTED) if versus else {},
+        tables=slices,
         examples=examples,
         charts=_charts(study, selection, progress),
         lists={
@@ -67,12 +69,6 @@ def report(
             f"Labels that look wrong, of {len(suspects):,}": _pairs(suspects.head(_LISTED), "why"),
         },
     )
-
-
-def _versus_tables(versus: Versus) -> dict[str, pd.DataFrame]:
-    against = " against ".join(versus.titles)
-    tables = {f"{against}: {title.lower()}": table for title, table in versus.tables().items()}
-    return tables | versus.pair_tables(_LISTED)
 
 
 def _plotted(study: ErrorStudy, selection: Selection, progress: Progress) -> pd.DataFrame:

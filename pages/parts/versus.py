@@ -27,12 +27,11 @@ _EITHER = "either label"
 
 def versus_panel(selection: Selection, scored: ScoredPairs) -> None:
     """Let the visitor choose a rival, and show how the two differ."""
-    pipeline, models = current_pipeline(), model_names()
+    pipeline = current_pipeline()
     name = st.selectbox(
         "Compare with",
-        list(dict.fromkeys([*PRESETS, *models])),
+        list(dict.fromkeys([*PRESETS, *model_names()])),
         None,
-        lambda name: name if name in models else f"Preset: {name}",
         key="versus",
         bind="query-params",
         placeholder="Choose a preset or a model",
