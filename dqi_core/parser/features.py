@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +43,8 @@ class Featurizer:
     def __init__(self, inventory: Inventory, tokenizer: Tokenizer) -> None:
         self.inventory, self.tokenizer = inventory, tokenizer
         tokenizer.no_padding()
-        self._start, self._unknown = map(tokenizer.token_to_id, ("[CLS]", "[UNK]"))
+        self._start = cast(int, tokenizer.token_to_id("[CLS]"))
+        self._unknown = cast(int, tokenizer.token_to_id("[UNK]"))
         self._pieces_of = lru_cache(maxsize=50_000)(self._split)
         relations = len(inventory.relations)
         self.link_sizes = [2 * _FARTHEST + 2, (_MOST_STEPS + 1) ** 2, *[relations * 4] * 2]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt
@@ -51,7 +51,8 @@ class PairReader:
         self.shape, self.tokenizer = shape, tokenizer
         tokenizer.no_padding()
         tokenizer.enable_truncation((shape.max_position_embeddings - 3) // 2)
-        self._start, self._separator = map(tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._start = cast(int, tokenizer.token_to_id("[CLS]"))
+        self._separator = cast(int, tokenizer.token_to_id("[SEP]"))
 
     def pieces(self, text: str) -> list[int]:
         """The word pieces of as much of a question as the model reads."""
