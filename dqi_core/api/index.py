@@ -18,7 +18,7 @@ from dqi_core.duplicates import changes, review
 from dqi_core.duplicates.find import FoundGroups
 from dqi_core.duplicates.find import find as find_groups
 from dqi_core.duplicates.index import USUAL_CANDIDATES, QuestionIndex, Settings
-from dqi_core.duplicates.index_file import load_index, save_index
+from dqi_core.duplicates.index_file import SUFFIX, load_index, save_index
 from dqi_core.duplicates.lookup import look_up
 from dqi_core.duplicates.matches import ask
 from dqi_core.duplicates.questions import NONE
@@ -152,7 +152,8 @@ class Index:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the questions, their vectors, the corrections and the settings to one file."""
-        check_output(Path(path), None)
+        if Path(path).suffix != SUFFIX:  # none of the workspace's own files has that ending
+            check_output(Path(path), None)
         with self._lock:
             notes = save_index(self._index, self._rows, Path(path))
         warn(notes)

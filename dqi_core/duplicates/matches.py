@@ -128,17 +128,17 @@ class Answer:
         parses = self._parses or source.parses_without_cache([self.question, *self.texts])
         repeated, explained = int(index.questions.numbers_of([self.question])[0]), []
         for match, text in zip(self.matches, self.texts, strict=True):
-            if match.number == repeated:
-                reason = "They are the same, word for word."
-            else:
+            reason = "They are the same, word for word."
+            if match.number != repeated:
                 scores = self._scores[match.number]
                 reason = _what_decided(index, repeated, match)
-                reason += explain(parses[self.question], parses[text], scores)
+                if scores.duplicate == match.duplicate:  # or it would argue for the other verdict
+                    reason += explain(parses[self.question], parses[text], scores)
             group = index.known.names[match.number] if index.known else ""
             verdict = _VERDICTS[match.verdict]
             explained.append(
                 ExplainedMatch(
-                    text, match.p, match.duplicate, verdict, reason, match.confidence, group
+                    text, match.p, match.duplicate, verdict, reason.strip(), match.confidence, group
                 )
             )
         return explained
@@ -284,10 +284,10 @@ def _label_of(index: QuestionIndex, first: int, second: int) -> bool | None:
 def _what_decided(index: QuestionIndex, repeated: int, match: Match) -> str:
     """A sentence to go before the pair model's reason, if anything else had a say."""
     if _label_of(index, repeated, match.number) is not None:
-        return "A person labelled this pair. The models say: "
+        return "A person labelled this pair. "
     if not index.teacher or match.confidence == match.p:
         return ""
     return (
-        f"The chance of this answer, from all its wordings, is {probability(match.p_group)}. "
-        f"Against this wording alone, the models give {probability(match.p)}. "
+        f"This answer's wordings together give {probability(match.p_group)}, and this one alone "
+        f"{probability(match.p)}. "
     )

@@ -122,10 +122,14 @@ def _confusions(scores: LookupScores, cut: float) -> None:
     if confused.empty:
         plain_text("Every query gets its right answer.", "note")
         return
-    left, right = st.columns([2, 3], gap="large")
+    left, right = st.columns([3, 4], gap="large")
     with left:
         plain_text("The answers that are most often confused", "heading")
-        titles = {"right": "Right answer", "given": "Given"}
+        titles = {
+            "right": st.column_config.TextColumn("Right answer", width=170),
+            "given": st.column_config.TextColumn("Given", width=170),
+            "queries": st.column_config.NumberColumn("Queries", width=70),
+        }
         clicked = data_table(
             confused, "confused", columns=titles, on_click="Click for its queries."
         )
@@ -133,8 +137,8 @@ def _confusions(scores: LookupScores, cut: float) -> None:
     name = chosen_row("confusion", names, clicked)
     own = mistakes[mistakes["right"] + " → " + mistakes["given"] == name]
     columns = {
-        "query": st.column_config.TextColumn("Query", width=270),
-        "match": st.column_config.TextColumn("Best match", width=270),
+        "query": st.column_config.TextColumn("Query", width=240),
+        "match": st.column_config.TextColumn("Best match", width=240),
         "confidence": st.column_config.NumberColumn("Confidence", format="%.2f"),
     }
     with right:
