@@ -365,7 +365,8 @@ def _print_dropped(found: "FoundGroups") -> None:
     for kept, dropped in found.dropped.groupby("kept", sort=False):
         print_line()
         print_line(f"Kept: {kept}")
-        for (question, p), rows in dropped.groupby(["question", "p"], sort=False, dropna=False):
+        for question, rows in dropped.groupby("question", sort=False):
+            p = rows["p"].iloc[0]
             score = f" ({probability(p)})" if p >= 0 else ""
             times = f" ×{len(rows):,}" if len(rows) > 1 else ""
             print_line(f"  Dropped{score}{times}: {question}")

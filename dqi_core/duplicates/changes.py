@@ -103,7 +103,8 @@ def _places_in(old: pd.DataFrame, more: pd.DataFrame, id_column: str | None) -> 
     row_of_id = {id_: row for row, id_ in enumerate(old_ids) if id_}
     places = [row_of_id.get(id_, NONE) for id_ in ids]
     taken, free_rows = set(places), defaultdict(list)
-    for row, text in old["question"][old["question"].isin(more["question"])].items():
+    again = old["question"][old["question"].isin(more["question"])]
+    for row, text in zip(again.index.tolist(), again.tolist(), strict=True):
         if row not in taken:
             free_rows[text].append(row)
     for place, text in enumerate(more["question"].tolist()):

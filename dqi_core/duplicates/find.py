@@ -67,7 +67,8 @@ class FoundGroups:
                 "p": rows["p"].mask(stays, 1.0),
             }
         )
-        return dropped[(numbers != NONE) & ~(stays & is_first)]
+        goes: pd.Series[bool] = ~(stays & is_first) & (numbers != NONE)
+        return dropped[goes]
 
     def summary(self) -> str:
         """The result in a sentence or two."""
@@ -85,7 +86,7 @@ class FoundGroups:
     def to_dict(self, *, with_dropped: bool = False) -> dict[str, Any]:
         """What `dqi find --json` prints."""
         sizes = self.groups.sizes
-        found = {
+        found: dict[str, Any] = {
             "questions": int(sizes.sum()),
             "groups": int((sizes > 1).sum()),
             "kept": int(sizes.sum()) - len(self.dropped),

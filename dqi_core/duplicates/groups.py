@@ -155,7 +155,8 @@ def _links_within(group_of: Numbers, links: pd.DataFrame, labels: Sequence[Label
     pairs = pd.concat([joined, links.assign(labelled=False)[list(types)]])
     pairs = pairs[group_of[pairs["first"]] == group_of[pairs["second"]]]
     other_way = pairs.rename(columns={"first": "second", "second": "first"})
-    return pd.concat([pairs, other_way], ignore_index=True)
+    both_ways: pd.DataFrame = pd.concat([pairs, other_way], ignore_index=True)
+    return both_ways
 
 
 def _matches(members: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:

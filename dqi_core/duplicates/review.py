@@ -49,7 +49,7 @@ def split(groups: Groups, member: int) -> list[Label]:
 
     If it is the central one itself, the label is about the next member.
     """
-    members = groups.members_of(int(groups.members["group"].iloc[member])).index.drop(member)
+    members = groups.members_of(int(groups.members["group"].iloc[member])).index.drop([member])
     return [Label(member, int(other), same=False, step=True) for other in members[:1]]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,9 @@ from dqi_core.nn.choices import chosen_device, chosen_precision
 from dqi_core.pipeline.workers import chunks_of, parallel_map
 from dqi_core.workspace import models
 from dqi_core.workspace.caches import Cache
+
+if TYPE_CHECKING:
+    from dqi_core.models.external.bi_encoder import BiEncoder
 
 Vectors = NDArray[np.float32]
 
@@ -54,18 +57,18 @@ class ListVectors:
                 if passages(text, boilerplate) != passages(text, self.boilerplate):
                     del row_of[text]
         rows = np.array([row_of.get(text, -1) for text in texts], np.intp)
-        new = np.flatnonzero(rows < 0)
+        new = np.flatnonzero(rows < 0).tolist()
         matrix = _vectors([texts[number] for number in new], boilerplate, self.encoder, progress)
         if len(new) < len(texts):
             matrix, encoded = self.matrix[rows], matrix
-            if len(new):
+            if new:
                 matrix[new] = encoded
         return type(self)(texts, matrix, self.encoder, boilerplate)
 
     def of_query(self, text: str) -> Vectors:
         """The vector of a question that someone typed. It stores nothing."""
         parts = encode(passages(text, self.boilerplate), self.encoder)
-        return _means(parts.astype(STORED), [len(parts)])[0]  # type: ignore[no-any-return]
+        return _means(parts.astype(STORED), [len(parts)]).ravel()
 
     def of_queries(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
         """The vectors of another list, which may have boilerplate of its own."""
@@ -87,7 +90,7 @@ def encoder_key(encoder: str | None) -> str:
 def encode(texts: Sequence[str], encoder: str | None = None) -> Vectors:
     """Run the encoder in this process, without the cache."""
     if encoder is not None:
-        return models.load(encoder).vectors(texts)  # type: ignore[attr-defined, no-any-return]
+        return cast("BiEncoder", models.load(encoder)).vectors(texts)
     from dqi_core.nn.sentences import load_sentence_encoder
 
     return load_sentence_encoder().vectors(texts)
@@ -106,7 +109,7 @@ def _vectors(
 def _means(parts: NDArray[np.float16], counts: list[int]) -> Vectors:
     """The mean direction of each text's passages, rounded as a saved index has it."""
     starts = np.cumsum([0, *counts[:-1]])
-    sums = parts[starts].astype(np.float32)
+    sums: Vectors = parts[starts].astype(np.float32)
     several = np.flatnonzero(np.array(counts) > 1)
     sums[several] += parts[starts[several] + 1]
     lengths = np.linalg.norm(sums[several], axis=1, keepdims=True)

@@ -32,3 +32,18 @@ def test_on_a_phone_a_members_buttons_go_under_its_question(page):
     settle(page)
     question = page.locator(".dqi-member").nth(1).bounding_box()
     assert button.bounding_box()["y"] >= question["y"] + question["height"] - 1
+
+
+def test_a_double_click_on_join_is_one_action_that_undo_reverses(page):
+    page.goto("/find")
+    summary = page.get_by_text("questions have a duplicate")
+    before = summary.inner_text()
+    settle(page)
+    page.get_by_role("button", name="Join").first.click()
+    button = page.get_by_test_id("stPopoverBody").get_by_role("button", name="Join").first
+    button.wait_for()
+    settle(page)
+    button.dblclick(delay=120)
+    expect(summary).not_to_have_text(before)
+    press(page, "Undo")
+    expect(summary).to_have_text(before)
