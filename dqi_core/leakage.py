@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from dqi_core.base.ids import pair_id
 from dqi_core.base.paths import assets
+from dqi_core.base.wording import probability
 from dqi_core.models.card import ADAPTED
 from dqi_core.models.interfaces import Fitted
 from dqi_core.pairs.split import split_of
@@ -62,6 +64,16 @@ def leakage_notes(pipeline: Pipeline, pairs: pd.DataFrame) -> list[str]:
             else f"{opening}, so the figures may be too good."
         )
     return notes
+
+
+def held_out_notes(pipeline: Pipeline, first: str, second: str) -> list[str]:
+    """Say why one pair's score differs from the one in a list, if a model was fitted on it."""
+    return [
+        f"{name} was fitted on this pair. In cross-validation, which the lists and figures use, it "
+        f"had P = {probability(adapted.held_out[pair_id(first, second)])}."
+        for name, adapted in _fitted_models(pipeline)
+        if pair_id(first, second) in adapted.held_out
+    ]
 
 
 def training_rows(name: str, pairs: pd.DataFrame) -> "pd.Series[bool]":

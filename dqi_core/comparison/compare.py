@@ -14,11 +14,13 @@ from dqi_core.comparison.explanation.writing import explain
 from dqi_core.frames.formats import to_dict
 from dqi_core.frames.parse import Parse
 from dqi_core.frames.transfer import parses_for
+from dqi_core.leakage import held_out_notes
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.matching.alignment.result import Alignment
 from dqi_core.matching.traits import tags
 from dqi_core.matching.vectors import entries, frame_words, role_words, vector, word_frames
 from dqi_core.matching.words import word_overlap
+from dqi_core.models.card import UPGRADE
 from dqi_core.models.interfaces import Explainer, Explanation, Scorer, Truncating
 from dqi_core.pipeline.parsing import too_long
 from dqi_core.pipeline.pipeline import Pipeline
@@ -236,6 +238,10 @@ def _cautions(comparison: Comparison) -> list[str]:
                 f"People's parses of question {number} differ, and nobody has adjudicated, so the "
                 f"parser's parse is used{elsewhere}."
             )
+    notes += held_out_notes(comparison._pipeline, *(parse.text for parse in comparison.parses))
+    for name, model in loaded_models(comparison).items():
+        if upgrade := model.card.settings.get(UPGRADE):
+            notes.append(f"{name} {upgrade}")
     return notes + [
         f"Question {number} is so long that {model} reads only its beginning."
         for model, number in _cut_questions(comparison)

@@ -10,6 +10,7 @@ import dqi_core
 from dqi_core.base.paths import cache
 from dqi_core.base.read_only import make_read_only
 from dqi_core.workspace import housekeeping, models
+from dqi_core.workspace.datasets import pairs_of, texts_in
 
 pytestmark = pytest.mark.slow
 
@@ -54,7 +55,10 @@ def test_a_read_only_server_refits_it_in_its_cache(gardener, monkeypatch):
     monkeypatch.setenv("DQI_READ_ONLY", "")  # so that it is unset again afterwards
     make_read_only()
     before = sorted(gardener.iterdir())
-    assert not dqi_core.compare(*PAIR, data="garden").duplicate
+    found = dqi_core.compare(*PAIR, data="garden")
+    assert not found.duplicate and "has been refitted" in found.notes[0]
+    [(first, second), *_] = texts_in(pairs_of("garden", "train"))
+    assert "fitted on this pair" in dqi_core.compare(first, second, data="garden").notes[-2]
     assert models.load("gardener").held_out
     assert sorted(gardener.iterdir()) == before
 

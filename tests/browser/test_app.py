@@ -148,7 +148,7 @@ def test_an_empty_question_gets_a_message(page):
         ("threshold?data=frameless", "The curves need both labels"),
         ("threshold?data=three", "The threshold for a precision"),
         ("ensemble?data=three&view=Side+by+side", "that could be chance"),
-        ("ensemble?data=three&model=blstm", "One model is in use alone"),
+        ("ensemble?data=three&model=blstm", "measured on the same pairs"),
         ("annotate?data=unlabelled&view=Agreement", "Nobody has labelled"),
         ("browse?data=frameless", "1 row that cannot be scored"),
         ("errors?data=frameless&split=dev", "There is no pair to show"),
