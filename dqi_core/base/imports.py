@@ -13,7 +13,7 @@ _OPTIONAL_FOR = {"torch": "thinc.compat", "sklearn": "lightgbm.compat"}
 class _Refusal(MetaPathFinder):
     """Tells those modules that the package is not there. Any other code imports it as usual."""
 
-    def find_spec(self, name: str, *_: object) -> None:  # type: ignore[override]
+    def find_spec(self, name: str, *_: object) -> None:
         if asker := _OPTIONAL_FOR.get(name):
             callers = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(None))
             if asker in callers:

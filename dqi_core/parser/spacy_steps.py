@@ -50,6 +50,7 @@ def _follow_transitions(component: Any, docs: Sequence[Doc]) -> None:
 def _lemmatize(lemmatizer: Lemmatizer, docs: Sequence[Doc]) -> None:
     """spaCy remembers only the lemmas that its rules changed, and most words keep their form."""
     for token in (token for doc in docs for token in doc if not token.lemma):
-        if (key := (token.orth, token.pos, token.morph.key)) not in lemmatizer.cache:
+        key = (token.orth, token.pos, token.morph.key)  # type: ignore[attr-defined]
+        if key not in lemmatizer.cache:
             lemmatizer.cache[key] = lemmatizer.lemmatize(token)
         token.lemma_ = lemmatizer.cache[key][0]
