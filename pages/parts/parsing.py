@@ -38,8 +38,10 @@ def parsing(selection: Selection, who: str) -> None:
         source = current_pipeline().corrected_source
         version = dataset_info(selection.data).version, source.cache_key, st.session_state["visits"]
         key = name, wanted, selection, who, start, version, has_share
+        making = st.container()  # always one element, so that the card keeps its place and state
         if st.session_state.get("parsing_key") != key:  # so that parsing cannot reorder the queue
-            queue = chosen_queue(name, wanted, selection, who)
+            with making:
+                queue = chosen_queue(name, wanted, selection, who)
             session = ParsingSession(who, queue.texts, source, from_nothing=start != _STARTS[0])
             st.session_state.update(parsing=(session, queue.notes), parsing_key=key)
         _card(*st.session_state["parsing"])
