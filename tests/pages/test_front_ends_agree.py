@@ -122,7 +122,7 @@ def test_find(dqi, tab, tmp_path):
     page = text_of(tab("find", list="faq"))
 
     assert command["kept"] == table["group"].nunique() < len(questions)
-    assert f"Keeping one from each leaves {command['kept']}." in page
+    assert f"Dropping the sure duplicates leaves {command['kept']}." in page
     assert command["notes"] == table.attrs["notes"] == warnings
     assert all(note in page for note in warnings)
 
