@@ -4,6 +4,7 @@ KIND is alignment-gbdt or nli-cosine. DATA is a folder with the public files tha
 """
 
 import argparse
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -22,19 +23,24 @@ from dqi_core.parser.location import parser_digest, parser_folder
 from dqi_core.pipeline.metrics import measures
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.workspace.caches import checkpoints
+from dqi_core.workspace.models import write_training_pairs
 from recipes import mix
 
 _DATA_LICENCES = [
-    "Trained on Quora Question Pairs, labelled by Quora: non-commercial use.",
-    "Trained on Ask Ubuntu's titles (CC BY-SA), labelled by its community, and on PolyAI's "
-    "BANKING77 (CC BY 4.0).",
+    "Trained on Ask Ubuntu's titles (CC BY-SA), Spider (CC BY-SA 4.0), Spider-Syn (MIT), BANKING77 "
+    "(CC BY 4.0), CLINC150 (CC BY 3.0) and Disfl-QA (CC BY 4.0).",
     "Also trained on generated pairs, and on model-written, model-labelled ones.",
+    "Runs all-MiniLM-L6-v2 (Apache 2.0), which has seen Quora's and Stack Exchange's duplicates "
+    "and MS MARCO.",
 ]
 _OWN_LICENCES = {
     "alignment-gbdt": "Reads FrameNet's relations (CC BY 3.0) and WordNet 3.0 (its own licence).",
-    "nli-cosine": "Fine-tuned from cross-encoder/nli-deberta-v3-xsmall (Apache 2.0), which was "
-    "trained on SNLI and MultiNLI. It also runs all-MiniLM-L6-v2 (Apache 2.0), which has seen "
-    "Quora's and Stack Exchange's duplicates and MS MARCO.",
+    "nli-cosine": "An adapter for cross-encoder/nli-MiniLM2-L6-H768 (Apache 2.0), which was "
+    "trained on SNLI and MultiNLI.",
+}
+SETTINGS = {
+    "alignment-gbdt": ["max_rounds=200"],
+    "nli-cosine": ["max_epochs=1", "checks_per_epoch=8", "check_pairs=400", "noise=2"],
 }
 
 
@@ -51,7 +57,7 @@ def trained(
     settings = settings_from(model_kind.Settings, assignments)
     reads_frames = model_kind.reads_frames(settings)
     data = TrainingData(
-        name="Quora, Ask Ubuntu, banking or made-up",
+        name="Ask Ubuntu, Spider, BANKING77, CLINC150, Disfl-QA or made-up",
         digest=digest(train[mix.COLUMNS].to_csv(index=False)),
         train_pairs=len(train),
         dev_pairs=len(dev),
@@ -79,11 +85,13 @@ def trained(
     return model
 
 
-def bundle(model: Stored) -> None:
+def bundle(model: Stored, train: pd.DataFrame) -> None:
     folder = assets() / "models" / model.card.kind
-    folder.mkdir(exist_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
     model.save(folder)
     model.card.write(folder)
+    write_training_pairs(folder, mix.texts(train))
 
 
 def main() -> None:
@@ -92,13 +100,10 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     arguments = parser.parse_args()
     parse = Pipeline().source.parses
-    sources = mix.training_pairs(arguments.data, parse)
-    everything = pd.concat(sources.values())
-    train = mix.frame_pairs(sources) if arguments.kind == "alignment-gbdt" else everything
-    calibrating = arguments.kind == "nli-cosine"
-    dev = pd.concat(mix.dev_pairs(arguments.data, calibrating=calibrating).values())
+    kind, folder = arguments.kind, arguments.data
+    train = (mix.neural_pairs if kind == "nli-cosine" else mix.frame_pairs)(folder, parse)
     with ProgressBar() as progress:
-        bundle(trained(arguments.kind, train, dev, parse, progress))
+        bundle(trained(kind, train, mix.dev_pairs(folder), parse, progress, SETTINGS[kind]), train)
 
 
 if __name__ == "__main__":

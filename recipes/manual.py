@@ -48,13 +48,13 @@ def example_output(text: str) -> str:
 
 def preset_table() -> str:
     rows = [
-        "| Preset | Frame model | Neural model | α | Threshold |",
-        "| --- | --- | --- | --- | --- |",
+        "| Preset | Frame model | Neural model | α |",
+        "| --- | --- | --- | --- |",
     ]
     for name, preset in PRESETS.items():
         title = f"`{name}`, the default" if name == DEFAULT_PRESET else f"`{name}`"
         models = f"`{preset.gbdt}` | `{preset.neural}`"
-        rows.append(f"| {title} | {models} | {preset.alpha} | {preset.threshold} |")
+        rows.append(f"| {title} | {models} | {preset.alpha} |")
     return "\n".join(rows)
 
 

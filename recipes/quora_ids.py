@@ -3,7 +3,7 @@
 It reads the data set `quora`, which must hold the pairs that the bundled models were trained on.
 """
 
-from dqi_core.evaluation.cautions import SAMPLED, quora_ids_path
+from dqi_core.leakage import SAMPLED, quora_ids_path
 from dqi_core.workspace.datasets import pairs_of
 
 

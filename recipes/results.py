@@ -39,9 +39,9 @@ def test_sets(folder: Path) -> dict[str, pd.DataFrame]:
 def trees_without_frames(folder: Path) -> Scorer:
     """The default's frame model, trained again with no feature that needs a frame or a role."""
     parse = Pipeline().source.parses
-    train = mix.frame_pairs(mix.training_pairs(folder, parse))
-    dev = pd.concat(mix.dev_pairs(folder).values())
-    model = general.trained("alignment-gbdt", train, dev, parse, silent, ["frames=false"])
+    train, dev = mix.frame_pairs(folder, parse), mix.dev_pairs(folder)
+    settings = [*general.SETTINGS["alignment-gbdt"], "frames=false"]
+    model = general.trained("alignment-gbdt", train, dev, parse, silent, settings)
     return lambda table: model.predict_proba(Pairs(mix.texts(table), parse(mix.questions(table))))
 
 
@@ -51,13 +51,13 @@ def measured(table: pd.DataFrame, without_frames: Scorer) -> dict[str, Figures]:
     default, preset = scores["general"], PRESETS["general"]
     words = without_frames(table)
     blend_of_words = preset.alpha * default["p_neural"] + (1 - preset.alpha) * words
-    rows = {f"`{name}`": (scores[name]["p"], PRESETS[name].threshold) for name in PRESETS} | {
+    rows = {f"`{name}`": (scores[name]["p"], 0.5) for name in PRESETS} | {
         "Word overlap": (default["wor"], 0.5),
         "Plain cosine": (load_sentence_encoder().cosines(mix.texts(table)), 0.7),
         "Neural model alone": (default["p_neural"], 0.5),
         "Frame model alone": (default["p_gbdt"], 0.5),
         "The same trees without frames": (words, 0.5),
-        "The blend with those trees": (blend_of_words, preset.threshold),
+        "The blend with those trees": (blend_of_words, 0.5),
     }
     labels, resampler = table["label"].to_numpy(bool), Resampler(table)
     return {

@@ -28,7 +28,7 @@ SENTENCE_ENCODER = (
 ENCODER_REVISIONS = {
     SENTENCE_ENCODER[0]: SENTENCE_ENCODER[1],
     "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-    "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    "cross-encoder/nli-MiniLM2-L6-H768": "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
 }
 _ENCODER_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _SPACY_RELEASES = "https://github.com/explosion/spacy-models/releases/download"

@@ -10,7 +10,7 @@ Data = Annotated[str, Option(help="A data set in the workspace.")]
 Preset = Annotated[
     str | None,
     Option(
-        help=f"A named choice of models, α and threshold: {', '.join(PRESETS)}. "
+        help=f"A named choice of two models and α: {', '.join(PRESETS)}. "
         f"By default the data set's own, or else {DEFAULT_PRESET}."
     ),
 ]

@@ -9,7 +9,7 @@ _TERMS = {
     "role": "A part in a frame, such as the Seller. FrameNet calls it a frame element",
     "alignment": "Which frames and roles of one question correspond to which of the other",
     "threshold": "The probability above which a pair is called a duplicate",
-    "preset": "A frame model and a neural model, with the α and the threshold that suit them",
+    "preset": "A frame model and a neural model, with the α that suits them",
     "split": "A part of a data set: models learn from train, are tuned on dev and judged on test",
     "SHAP": "How far one input pushed a model's answer up or down, in log-odds",
 }

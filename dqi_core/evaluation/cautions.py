@@ -8,9 +8,7 @@ from dqi_core.base.front_end import advice, option
 from dqi_core.base.wording import count
 from dqi_core.evaluation.diagnosis import Finding
 from dqi_core.evaluation.figures import question_numbers
-from dqi_core.leakage import SAMPLED as SAMPLED
 from dqi_core.leakage import leakage_notes
-from dqi_core.leakage import quora_ids_path as quora_ids_path
 from dqi_core.models.card import UPGRADE
 from dqi_core.pairs.labels import LABEL_OF
 from dqi_core.pairs.reading import language_notes

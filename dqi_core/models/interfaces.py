@@ -26,7 +26,6 @@ class Pairs:
 
     texts: Sequence[tuple[str, str]]
     parses: Mapping[str, Parse] = field(default_factory=dict)
-    cosines: NDArray[np.float64] | None = None  # by the stock sentence encoder, if already known
 
     @property
     def questions(self) -> list[str]:

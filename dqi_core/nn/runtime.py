@@ -183,12 +183,3 @@ def _batches(lengths: Sequence[int], most_pieces: int, most_padding: int) -> Ite
         pieces += lengths[row]
     if rows:
         yield rows
-
-
-def __getattr__(name: str) -> object:
-    """`nli-cosine` still imports the torch runner from here."""
-    if name != "Runner":
-        raise AttributeError(name)
-    from dqi_core.nn.runner import Runner
-
-    return Runner

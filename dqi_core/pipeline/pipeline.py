@@ -161,7 +161,6 @@ class Pipeline:
         *,
         most: int | None = None,
         facts: bool = False,
-        cosines: "pd.Series[float] | None" = None,
         cache: bool = True,
         progress: Progress = silent,
     ) -> ScoredPairs:
@@ -170,7 +169,6 @@ class Pipeline:
         table: Has question1, question2, label, problem and pair_id, and a unique index.
         most: Score no more than this many of the pairs that are not yet in the cache.
         facts: Also store what slices and the Frames page read, while the parses are at hand.
-        cosines: The stock sentence encoder's, if they are known, so that no model repeats them.
         cache: False scores every pair in this process, and reads and writes no cache.
         """
         scored = with_scores(
@@ -179,7 +177,6 @@ class Pipeline:
             self.source,
             most=most,
             facts=facts,
-            cosines=cosines,
             cache=cache,
             progress=progress,
         )
@@ -269,10 +266,9 @@ class Pipeline:
         return self.thresholds().at(self.alpha)
 
     def thresholds(self) -> Thresholds:
-        """The models' own thresholds, the preset's and the user's."""
+        """The models' own thresholds, and the user's."""
         gbdt, neural = self.models()
-        of_preset = self.preset.threshold if self.preset else None
-        return Thresholds(gbdt.threshold, neural.threshold, of_preset, self.chosen_threshold)
+        return Thresholds(gbdt.threshold, neural.threshold, self.chosen_threshold)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Pipeline) and self._identity() == other._identity()

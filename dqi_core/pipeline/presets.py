@@ -1,4 +1,4 @@
-"""The presets: named choices of two models, α and a threshold. No other code sets a default."""
+"""The presets: named choices of two models and α. No other code sets a default."""
 
 from dataclasses import dataclass
 
@@ -9,13 +9,12 @@ _EVEN_ALPHA = 0.5  # for two models that no preset has tuned together
 
 @dataclass(frozen=True)
 class Preset:
-    """Two models, with the α and the threshold that were chosen for their blend."""
+    """Two models, with the α that was chosen for their blend."""
 
     name: str
     gbdt: str
     neural: str
     alpha: float
-    threshold: float
     about: str  # one sentence, for the sidebar
 
 
@@ -28,7 +27,6 @@ PRESETS = {
             gbdt="alignment-gbdt",
             neural="nli-cosine",
             alpha=0.65,
-            threshold=0.45,
             about="For questions on any subject. It notices who does what, and small changes.",
         ),
         Preset(
@@ -36,7 +34,6 @@ PRESETS = {
             gbdt="role-gbdt",
             neural="cross-encoder",
             alpha=0.7,
-            threshold=0.5,
             about="The most accurate on Quora's pairs, which it was trained on.",
         ),
         Preset(
@@ -44,7 +41,6 @@ PRESETS = {
             gbdt="frame-gbdt",
             neural="blstm",
             alpha=0.5,
-            threshold=0.5,
             about="The system of Zhang, Sun and Wang (2018), as they describe it.",
         ),
     )

@@ -28,18 +28,12 @@ class Thresholds:
 
     gbdt: float = THRESHOLD
     neural: float = THRESHOLD
-    preset: float | None = None  # if the two models are a preset's
     chosen: float | None = None  # by the user
 
     def at(self, alpha: float) -> float:
-        """The user's threshold, or else the preset's, or else the blend of the models' own.
-
-        At α = 0 or 1 one model decides alone, so it keeps its own threshold and not the preset's.
-        """
+        """The user's threshold, or else the blend of the models' own."""
         if self.chosen is not None:
             return self.chosen
-        if self.preset is not None and 0 < alpha < 1:
-            return self.preset
         return blend(self.gbdt, self.neural, alpha)
 
 

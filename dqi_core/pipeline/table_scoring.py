@@ -23,7 +23,7 @@ from dqi_core.workspace.caches import Cache
 from dqi_core.workspace.datasets import questions_in, texts_in
 
 _SCHEMA = pa.schema({"value": pa.float64()})
-_LACKS_FACTS, _COSINE = "lacks facts", "cosine"
+_LACKS_FACTS = "lacks facts"
 
 
 class _CachedScore(NamedTuple):
@@ -52,15 +52,12 @@ def with_scores(
     *,
     most: int | None,
     facts: bool,
-    cosines: "pd.Series[float] | None",
     cache: bool,
     progress: Progress,
 ) -> pd.DataFrame:
     """The table with wor, p_gbdt and p_neural. `Pipeline.score_table` describes the arguments."""
     by_column = _by_column(models)
     pairs = table.loc[table["problem"] == "", ["question1", "question2", "pair_id"]]
-    if cosines is not None:
-        pairs[_COSINE] = cosines
     scores: dict[str, pa.Array] = {}
     for column, model in by_column.items():  # these first, so that a faulty one fails at once
         if isinstance(model, OwnColumn):
@@ -164,8 +161,7 @@ def _score_chunk(
     def store(column: str, parses: Mapping[str, Parse]) -> None:
         score, new = cached[column], pairs[pairs[column]]
         if len(new):
-            cosines = new[_COSINE].to_numpy(float) if _COSINE in new else None
-            values = score.compute(Pairs(texts_in(new), parses, cosines))
+            values = score.compute(Pairs(texts_in(new), parses))
             score.cache.add(score.keys(new, source), [{"value": value} for value in values])
             release_freed_memory()  # the next model cannot reuse most of it
 

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from dqi_core.base.errors import DqiError
 from dqi_core.base.paths import atomic, cache
 
-VERSION = 3  # raise it with any change of code that changes a parse, a score or a checkpoint
+VERSION = 4  # raise it with any change of code that changes a parse, a score or a checkpoint
 
 _MOST_SMALL_SHARDS = 32
 _LARGE_ROWS = 10_000

@@ -8,6 +8,7 @@ import dqi_core
 from builders import parse_of
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.matching.alignment.result import Link, State
+from dqi_core.matching.phrase_vectors import phrase_vectors
 from dqi_core.models.trees.alignment_features import features
 
 
@@ -190,7 +191,10 @@ TEXTS = st.lists(st.sampled_from(WORDS), min_size=1, max_size=9).map(" ".join)
 def test_any_two_texts_align_the_same_way_in_either_order(first, second):
     a, b = dqi_core.parse([first, second])
     alignment = align(a, b)
-    assert features(align(b, a)) == features(alignment)
+    [vectors] = phrase_vectors([(first, second)])
+    assert features(align(b, a), vectors[::-1]) == pytest.approx(
+        features(alignment, vectors), abs=1e-5
+    )
     assert not any(pair.crossed for pair in align(a, a).frames)
     for pair in alignment.frames:
         for role in pair.roles:

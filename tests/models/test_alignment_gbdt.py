@@ -6,6 +6,7 @@ from scipy.special import expit
 
 import dqi_core
 from dqi_core.matching.alignment.result import State
+from dqi_core.matching.phrase_vectors import phrase_vectors
 from dqi_core.models.trees.alignment_features import FEATURES, features
 from dqi_core.workspace import models
 
@@ -26,6 +27,7 @@ def test_the_roles_alone_tell_a_sale_from_its_reverse():
 @pytest.mark.parametrize("pair", PAIRS)
 def test_a_better_aligned_role_never_lowers_the_score(pair):
     alignment = dqi_core.compare(*pair, model="alignment-gbdt").alignment
+    [vectors] = phrase_vectors([pair])
     trees = models.load("alignment-gbdt")._trees
     for i, frames in enumerate(alignment.frames):
         for j, role in enumerate(frames.roles):
@@ -34,7 +36,8 @@ def test_a_better_aligned_role_never_lowers_the_score(pair):
                 roles = (*frames.roles[:j], replace(role, state=state), *frames.roles[j + 1 :])
                 pairs = [*alignment.frames]
                 pairs[i] = replace(frames, roles=roles)
-                rows.append(list(features(replace(alignment, frames=tuple(pairs))).values()))
+                found = features(replace(alignment, frames=tuple(pairs)), vectors)
+                rows.append([found[name] for name in FEATURES])
             assert (np.diff(trees.predict(np.array(rows))) >= 0).all()
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from builders import journey
-from dqi_core import DqiError, compare
+from dqi_core import DqiError
 from dqi_core.base.paths import assets
 from dqi_core.pipeline import chunks, parsing, presets
 from dqi_core.pipeline.parsing import ParseSource
@@ -50,17 +50,13 @@ def test_an_unknown_preset_is_refused_with_the_choices(dqi, shopping):
     assert "preset" in dqi("import", shopping, "--name", "other", "--preset", "best").failure
 
 
-def test_a_presets_threshold_decides_in_compare_and_in_a_table(dqi, shopping, monkeypatch):
-    monkeypatch.setitem(PRESETS, "paper", replace(PRESETS["paper"], threshold=0.0))
-    found = compare(*PAIR, preset="paper")
-    assert (found.threshold, found.duplicate) == (0, True)
-    assert compare(*PAIR, preset="paper", threshold=1).duplicate is False
-    scored = scored_pairs(Pipeline(data="shopping", preset="paper"), Selection("shopping"), most=5)
-    assert scored.ready["prediction"].all()
-    assert (scored.threshold_of("p_gbdt"), scored.at(0.2, None).threshold) == (0.5, 0)
+@pytest.mark.parametrize("alpha", [0, 0.01, 0.65, 1])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_presets_threshold_is_a_half_at_every_alpha(preset, alpha):
+    assert Pipeline(preset, alpha=alpha).threshold == 0.5
 
 
-def test_without_a_preset_the_threshold_is_blended_too():
+def test_two_models_own_thresholds_are_blended():
     assert Thresholds(0.5, 0.9).at(0.25) == pytest.approx(0.6)
 
 

@@ -1,9 +1,11 @@
 """An alignment as a few dozen numbers, each with a plain name and a direction."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from dqi_core.matching.alignment.result import Alignment, Contrast, FramePair, Link, State, Words
+from dqi_core.matching.phrase_vectors import PhraseVectors
+from dqi_core.models.trees.meaning_features import EXCHANGE, OF_FRAMES, OF_WORDS, Meanings
 
 FOR, AGAINST = 1, -1  # more of a feature can only raise, or only lower, the probability
 _AGREEING = (State.SAME, State.SIMILAR)
@@ -11,11 +13,10 @@ _CLASHING = (State.DIFFERENT, State.CROSSED)  # so that uncrossing a role never 
 
 
 class Feature(NamedTuple):
-    """A number read from an alignment, and the direction in which it may move the score."""
+    """The direction in which a feature may move the score, and what it is made from."""
 
     direction: int
-    value: Callable[[Alignment], float]
-    from_frames: bool = False  # it would be unknown without the frames and their roles
+    from_frames: bool  # it would be unknown without the frames and their roles
 
 
 def _paired(alignment: Alignment) -> list[FramePair]:
@@ -125,6 +126,7 @@ _WORD_FEATURES: dict[str, tuple[int, Callable[[Alignment], float]]] = {
     "The tenses differ": (AGAINST, lambda a: a.tense.state is not State.SAME),
     "Numbers that are replaced": (AGAINST, lambda a: min(_lengths(a.numbers))),
     "Numbers in one question only": (AGAINST, lambda a: max(_lengths(a.numbers))),
+    "Quantities, symbols or initials that conflict": (AGAINST, lambda a: len(a.conflicts)),
     "Names that are replaced": (AGAINST, lambda a: min(_lengths(a.names))),
     "Names in one question only": (AGAINST, lambda a: max(_lengths(a.names))),
     "Words that are replaced": (AGAINST, lambda a: min(_lengths(a.unmatched))),
@@ -134,10 +136,46 @@ _WORD_FEATURES: dict[str, tuple[int, Callable[[Alignment], float]]] = {
     "Share of words repeated, in the better question": (FOR, lambda a: max(a.identical)),
     "Share of words repeated, in the worse question": (FOR, lambda a: min(a.identical)),
 }
-FEATURES = {name: Feature(*entry, from_frames=True) for name, entry in _FRAME_FEATURES.items()}
-FEATURES |= {name: Feature(*entry) for name, entry in _WORD_FEATURES.items()}
+_COUNTED = _FRAME_FEATURES | _WORD_FEATURES
+_MEASURED = OF_FRAMES | OF_WORDS
+
+# Any free rewording has differences of these kinds, so they are evidence only where the rest of
+# the wording is close. New trees learn from that form. Stored ones may read the plain counts.
+_IF_CLOSE = {
+    name: f"{name}, in a close wording"
+    for name in (
+        "Another predicate has the same subject",
+        "Main predicates with no counterpart",
+        "Main participants that disagree",
+        "Main participants in one question only",
+        "Circumstances that disagree",
+        "Circumstances in one question only",
+        "Other participants that disagree",
+        "Frames that each question has alone",
+        "Frames that one question has alone",
+        "They ask for different kinds of answer",
+        "The tenses differ",
+        "Numbers that are replaced",
+        "Numbers in one question only",
+        "Names that are replaced",
+        "Names in one question only",
+        "Words that are replaced",
+        "Words in one question only",
+    )
+}
+_CLOSE = 0.5  # the least share of each question's words that the other repeats
+
+FEATURES = {
+    _IF_CLOSE.get(name, name): Feature(direction, name in _FRAME_FEATURES)
+    for name, (direction, _) in _COUNTED.items()
+} | {name: Feature(AGAINST if name == EXCHANGE else FOR, name in OF_FRAMES) for name in _MEASURED}
+KNOWN_NAMES = FEATURES.keys() | _COUNTED.keys()
 
 
-def features(alignment: Alignment) -> dict[str, float]:
-    """Each feature's value. Exchanging the two questions changes none."""
-    return {name: float(feature.value(alignment)) for name, feature in FEATURES.items()}
+def features(alignment: Alignment, vectors: Sequence[PhraseVectors]) -> dict[str, float]:
+    """The value for each of the `KNOWN_NAMES`, given the vectors of the two questions."""
+    found = {name: float(value(alignment)) for name, (_, value) in _COUNTED.items()}
+    closeness = min(alignment.identical) if min(alignment.identical) >= _CLOSE else 0.0
+    found |= {new: closeness if found[name] else 0.0 for name, new in _IF_CLOSE.items()}
+    meanings = Meanings(alignment, vectors)
+    return found | {name: value(meanings) for name, value in _MEASURED.items()}

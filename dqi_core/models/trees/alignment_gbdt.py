@@ -14,12 +14,14 @@ from scipy.sparse import csr_matrix
 from dqi_core.base.errors import DqiError
 from dqi_core.frames.parse import Parse
 from dqi_core.matching.alignment.pairing import align
+from dqi_core.matching.phrase_vectors import phrase_vectors
 from dqi_core.models.card import ModelCard
 from dqi_core.models.interfaces import Explanation, Pairs, Probabilities, Training, with_curve
-from dqi_core.models.trees.alignment_features import FEATURES, features
+from dqi_core.models.trees.alignment_features import FEATURES, KNOWN_NAMES, features
 from dqi_core.models.trees.boosting import BoostingSettings, boost, load_trees, save_trees
 
 _NAMES_FILE = "features.txt"
+_PAIRS_AT_ONCE = 250  # whose vectors are in memory
 
 
 class AlignmentGbdtSettings(BoostingSettings, frozen=True):
@@ -89,7 +91,7 @@ class AlignmentGbdt:
     @classmethod
     def load(cls, card: ModelCard, folder: Path) -> Self:
         names = (folder / _NAMES_FILE).read_text(encoding="utf-8").splitlines()
-        if not FEATURES.keys() >= set(names):
+        if not KNOWN_NAMES.issuperset(names):
             raise DqiError(f"Model {folder.name!r} comes from a newer workbench. Upgrade this one.")
         return cls(card, names, load_trees(folder / "trees.txt.gz"))
 
@@ -110,6 +112,12 @@ def _parses(pairs: Pairs) -> Iterable[tuple[Parse, Parse]]:
 
 
 def _matrix(parses: Iterable[tuple[Parse, Parse]], names: list[str]) -> NDArray[np.float64]:
-    found = (features(align(*pair)) for pair in parses)
-    rows = [[values[name] for name in names] for values in found]
+    # In one fixed order, so that not even rounding depends on which question comes first.
+    ordered = [sorted(pair, key=lambda parse: parse.text) for pair in parses]
+    rows = []
+    for start in range(0, len(ordered), _PAIRS_AT_ONCE):
+        some = ordered[start : start + _PAIRS_AT_ONCE]
+        vectors = phrase_vectors([(first.text, second.text) for first, second in some])
+        found = (features(align(*pair), own) for pair, own in zip(some, vectors, strict=True))
+        rows += [[values[name] for name in names] for values in found]
     return np.array(rows, np.float64).reshape(-1, len(names))
