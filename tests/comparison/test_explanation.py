@@ -48,7 +48,7 @@ def test_it_names_what_conflicts(first, second, kind):
         (
             "Can you book a table for two at the old mill tonight?",
             "Could I book a table in the garden for my parents?",
-            ["The first speaks of", "“old mill”", "the second of “garden”"],
+            ["the first speaks of", "old mill”", "the second of “garden”"],
         ),
         (*INVADED, ["“invade”", "the roles are reversed", "is the Invader in the first"]),
         (SOLD, "Did the baker buy the van from the painter?", ["“sell” and “buy”", "reversed"]),
@@ -78,7 +78,7 @@ def test_it_names_what_conflicts(first, second, kind):
             "How do I save money on rent?",
             ["only the second adds “on rent”"],
         ),
-        ("Why is ice slippery?", "Who wrote Dracula?", ["ask different things", "Dracula"]),
+        ("Why is ice slippery?", "Who wrote Dracula?", ["different subjects", "Dracula"]),
     ],
 )
 def test_under_not_duplicates_it_says_what_differs(first, second, parts):
@@ -93,7 +93,7 @@ def test_under_not_duplicates_it_says_what_differs(first, second, parts):
         (SOLD, "Did the painter buy the van from the baker?", ["“the baker” as the Seller"]),
         (INVADED[0], "Why was Norway invaded by Sweden?", ["“Sweden” as the Invader", "passive"]),
         ("Why is my cat not happy?", "Why is my cat unhappy?", ["a negation undoes that"]),
-        ("What is the capital of Peru?", "What is Peru's capital?", ["“capital”", "“Peru”"]),
+        ("What is the capital of Peru?", "What is Peru's capital?", ["Both are about", "capital"]),
     ],
 )
 def test_under_duplicates_it_says_what_agrees(first, second, parts):
@@ -151,16 +151,16 @@ def test_the_heading_admits_a_close_call(p, threshold, heading):
         ("Is there a bus to York?", "Is there a bus from York?", NO, "“to York” where"),
         ("How do I paint a wall?", "My roof does not keep out rain.", NO, "does not keep out rain"),
         ("Is a UTI serious?", "Is a urinary tract infection serious?", YES, "“UTI” as “urinary"),
-        ("How do I verify a top up?", "Can I verify my top-up?", YES, "“top up”"),
+        ("How do I verify a top up?", "Can I verify my top-up?", YES, "about “verify"),
         (
             "What is the limit for auto top-up?",
             "What is the limit for top-ups?",
             YES,
-            "adds “auto”,",
+            "adds “auto”",
         ),
         ("How can one grow basil?", "What is the best way to grow basil?", YES, "“grow basil”"),
         ("Can I change my PIN?", "Can I find my PIN?", NO, "“change my PIN” where"),
-        ("Is my cat over weight?", "Is my cat overweight?", YES, "“over weight”"),
+        ("Is my cat over weight?", "Is my cat overweight?", YES, "cat over"),
         ("Can I use my card abroad?", "Can I use my card online?", NO, "“use my card”"),
         ("Is tea safe?", "Is tea safe? Where does it grow?", NO, "ask “Where does it grow”"),
         ("Should I walk to work?", "Should I run to work?", NO, "name different actions"),
@@ -170,6 +170,31 @@ def test_it_finds_the_real_likeness_or_difference(first, second, scores, part):
     text = explained(first, second, scores)
     assert part in text
     assert "disagree" not in text
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "part"),
+    [
+        ("Is the photo a hoax?", "Is the photo fake?", "“hoax” in the first corresponds to “fake”"),
+        ("Why is my screen black?", "Why is my laptop screen black?", "second adds “laptop” (in"),
+        ("How do I repot a fern in May?", "How can one repot a fern?", "about “repot a fern”"),
+    ],
+)
+def test_duplicates_get_their_subject_their_rewording_and_what_one_adds(first, second, part):
+    assert part in explained(first, second, YES)
+
+
+def test_it_sets_the_telling_phrases_against_each_other_and_not_those_that_mean_the_same():
+    first = "Where can I repair a bicycle in Lisbon?"
+    text = explained(first, "In Oslo, which shop will repair my bike?", NO)
+    contrast = re.split("(?i)the first speaks of", text)[1]
+    assert "Lisbon" in contrast and "Oslo" in contrast
+    assert "bicycle" not in contrast and "bike" not in contrast
+
+
+def test_a_word_that_was_set_aside_in_one_is_not_said_to_be_only_in_the_other():
+    text = explained(OPENING + "Where is my parcel?", "Where is my parcel of bicycles?", YES)
+    assert "adds" not in text
 
 
 @pytest.mark.parametrize("scores", [YES, NO])

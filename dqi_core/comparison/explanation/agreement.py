@@ -1,14 +1,8 @@
-"""What two questions have in common, beginning with the main verb."""
+"""What the alignment finds in common: the main verb, its roles and the kind of answer."""
 
 from collections.abc import Collection
 
-from dqi_core.comparison.explanation.clauses import shared_action
-from dqi_core.comparison.explanation.questions import (
-    Question,
-    Questions,
-    negated_words,
-    shared_phrases,
-)
+from dqi_core.comparison.explanation.questions import Question, Questions, negated_words
 from dqi_core.comparison.explanation.wording import ORDINALS, capitalised, listed, role_name
 from dqi_core.matching.alignment import meaning
 from dqi_core.matching.alignment.asking import (
@@ -22,45 +16,35 @@ from dqi_core.matching.alignment.asking import (
 )
 from dqi_core.matching.alignment.everyday_words import CONVERSES
 from dqi_core.matching.alignment.links import PERSPECTIVE_ON
-from dqi_core.matching.alignment.result import Alignment, FramePair, Link, RolePair, State, Target
+from dqi_core.matching.alignment.result import Alignment, Filler, FramePair, Link, State, Target
 
-_MOST_ROLES, _MOST_WORDS = 3, 4
+_MOST_ROLES = 3
 _LONGEST_FILLER = 6  # words
 _AMOUNTS = {"long": "a duration", "often": "a frequency", "far": "a distance", "old": "an age"}
 _AMOUNTS |= {"many": "a number", "number": "a number", "population": "a number", "age": "an age"}
 _AMOUNTS |= dict.fromkeys(["much", "amount", "price", "cost", "fee", "salary"], "an amount")
 _HOW_TO = ("to", "do", "can", "should", "would", "could", "shall")
 
-Said = tuple[set[int], set[int]]  # each question's words that have been quoted
 
+def same_event(alignment: Alignment, questions: Questions) -> list[str]:
+    """Sentences that show the two to say one thing, by their roles or by a double negation.
 
-def agreement(alignment: Alignment, questions: Questions) -> tuple[list[str], bool]:
-    """The sentences on what agrees, if anything does, and whether they leave nothing to add."""
-    said: Said = set(), set()
-    opening = ""
+    Empty unless that accounts for every word in which they differ.
+    """
+    said: tuple[set[int], set[int]] = set(), set()
+    sentences = []
     pair = shared_predicate(alignment, questions)
     voice = _voice(pair, questions)
-    roles = _telling_roles(pair, questions) if pair and (voice or has_two_sides(pair)) else []
-    if pair and (roles or pair.words is not State.SAME):
+    if pair and (voice or has_two_sides(pair)):
+        roles = _telling_roles(pair, questions)
         for side, question in enumerate(questions):
-            parts = pair.targets[side], *(role.fillers[side] for role in roles)
+            parts = pair.targets[side], *(fillers[side] for fillers in roles)
             said[side].update(question.within(s for part in parts if part for s in part.spans))
-        cast = [
-            f"{questions[0].quote(questions[0].within(a.spans))} as {role_name(pair, a, b)}"
-            for a, b in (role.fillers for role in roles)
-            if a and b
-        ]
+        one = questions[0]
+        cast = [f"{one.quote(one.within(a.spans))} as {role_name(pair, a, b)}" for a, b in roles]
         with_cast = f", with {listed(cast)} in each" if cast else ""
-        opening = predicate_clause(pair, questions) + with_cast
-    elif (asked := kind_of_answer(questions[0])) and asked == kind_of_answer(questions[1]):
-        opening = f"both ask for {asked}"
-    topic, synonyms = topic_clause(questions, said[0]), synonyms_clause(questions, said)
-    action = None if said[0] else shared_action(questions)
-    if action and questions[0].shared.keys() <= set(action):
-        topic = f"both are about {questions[0].phrases.quote(action)}"
-    elif pair and not opening and topic and (verb := pair.targets[0]) and verb.text not in topic:
-        opening = predicate_clause(pair, questions)
-    sentences = [joined(opening, topic), synonyms, voice]
+        if cast or has_two_sides(pair):
+            sentences += [predicate_clause(pair, questions) + with_cast, voice]
     if opposites := cancelled_opposites(alignment, questions):
         first, second = (q.quote_word(word) for q, word in zip(questions, opposites, strict=True))
         sentences.append(
@@ -69,16 +53,7 @@ def agreement(alignment: Alignment, questions: Questions) -> tuple[list[str], bo
         for words, word in zip(said, opposites, strict=True):
             words.add(word)
     is_all = all(set(q.own) <= words for q, words in zip(questions, said, strict=True))
-    complete = is_all and bool(roles or opposites)
-    return [f"{capitalised(sentence)}." for sentence in sentences if sentence], complete
-
-
-def joined(*clauses: str) -> str:
-    """As in "both use the verb “pay” and mention “tax”". Empty clauses are left out."""
-    first, *others = [clause for clause in clauses if clause] or [""]
-    if others and first.lower().startswith("both ") and ", with " not in first:
-        return f"{first} and {others[0].removeprefix('both ')}"
-    return ", and ".join([first, *others])
+    return [f"{capitalised(sentence)}." for sentence in sentences if sentence and is_all]
 
 
 def shared_predicate(alignment: Alignment, questions: Questions) -> FramePair | None:
@@ -108,12 +83,7 @@ def shared_predicate(alignment: Alignment, questions: Questions) -> FramePair | 
 def has_two_sides(pair: FramePair) -> bool:
     """Whether the targets tell one event or comparison from its two sides."""
     a, b = pair.targets
-    if (
-        not (a and b)
-        or a.lemma == b.lemma
-        or a.part_of_speech == "noun"
-        or b.part_of_speech == "noun"
-    ):
+    if not (a and b) or a.lemma == b.lemma or "noun" in (a.part_of_speech, b.part_of_speech):
         return False
     if b.lemma in CONVERSES.get(a.lemma, ()):
         return pair.changes_subject or pair.reversed
@@ -147,40 +117,14 @@ def predicate_clause(pair: FramePair, questions: Questions) -> str:
     return ""
 
 
-def topic_clause(questions: Questions, said: Collection[int], most: int = 3) -> str:
-    """As in "both mention …", less the first's `said` words. Empty if they share no phrase."""
-    phrases = shared_phrases(questions, said, most)
-    return f"both mention {listed(phrases)}" if phrases else ""
-
-
-def key_words(questions: Questions, said: str) -> str:
-    """A sentence with the shared words that `said` has not quoted, if there are any."""
-    first, _ = questions
-    found: dict[str, str] = {}
-    for word in first.shared:
-        written = first.quote_word(word)
-        is_telling = first.sentence.tags[word][:2] in ("NN", "VB", "JJ")
-        if (
-            is_telling
-            and not first.phrases.splits_a_word(word - 1)
-            and first.sentence.words[word] not in said.lower()
-        ):
-            found.setdefault(first.stems[word], written)
-    words = list(dict.fromkeys(found.values()))[:_MOST_WORDS]
-    if not words:
-        return ""
-    also = "also " if "mention" in said or "about" in said else ""
-    return f"They {also}share the word{'s' if len(words) > 1 else ''} {listed(words)}."
-
-
 def kind_of_answer(question: Question) -> str | None:
     """What it asks for, to follow "asks for". None unless it plainly asks for one such thing."""
     sentence = question.sentence
     asked = asks_for(sentence)
     if len(asked) != 1 or asked[0] in (THING, YES_OR_NO):
         return None
-    if asked[0] == PLACE and not {"site", "website", "address"}.isdisjoint(sentence.lemmas):
-        return "a place" if "where" in sentence.words else None
+    if asked[0] == PLACE and "where" not in sentence.words:
+        return None  # "Which countries do you support?"
     if asked[0] == TIME and {"when", "time", "date"}.isdisjoint(sentence.words):
         return None  # "What is a typical day like?"
     if asked[0] == AMOUNT:
@@ -241,10 +185,10 @@ def is_short_phrase(words: Collection[int], question: Question) -> bool:
     )
     is_exact = len(whole) == len(words) <= _LONGEST_FILLER
     is_noun = question.sentence.tags[whole[-1]].startswith(("NN", "CD", "PRP", "WP"))
-    return is_exact and is_noun and not has_verb and question.phrases.is_whole(whole)
+    return is_exact and is_noun and not has_verb and whole in question.phrases.wholes
 
 
-def _telling_roles(pair: FramePair, questions: Questions) -> list[RolePair]:
+def _telling_roles(pair: FramePair, questions: Questions) -> list[tuple[Filler, Filler]]:
     """The participants with one filler in both, if naming them shows more than the words do."""
     found = []
     for role in pair.roles:
@@ -253,34 +197,8 @@ def _telling_roles(pair: FramePair, questions: Questions) -> list[RolePair]:
             continue
         sides = [(q.within(f.spans), q) for q, f in zip(questions, (a, b), strict=True)]
         if all(is_short_phrase(words, q) and words & q.shared.keys() for words, q in sides):
-            found.append(role)
+            found.append((a, b))
     return found[:_MOST_ROLES]
-
-
-def synonyms_clause(questions: Questions, said: Said) -> str:
-    """As in "the words “cheap” and “inexpensive” match"."""
-    first, second = questions
-    found: dict[str, str] = {}
-    for word, other in first.reworded.items():
-        unsaid = word not in said[0] and other not in said[1]
-        tags = first.sentence.tags[word], second.sentence.tags[other]
-        is_plain = "RB" not in tags and (tags[0][0] == tags[1][0] or "NNP" in tags)
-        if unsaid and other in second.reworded and is_plain:
-            found.setdefault(_term(first, word), _term(second, other))
-    pairs = [f"{a} and {b}" for a, b in found.items() if a.casefold() != b.casefold()]
-    return ", as do ".join([f"the words {pairs[0]} match", *pairs[1:2]]) if pairs else ""
-
-
-def _term(question: Question, word: int) -> str:
-    """The word, or all the words that one abbreviation stands for."""
-    partner = question.reworded[word]
-    words = [w for w, other in question.reworded.items() if other == partner and abs(w - word) < 5]
-    adjoining = len(words) > 1 and words[-1] - words[0] <= len(words)
-    return (
-        question.phrases.quote(range(words[0], words[-1] + 1))
-        if adjoining
-        else question.quote_word(word)
-    )
 
 
 def _voice(pair: FramePair | None, questions: Questions) -> str:

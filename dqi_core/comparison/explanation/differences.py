@@ -1,25 +1,28 @@
 """What sets two questions apart, as a clause.
 
-It names one change only if the rest is about the same. Otherwise it quotes what each asks, since
-either may say in other words what seems to be in the other alone.
+The alignment's exact findings come first, such as reversed roles and unequal numbers. Failing
+those, it quotes the phrases that carry most of the meaning that the other question lacks.
 """
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from dqi_core.comparison.explanation import agreement
-from dqi_core.comparison.explanation.clauses import clauses, further_question, side_by_side
+from dqi_core.comparison.explanation.clauses import asks_or_says, further_question, request
+from dqi_core.comparison.explanation.meanings import Meanings
 from dqi_core.comparison.explanation.questions import Question, Questions, edits, negated_words
 from dqi_core.comparison.explanation.wording import ORDINALS, frame_role, listed, quoted, role_name
 from dqi_core.matching.alignment.result import Alignment, Filler, FramePair, Link, State
 
 _NUMERAL = re.compile(r"\d[\d.,/]*(st|nd|rd|th)?")
+_YEAR = re.compile(r"(19|20)\d\d")
 _SIGNS = re.compile(r"[=+<>#@*^|~]+")  # "==" and "===" have the same words
 _PLAIN_PLACES = ("is the subject", "is the object", "follows “from”", "follows “to”")
 _FEW_WORDS = 4  # Up to this many unshared words, one small change stands out.
-_FEW_PHRASES = 3
+_RELATED, _CLOSE, _REWORDED = 0.3, 0.6, 0.9  # cosines of two questions
+_SAME_THING = 0.75  # the cosine of two phrases that are not to be set against each other
 # Exchanging one of these for another seldom changes a question.
 _INTERCHANGEABLE = {"be", "do", "have", "can", "could", "would", "to", "that", "what", "this", "it"}
 _INTERCHANGEABLE |= {"of", "some", "any", "'s", "please", "there"}
@@ -32,51 +35,94 @@ class Difference(NamedTuple):
     decisive: bool = False  # It changes the question, and cannot be a mere choice of words.
     words: tuple[set[int], set[int]] = (set(), set())  # those of each question that it explains
     pair: FramePair | None = None  # whose roles it names
-    whole: bool = False  # It quotes all that each asks, and names no one change.
+    detail: str = ""  # a clause that points to the phrases which matter most in a long `clause`
     slight: bool = False  # It is only one of wording, and so does not bear out "not duplicates".
 
 
-def difference(alignment: Alignment, questions: Questions) -> Difference | None:
+def decisive_change(alignment: Alignment, questions: Questions) -> Difference | None:
+    """A change that cannot be a mere choice of words."""
+    return next(_changes(alignment, questions), None)
+
+
+def difference(alignment: Alignment, meanings: Meanings) -> Difference | None:
     """The one that tells most. None if they have the same words, or words that mean the same."""
-    if change := next(_changes(alignment, questions), None):
+    questions = meanings.questions
+    if change := decisive_change(alignment, questions):
         return change
-    if agreement.agreement(alignment, questions)[1]:
+    if agreement.same_event(alignment, questions):
         return None
-    if edit := _one_edit(alignment, questions):
-        return edit
-    for side, question in enumerate(questions):
-        if further := further_question(question, questions[1 - side]):
-            return Difference(f"only {ORDINALS[side]} goes on to ask {further}")
-    if nouns := _other_noun(alignment, questions):
-        return nouns
+    if found := replacement(alignment, questions):
+        return found
     if any(q.own for q in questions) or alignment.asks_for.state is State.DIFFERENT:
-        return Difference(side_by_side(questions), whole=True)
+        return _in_meaning(alignment, meanings)
     if alignment.tense.state is State.DIFFERENT and "present" not in alignment.tense.values:
         first, second = alignment.tense.values
         return Difference(f"the first is about the {first} and the second about the {second}")
     if len({tuple(_SIGNS.findall(q.sentence.text)) for q in questions}) > 1:
-        return Difference(f"their signs differ: {side_by_side(questions)}", whole=True)
+        return Difference(f"their signs differ: {_side_by_side(alignment, questions)}")
     is_reworded = any(_matters(edit, questions) for edit in edits(questions))
     if is_reworded or alignment.tense.state is State.DIFFERENT:
-        return Difference(
-            f"little more than the wording differs: {side_by_side(questions)}",
-            whole=True,
-            slight=True,
-        )
+        return Difference(_side_by_side(alignment, questions), slight=meanings.likeness > _REWORDED)
     return None
 
 
-def main_contrast(questions: Questions) -> str | None:
-    """A sentence with the few noun phrases in which two questions on one topic differ."""
-    sides = []
-    for question in questions:
-        tags = question.sentence.tags
-        phrases = dict.fromkeys(map(question.phrases.around, question.absent))
-        nouns = [phrase for phrase in phrases if tags[phrase[-1]][:2] in ("NN", "CD")]
-        if not question.shared or not 1 <= len(nouns) <= _FEW_PHRASES:
-            return None
-        sides.append(listed(list(dict.fromkeys(map(question.phrases.quote, nouns)))))
-    return f"The first speaks of {sides[0]}, and the second of {sides[1]}."
+def only(question: Question, side: int, phrases: list[range], words: list[int]) -> str:
+    """As in "only the first adds “on rent”". Of the phrases, it claims only the words given."""
+    if further := further_question(question, words):
+        return f"only {ORDINALS[side]} goes on to ask {question.phrases.quote(further)}"
+    parts = []
+    for phrase in sorted(phrases, key=lambda phrase: phrase.start):
+        new = [word for word in phrase if word in words]
+        added = question.phrases.whole_terms(range(new[0], new[-1] + 1))
+        if not any(w in question.sentence.content for w in set(phrase) - {*added, *question.light}):
+            parts.append(question.phrases.quote(question.phrases.with_preposition(phrase)))
+        else:
+            parts.append(f"{question.phrases.quote(added)} (in {question.phrases.quote(phrase)})")
+    return f"only {ORDINALS[side]} adds {listed(parts)}"
+
+
+def _in_meaning(alignment: Alignment, meanings: Meanings) -> Difference:
+    """The phrases that set the two apart, after what each asks unless the rest is the same."""
+    questions = meanings.questions
+    whole = _side_by_side(alignment, questions)
+    if not questions[0].shared or meanings.likeness < _RELATED:
+        return Difference(whole)
+    new = [meanings.new_words(side) for side in (0, 1)]
+    foci = [meanings.focus(side, words) for side, words in enumerate(new)]
+    rest = 0.0  # how many unshared words the phrases leave out
+    for question, focus in zip(questions, foci, strict=True):
+        rest += len(set(question.own).difference(*focus))
+        rest += len(set(question.light).difference(*focus)) / 2
+    ask_alike = alignment.asks_for.state is alignment.negation.state is State.SAME
+    is_all = ask_alike and rest <= 1 and meanings.likeness > _CLOSE
+    # Beside the whole questions, a lone verb is worth pointing out only against its counterpart.
+    has_nouns = all(q.has_noun(f[0]) for q, f in zip(questions, foci, strict=True) if f)
+    is_telling = is_all or has_nouns or (all(foci) and rest <= 1)
+    cosines = meanings.of_phrases(product(foci[0], foci[1])).values()
+    if not is_telling or max(cosines, default=0) > _SAME_THING:
+        return Difference(whole)
+    side = 0 if foci[0] else 1
+    if all(foci):
+        first, second = (q.quote_all(focus) for q, focus in zip(questions, foci, strict=True))
+        clause = f"the first speaks of {first}, and the second of {second}"
+    elif foci[side] and meanings.likeness > _CLOSE and (is_all or not new[1 - side]):
+        clause = only(questions[side], side, foci[side], new[side])
+    else:
+        return Difference(whole)
+    return Difference(clause) if is_all else Difference(whole, detail=clause)
+
+
+def _side_by_side(alignment: Alignment, questions: Questions) -> str:
+    """What each asks, with the kind of answer where that sets two related questions apart."""
+    is_telling = questions[0].shared and alignment.asks_for.state is State.DIFFERENT
+    parts = []
+    for question, other in (questions, questions[::-1]):
+        kind = agreement.kind_of_answer(question) if is_telling else None
+        if kind and kind.split()[-1] not in other.sentence.lemmas:  # "Is there a reason …?"
+            parts.append(f"asks for {kind} ({request(question)})")
+        else:
+            parts.append(f"{asks_or_says(question)} {request(question)}")
+    return f"the first {parts[0]}, while the second {parts[1]}"
 
 
 def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]:
@@ -96,10 +142,11 @@ def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]
             first, second = (q.quote_word(word) for q, word in sides)
             clause = f"the first has {first} where the second has its opposite, {second}"
             yield Difference(clause, True, ({opposites[0]}, {opposites[1]}))
-    numbers = [[w for w in q.absent if _NUMERAL.fullmatch(q.sentence.lemmas[w])] for q in questions]
+    numbers = [[w for w in q.own if _NUMERAL.fullmatch(q.sentence.lemmas[w])] for q in questions]
     if ask_alike and all(len(side) == 1 for side in numbers) and own <= 3:
         sides = [(q, side[0]) for q, side in zip(questions, numbers, strict=True)]
-        if len({q.sentence.tags[word] == "JJ" for q, word in sides}) == 1:  # "first" is not "one"
+        kinds = {(q.sentence.tags[w] == "JJ", bool(_YEAR.fullmatch(q.stems[w]))) for q, w in sides}
+        if len(kinds) == 1:  # neither "first" nor "2016" is to be set against "5"
             one, two = (set(q.phrases.around(word)) for q, word in sides)
             first, second = (
                 q.quote([word]) if len(one) == len(two) else q.quote_word(word) for q, word in sides
@@ -225,22 +272,17 @@ def _place(filler: Filler, passive: bool, question: Question) -> str | None:
     return None
 
 
-def _one_edit(alignment: Alignment, questions: Questions) -> Difference | None:
-    """One phrase is added, or stands in place of another, and the rest is about the same."""
+def replacement(alignment: Alignment, questions: Questions) -> Difference | None:
+    """One phrase stands in place of another, and the rest is about the same."""
     found = edits(questions)
     own = [question.own for question in questions]
     telling = [edit for edit in found if _matters(edit, questions)]
     if any(own):
         telling = [e for e in telling if set(e[0]) & set(own[0]) or set(e[1]) & set(own[1])]
-    if not telling or alignment.asks_for.state is State.DIFFERENT:
+    if len(telling) != 1 or not all(telling[0]) or alignment.asks_for.state is State.DIFFERENT:
         return None
     rest = sum(max(map(len, other)) for other in found if other not in telling)
-    edit = telling[0] if len(telling) == 1 else _joined(telling)
-    if not edit or rest > (2 if any(own) and all(edit) else 1):
-        return None
-    if not all(edit):
-        return _addition(edit, questions)
-    if not (phrases := _whole_phrases(edit, questions)):
+    if rest > (2 if any(own) else 1) or not (phrases := _whole_phrases(telling[0], questions)):
         return None
     words = set(phrases[0]), set(phrases[1])
     named = alignment.names.state is State.DIFFERENT
@@ -254,77 +296,12 @@ def _one_edit(alignment: Alignment, questions: Questions) -> Difference | None:
     return Difference(f"the first has {first} where the second has {second}", named, words)
 
 
-def _other_noun(alignment: Alignment, questions: Questions) -> Difference | None:
-    """However they are worded, they share their topic but for one noun phrase."""
-    if alignment.asks_for.state is State.DIFFERENT or not questions[0].shared:
-        return None
-    nouns: list[range | None] = []
-    for question in questions:
-        tags = question.sentence.tags
-        phrases = list(dict.fromkeys(map(question.phrases.around, question.own)))
-        own = [phrase for phrase in phrases if tags[phrase[-1]][:2] in ("NN", "CD", "PO")]
-        # A verb before all that they share, such as "inform", only puts the request.
-        start = min(question.shared, default=0)
-        others = [p for p in phrases if p not in own and (tags[p[0]][0] != "V" or p[0] > start)]
-        if len(own) > 1 or others:
-            return None
-        nouns.append(own[0] if own else None)
-    words = set(nouns[0] or ()), set(nouns[1] or ())
-    found = [(q, noun) for q, noun in zip(questions, nouns, strict=True) if noun]
-    if len(found) == 2:
-        places = {_grammatical_place(question, noun) for question, noun in found}
-        first, second = (question.phrases.quote(noun) for question, noun in found)
-        clause = f"the first has {first} where the second has {second}"
-        return Difference(clause, False, words) if len(places) == 1 else None
-    side = 0 if nouns[0] else 1
-    question, other = questions[side], questions[1 - side]
-    changed = sum(max(map(len, edit)) for edit in edits(questions))
-    is_added = question.absent == question.own and not (other.own or other.light)
-    if found and is_added and changed <= len(words[side]) + _FEW_WORDS - 1:
-        clause = f"only {ORDINALS[side]} specifies {question.quote(words[side])}"
-        return Difference(clause, False, words)
-    return None
-
-
-def _grammatical_place(question: Question, noun: range) -> tuple[str, str]:
-    """The phrase's relation, and the word that it depends on."""
-    sentence = question.sentence
-    head = min(noun, key=sentence.depth)
-    return sentence.relations[head], sentence.lemmas[sentence.heads[head]]
-
-
-def _joined(found: list[tuple[range, range]]) -> tuple[range, range] | None:
-    """Two replacements as one, if they are close together, as in "Oslo in May"."""
-    if len(found) > 2 or not all(map(all, found)) or found[1][0].start - found[0][0].stop > 2:
-        return None
-    first, second = (range(a.start, b.stop) for a, b in zip(*found, strict=True))
-    return first, second
-
-
 def _matters(edit: tuple[range, range], questions: Questions) -> bool:
     return any(
         not (word in q.shared or word in q.reworded or q.sentence.lemmas[word] in _INTERCHANGEABLE)
         for words, q in zip(edit, questions, strict=True)
         for word in words
     )
-
-
-def _addition(edit: tuple[range, range], questions: Questions) -> Difference | None:
-    """A whole phrase that one adds to all that the other says."""
-    side = 0 if edit[0] else 1
-    question, added = questions[side], edit[side]
-    if questions[1 - side].light or not question.absent or question.topical(added) != question.own:
-        return None
-    phrase, tags = question.phrases.covering(added), question.sentence.tags
-    has_verb = any(tags[word].startswith("V") for word in (phrase[0], phrase[-1]))
-    if has_verb or not tags[phrase[-1]].startswith(("NN", "CD")):
-        return None
-    if not question.phrases.is_whole(phrase):
-        return None
-    words = (set(phrase), set[int]()) if side == 0 else (set[int](), set(phrase))
-    verb = "adds" if phrase == added else "specifies"
-    clause = f"only {ORDINALS[side]} {verb} {question.phrases.quote(phrase)}"
-    return Difference(clause, False, words)
 
 
 def _are_verbs_of_one_frame(pair: FramePair, questions: Questions, own: list[list[int]]) -> bool:
@@ -336,12 +313,8 @@ def _are_verbs_of_one_frame(pair: FramePair, questions: Questions, own: list[lis
 
 
 def _whole_phrases(edit: tuple[range, range], questions: Questions) -> tuple[range, range] | None:
-    """An edit's two sides, widened to phrases of one kind. None if they do not make any."""
-    sides = list(zip(questions, edit, strict=True))
-    verbs = {q.sentence.tags[q.phrases.covering(words).start][0] == "V" for q, words in sides}
-    if len(verbs) > 1:
-        return None
-    first, second = (_verb_phrase(q, w) if True in verbs else _phrase(q, w) for q, w in sides)
+    """An edit's two sides, widened to whole phrases. None if they do not make any."""
+    first, second = (q.phrases.smallest_whole(w) for q, w in zip(questions, edit, strict=True))
     if not (first and second) or abs(len(first) - len(second)) > 3:
         return None
     pairs = list(zip(questions, (first, second), strict=True))
@@ -351,31 +324,9 @@ def _whole_phrases(edit: tuple[range, range], questions: Questions) -> tuple[ran
         for word in phrase
     )
     is_same = questions[0].keys(first) == questions[1].keys(second)
-    return None if is_same or has_moved else (first, second)
-
-
-def _verb_phrase(question: Question, words: range) -> range | None:
-    """From the verb to the end of its clause, unless the verb is bare, negated or an auxiliary."""
-    sentence, start = question.sentence, question.phrases.covering(words).start
-    stop = next((c.stop for c in clauses(sentence) if start in c and words[-1] in c), start)
-    is_plain = not sentence.negations and sentence.lemmas[start] not in ("be", "do")
-    return range(start, stop) if is_plain and 1 < stop - start <= 8 else None
-
-
-def _phrase(question: Question, words: range) -> range | None:
-    """A noun phrase, adjective or adverb. A preposition or determiner brings its noun."""
-    phrases, tags, last = question.phrases, question.sentence.tags, words[-1]
-    if tags[last] in ("IN", "TO", "DT", "PRP$"):
-        longer = (range(words.start, stop) for stop in range(last + 2, last + 7))
-        nouns = (w for w in longer if w.stop <= len(tags) and phrases.is_whole(w))
-        words = next((w for w in nouns if tags[w[-1]][0] in "NC"), words)
-    if len(words) > 1 and question.sentence.words[words.start] == "of":
-        words = words[1:]
-    phrase = phrases.covering(words)
-    is_pronoun = len(phrase) == 1 and tags[phrase[0]] == "PRP"
-    is_content = phrase[-1] in question.sentence.content and tags[phrase[-1]][0] != "V"
-    ends_well = is_pronoun or is_content or tags[phrase[-1]] == "POS"
-    return phrase if ends_well and phrases.is_whole(phrase) else None
+    is_mixed = len({q.sentence.tags[phrase.start][0] == "V" for q, phrase in pairs}) > 1
+    is_all = not questions[0].shared and max(len(first), len(second)) > 2
+    return None if is_same or has_moved or is_mixed or is_all else (first, second)
 
 
 def _changed_role(

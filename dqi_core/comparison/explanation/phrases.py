@@ -1,6 +1,7 @@
 """Dividing a question into whole phrases, so that nothing is quoted as a fragment."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
 
 from dqi_core.comparison.explanation.wording import quoted
@@ -8,10 +9,13 @@ from dqi_core.matching.alignment.sentence import Sentence
 
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod")
 _SEPARATORS = set('.,?!:;"“”‘()[]{}…*') | {"'", "’", "--", "—", "–"}
-_ENDS = ("", "?", ".", "!")
-_DETERMINERS = ("DT", "PRP$", "PDT")
-_PREPOSITIONS = ("prep", "agent", "dative")
-_LONGEST = 8  # words
+# A word is never quoted without these dependents, if it has them.
+_NEEDED = set("dobj pobj pcomp xcomp ccomp acomp attr oprd dative prt neg agent".split())
+_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
+_FIRST_TAGS = ("NN", "JJ", "VB", "RB", "CD", "DT", "PRP", "IN", "$")
+_LAST_TAGS = ("NN", "JJ", "VB", "RB", "CD", "RP", "PRP")
+_BREAKS = ("IN", "CC", "WRB", "UH")  # A clause may end before one of these, or before a mark.
+_LONGEST = 10  # words
 _FARTHEST = 5  # words between two parts of a smallest phrase
 
 
@@ -50,27 +54,30 @@ class Phrases:
             text = text.removesuffix(".")
         return quoted(text)
 
-    def extended(self, phrase: range, wanted: Callable[[range], bool]) -> range:
-        """The phrase with the objects and prepositional phrases that follow and belong to it.
+    @cached_property
+    def wholes(self) -> list[range]:
+        """Every stretch that reads as a phrase by itself, such as "change my PIN at an ATM"."""
+        stretches = (
+            range(first.start, last.stop)
+            for at, first in enumerate(self.all)
+            for last in self.all[at : at + _LONGEST]
+            if last is first or last.stop - first.start <= _LONGEST
+        )
+        return [words for words in stretches if self._ends_well(words) and self._is_closed(words)]
 
-        `wanted` is asked about each of those in turn, with its preposition and determiner.
-        """
-        while (more := self._complement(phrase)) and more.stop - phrase.start <= _LONGEST:
-            if not wanted(more):
-                break
-            phrase = range(phrase.start, more.stop)
-        return phrase
+    def smallest_whole(self, words: range) -> range | None:
+        """The shortest of `wholes` that has all the words."""
+        having = (whole for whole in self.wholes if words[0] in whole and words[-1] in whole)
+        return min(having, key=len, default=None)
 
-    def is_whole(self, words: range) -> bool:
-        """Whether the words are one phrase, perhaps after a preposition and a determiner."""
-        start = words.start
-        for tags in (("IN", "TO"), _DETERMINERS):
-            if start < words[-1] and self._sentence.tags[start] in tags:
-                start += 1
-        if self.around(words.start).start != words.start:
-            return False
-        whole = self.extended(self.around(start), lambda more: more.stop <= words.stop)
-        return whole.stop == words.stop
+    def with_preposition(self, phrase: range) -> range:
+        """The phrase with the preposition before it, if it has one, as in "without a licence"."""
+        start = phrase.start
+        while self._sentence.tag_at(start - 1) in ("DT", "PRP$"):
+            start -= 1
+        longer = range(start - 1, phrase.stop)
+        is_preposition = self._sentence.tag_at(start - 1) == "IN"
+        return longer if is_preposition and longer in self.wholes else phrase
 
     def splits_a_word(self, gap: int) -> bool:
         """Whether the word and the next are written as one, as in "Wi-Fi" but not "read/write"."""
@@ -101,45 +108,48 @@ class Phrases:
             last += 1
         return range(first, last + 1)
 
-    def _complement(self, phrase: range) -> range | None:
-        """The object, adverb or prepositional phrase that comes next and depends on the phrase."""
-        sentence, word = self._sentence, phrase.stop
-        if word == len(sentence.words):
-            return None
-        if sentence.tags[word] in ("IN", "TO") and sentence.relations[word] in _PREPOSITIONS:
-            belongs = sentence.heads[word] in phrase or sentence.words[word] == "of"
-            return self._prepositional_phrase(word) if belongs else None
-        following = self.around(word)
-        last = following[-1]
-        if sentence.relations[last] == "advmod" and last in sentence.content:
-            return following if sentence.heads[last] in phrase else None
-        noun = self._noun_phrase(word)
-        objects = (w for w in noun or () if sentence.relations[w] in ("dobj", "pobj"))
-        return noun if any(sentence.heads[w] in phrase for w in objects) else None
+    def _ends_well(self, words: range) -> bool:
+        """Whether a phrase can begin and end as the words do, with no mark between them."""
+        sentence, first, last = self._sentence, words[0], words[-1]
+        if any(self._separates(w) for w in words if len(self.around(w)) == 1):
+            return False
+        if self.around(first) == words and sentence.tags[last].startswith("NN"):
+            return True
+        if any(self._is_auxiliary(word) for word in (first, last)) or sentence.words[first] == "of":
+            return False
+        if any(tag[0] in "VMW" for tag in sentence.tags[first : last + 1]):
+            # The syntax of a question is often misread, so a clause must also end where one can.
+            following = sentence.tag_at(words.stop)
+            breaks = _BREAKS + (("RB", "WDT") if sentence.tags[last][0] == "N" else ())
+            is_cut = following.isalpha() and following not in breaks
+            if is_cut or sentence.tag_at(first - 1) in ("WDT", "WP"):
+                return False
+        ends = sentence.tags[last].startswith(_LAST_TAGS) and sentence.tags[last] != "PRP$"
+        return ends and sentence.tags[first].startswith(_FIRST_TAGS)
 
-    def _prepositional_phrase(self, preposition: int) -> range | None:
+    def _is_auxiliary(self, word: int) -> bool:
         sentence = self._sentence
-        if sentence.word_at(preposition + 1) in _ENDS:  # "Where do you have offices in?"
-            return range(preposition, preposition + 1)
-        noun = self._noun_phrase(preposition + 1)
-        if noun is None or any(sentence.relations[word].startswith("nsubj") for word in noun):
-            return None
-        return range(preposition, noun.stop)
+        return sentence.lemmas[word] in ("be", "do", "not") or "aux" in sentence.relations[word]
 
-    def _noun_phrase(self, start: int) -> range | None:
-        """The one that begins there, with its determiners. "Between" and "both" need two nouns."""
-        sentence, word = self._sentence, start
-        while sentence.tag_at(word) in _DETERMINERS and len(self.around(word)) == 1:
-            word += 1
-        if word >= len(sentence.words):
-            return None
-        stop = self.around(word).stop
-        if not sentence.tags[stop - 1].startswith(("NN", "CD", "PRP")):
-            return None
-        needs_two = sentence.word_at(start - 1) == "between" or sentence.words[start] == "both"
-        if needs_two and sentence.word_at(stop) == "and" and (other := self._noun_phrase(stop + 1)):
-            stop = other.stop
-        return range(start, stop)
+    def _is_closed(self, words: range) -> bool:
+        """Whether the words hang from one of them, and lack nothing that they need."""
+        sentence = self._sentence
+        roots = [w for w in words if sentence.heads[w] not in words or sentence.heads[w] == w]
+        if len({self.around(root) for root in roots}) > 1:
+            return False
+        if self.around(words.start) == words and sentence.tags[words[-1]].startswith("NN"):
+            return True
+        # "Change my PIN" needs no subject, but "was declined" does.
+        is_bare = sentence.tags[words.start] in ("VB", "VBG", "VBP")
+        for word in words:
+            left_out = {sentence.relations[c] for c in sentence.children(word) if c not in words}
+            needs_subject = sentence.tags[word][0] == "V" and not (is_bare and word == words.start)
+            if left_out & _NEEDED or (needs_subject and not left_out.isdisjoint(_SUBJECTS)):
+                return False
+            if left_out & {"aux", "auxpass"} and word != words.start:  # "my card [was] declined"
+                return False
+        needs_and = "between" in sentence.words[words.start : words.stop]
+        return sentence.word_at(words.stop) not in (("and",) if needs_and else ("of", "between"))
 
     def _reach(self, word: int) -> int:
         """The last word that must be quoted with this one."""

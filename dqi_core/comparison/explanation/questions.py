@@ -1,18 +1,17 @@
 """Each question's words and phrases, sorted by whether the other question has them."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from itertools import groupby, pairwise, product
+from itertools import pairwise
 
 from dqi_core.comparison.explanation.phrases import Phrases
+from dqi_core.comparison.explanation.wording import listed
 from dqi_core.frames.parse import Parse, Span
 from dqi_core.matching.alignment import meaning
 from dqi_core.matching.alignment.result import Alignment, WordMatch
 from dqi_core.matching.alignment.sentence import Sentence, sentences_of
 
-_MOST_FOLLOWING = 9  # phrases after a shared one that may be quoted with it
-_LONGEST_STRETCH = 7  # words
 _SUFFIX = re.compile(r"(?<=\w{4})(ation|at|ion|ful|ment|anc|ant|al|it|ness|iv|ic|er)$")
 _ENDING = re.compile(r"((?<=\w{3})(ies|ied|ing|ed|es|ly|e|y)|(?<=\w[^\Wasu])s)$")
 # These say little of a question's topic, so they are quoted only if there is nothing else.
@@ -25,6 +24,7 @@ _LIGHT = set(
     however other such supposed anymore kindly explain thought question guess step feel understand
     notice realise realize certain little immediately mention through own type suggestion""".split()
 ) | {"find out", "figure out", "go on"}
+_DEGREES = {"JJ", "JJS"}
 _TOPICAL_IF_SHARED = {"use", "understand", "feel", "question", "questions"}
 # At the start of a request, these only stand for a question word.
 _REQUESTS = set("list show return display explain describe suggest select report provide".split())
@@ -34,8 +34,8 @@ class Question:
     """One question of a pair. Words are counted from 0.
 
     `shared` words are in the other question too, in some inflection or spelling. `reworded` ones
-    have a plain synonym there. `own` ones have neither, and `absent` ones are those of `own` that
-    nothing there resembles in any sense. Light words, such as "get" and "thing", are in none.
+    have a plain synonym there, and `own` ones have neither. Light words, such as "get" and "thing",
+    are in none of these.
     """
 
     def __init__(self, sentence: Sentence, other: Sentence, matches: Sequence[WordMatch]) -> None:
@@ -44,18 +44,16 @@ class Question:
         self.shared: dict[int, int] = {}  # each → its counterpart
         self.reworded: dict[int, int] = {}
         self.own: list[int] = []
-        self.absent: list[int] = []
         self.light: list[int] = []  # the light words that the other question lacks
         negated = [] if other.negations else negated_words(sentence)
         forms = {_root(form) for form in (*other.words, *other.lemmas)}
         if "many" in other.words:  # "how many" asks for a count
             forms |= {_root("count"), _root("number")}
         by_root = {_root(other.words[word]): word for word in other.content}
-        self.respelled = respelled = _respelled(sentence, other)
+        respelled = _respelled(sentence, other)
         for word, counterpart, likeness in matches:
             if sentence.content[word].conflict:
                 self.own.append(word)
-                self.absent.append(word)
                 continue
             if word in respelled and (likeness < 1 or word not in sentence.particles):
                 self.shared[word] = respelled[word]
@@ -64,18 +62,17 @@ class Question:
             has_form = not forms.isdisjoint(roots) or any(
                 meaning.are_variants(sentence.words[word], form) for form in other.words
             )
-            if any(_adds_a_unit(sentence.words[word], form) for form in other.words):
-                has_form = True
+            has_form |= any(_adds_a_unit(sentence.words[word], form) for form in other.words)
             is_topic = likeness == 1 and sentence.words[word] in _TOPICAL_IF_SHARED
             if self.is_light(word) and not is_topic and (has_form or word not in negated):
                 self.light += [] if likeness or has_form else [word]
                 continue
-            if counterpart is not None and {sentence.tags[word], other.tags[counterpart]} == {
-                "JJ",
-                "JJS",
-            }:
+            if (
+                counterpart is not None
+                and {sentence.tags[word], other.tags[counterpart]} == _DEGREES
+            ):
                 continue  # "good" is neither the same as "best" nor worth setting against it
-            if likeness < 1 and word not in sentence.particles:
+            if word not in sentence.particles:
                 counterpart = by_root.get(roots[0], counterpart)
             if counterpart is not None and (
                 likeness == 1 or self._is_form(word, other, counterpart)
@@ -85,8 +82,6 @@ class Question:
                 self.reworded[word] = counterpart
             elif word in sentence.particles or not has_form:
                 self.own.append(word)
-                if not likeness and not _is_clipped(self.stems[word], forms):
-                    self.absent.append(word)
 
     def _is_form(self, word: int, other: Sentence, counterpart: int) -> bool:
         sides = (self.sentence, word, other), (other, counterpart, self.sentence)
@@ -105,6 +100,8 @@ class Question:
             return True
         if lemma in ("good", "well", "right", "proper"):  # "the best way"
             return sentence.lemmas[word + 1 : word + 2] == ["way"]
+        if lemma in ("process", "technique"):
+            return before == "the"
         if lemma == "world":
             return sentence.words[max(word - 2, 0) : word] == ["in", "the"]
         if lemma == "1":  # "How does one …?"
@@ -118,6 +115,11 @@ class Question:
         """The smallest whole phrase that has all the words, in quotation marks."""
         return self.phrases.quote(self.phrases.covering(words))
 
+    def quote_all(self, phrases: Iterable[range]) -> str:
+        """The phrases as a list of quotations, in the question's order."""
+        ordered = sorted(phrases, key=lambda phrase: phrase.start)
+        return listed(list(dict.fromkeys(map(self.phrases.quote, ordered))))
+
     def quote_word(self, word: int) -> str:
         """One word, with its particle and the rest of any hyphenated word or set phrase."""
         whole = self.sentence.whole(word)
@@ -127,9 +129,33 @@ class Question:
         """Those of the words that say something of its topic."""
         return [w for w in words if w in self.shared or w in self.reworded or w in self.own]
 
-    def weight(self, words: range) -> int:
-        """How much of its topic the words hold. What both questions have counts double."""
-        return sum(1 if word in self.own else 2 for word in self.topical(words))
+    def has_noun(self, words: range) -> bool:
+        return any(self.sentence.tags[word][:2] in ("NN", "CD") for word in words)
+
+    def set_aside(self, stem: str) -> bool:
+        """Whether the word is in a part of the text that was not read."""
+        typed = re.findall(r"\w+", self.sentence.parse.text.lower())
+        return stem not in self.stems and stem in map(_stem, typed)
+
+    def may_be_reworded(self, word: int) -> bool:
+        """Whether it is unshared and means something, unlike the "keeps" of "keeps crashing"."""
+        is_helper = word in self.light and self.sentence.children(word, "xcomp")
+        return word not in self.shared and self.sentence.tags[word][0] in "NVJ" and not is_helper
+
+    def unshared_around(self, word: int) -> range:
+        """The word's phrase, as far as the nearest shared words: the "max" of "max top-up"."""
+        phrase = self.phrases.around(word)
+        start = max((w + 1 for w in phrase if w < word and w in self.shared), default=phrase.start)
+        stop = min((w for w in phrase if w > word and w in self.shared), default=phrase.stop)
+        words = [w for w in range(start, stop) if w in self.sentence.content]
+        return self.phrases.whole_terms(range(words[0], self.sentence.whole(words[-1])[-1] + 1))
+
+    def neighbours(self, word: int) -> set[tuple[str, str]]:
+        """The shared words that it stands before, depends on or governs, to know its place by."""
+        sentence = self.sentence
+        near = {("before", word + 1), (sentence.relations[word], sentence.heads[word])}
+        near |= {("over", child) for child in sentence.children(word)}
+        return {(place, self.stems[other]) for place, other in near if other in self.shared}
 
     def keys(self, words: Iterable[int]) -> list[str]:
         """The words without their inflections, articles and punctuation, to compare by."""
@@ -158,125 +184,6 @@ def negated_words(sentence: Sentence) -> list[int]:
         complements = [word for word in sentence.children(head, "acomp") if word > negation]
         found += [head] if head in following else complements[:1] or following[:1]
     return found
-
-
-def shared_phrases(questions: Questions, said: Collection[int], most: int) -> list[str]:
-    """The longest phrases that are whole in both, as the first has them, less its `said` words."""
-    first, second = questions
-    pairs = product(_without_owners(first), _without_owners(second))
-    found = [find(questions, *pair) for pair in pairs for find in (_common_phrase, _common_start)]
-    for is_respelled, run in groupby(range(len(first.stems)), first.respelled.__contains__):
-        words = list(run)
-        found += [first.phrases.whole_terms(range(words[0], words[-1] + 1))] if is_respelled else []
-    found += _common_stretches(questions)
-    unsaid = [
-        phrase
-        for phrase in found
-        if phrase and first.topical(phrase) and set(phrase).isdisjoint(said)
-    ]
-    kept: list[range] = []
-    for phrase in sorted(unsaid, key=first.weight, reverse=True):
-        stems = {first.stems[word] for other in kept for word in other}
-        if not any(first.stems[word] in stems for word in first.topical(phrase)):
-            kept.append(phrase)
-    return [first.phrases.quote(p) for p in sorted(kept[:most], key=lambda p: p.start)]
-
-
-def _common_stretches(questions: Questions) -> Iterator[range]:
-    """Shared words that stand together in both, as in "law of attraction" or "charged twice"."""
-    first, second = questions
-    runs: list[range] = []
-    for word in sorted(first.shared):
-        joined = range(runs[-1].start if runs else word, word + 1)
-        theirs = range(first.shared[joined.start], first.shared[word] + 1)
-        has_subject = any(first.sentence.relations[w].startswith("nsubj") for w in joined[:-1])
-        if runs and not has_subject and first.keys(joined) == second.keys(theirs):
-            runs[-1] = joined
-        else:
-            runs.append(range(word, word + 1))
-    for run in runs:
-        tags = first.sentence.tags
-        is_whole = first.phrases.covering(run) == run and tags[run[-1]][:2] in ("NN", "CD", "RB")
-        is_denied = tags[run[0]][0] == "V" and any(q.sentence.negations for q in questions)
-        if 1 < len(run) <= _LONGEST_STRETCH and is_whole and not is_denied:
-            yield run
-
-
-def _without_owners(question: Question) -> list[range]:
-    """Its phrases that have a shared word, with "Peru's capital" as "Peru" and "capital"."""
-    tags, found = question.sentence.tags, []
-    for phrase in question.phrases.all:
-        mark = next((w for w in phrase[1:] if tags[w] == "POS" and tags[w - 1] == "NNP"), None)
-        found += [range(phrase.start, mark), range(mark + 1, phrase.stop)] if mark else [phrase]
-    return [phrase for phrase in found if not question.shared.keys().isdisjoint(phrase)]
-
-
-def _common_start(questions: Questions, phrase: range, other: range) -> range | None:
-    """A compound that begins both phrases, as "direct debit" does "direct debit payment"."""
-    first, second = questions
-    for size in range(min(len(phrase), len(other)), 1, -1):
-        starts = list(zip(questions, (phrase[:size], other[:size]), strict=True))
-        is_whole = all(
-            q.sentence.tags[words[-1]] == "NN" and not q.phrases.splits_a_term(words[-1])
-            for q, words in starts
-        )
-        if is_whole and first.keys(phrase[:size]) == second.keys(other[:size]):
-            return phrase[:size] if len(first.topical(phrase[:size])) > 1 else None
-    return None
-
-
-def _common_phrase(questions: Questions, phrase: range, other: range) -> range | None:
-    """A noun, or a verb with its object, and what follows it as far as both have it."""
-    first, second = questions
-    if not first.topical(phrase) or first.keys(phrase)[-1:] != second.keys(other)[-1:]:
-        return None
-    size, longest = 1, min(len(phrase), len(other))
-    while size < longest and _key(first, phrase[-size - 1]) == _key(second, other[-size - 1]):
-        size += 1
-    ends = phrase[-size:], other[-size:]
-    if any(_is_part_of_a_term(q, end) for q, end in zip(questions, ends, strict=True)):
-        return None
-    following = second.phrases.all[second.phrases.all.index(second.phrases.around(other[-1])) :]
-    theirs = [second.keys(range(ends[1].start, p.stop)) for p in following[:_MOST_FOLLOWING]]
-    whole = first.phrases.extended(
-        ends[0],
-        lambda more: (
-            first.keys(range(ends[0].start, more.stop)) in theirs
-            and first.sentence.tags[more[-1]].startswith(("NN", "CD", "RB"))
-        ),
-    )
-    tags = first.sentence.tags[phrase[-1]], second.sentence.tags[other[-1]]
-    if whole == ends[0]:
-        nouns = [tag.startswith(("NN", "CD")) for tag in tags]
-        is_noun = any(nouns) if size > 1 else all(nouns) and "CD" not in tags
-        if size == 1 and any(map(_begins_a_name, questions, ends)):
-            return None
-        is_slight = phrase[-1] in first.own or (
-            size == 1 and first.sentence.lemmas[phrase[-1]] in ("time", "day", "year")
-        )
-        return whole if is_noun and not is_slight and first.topical(whole) else None
-    is_denied = any(q.sentence.negations for q in questions)
-    is_verb = tags[0] in ("VB", "VBG", "VBD") and first.sentence.relations[phrase[-1]] != "prep"
-    return whole if tags[0].startswith("NN") or (is_verb and not is_denied) else None
-
-
-def _is_part_of_a_term(question: Question, words: range) -> bool:
-    """A "front tooth" is a tooth, but "New York" is not York, nor a "credit card" just a card."""
-    sentence, before = question.sentence, words.start - 1
-    is_name = sentence.tags[words.start].startswith("NNP")
-    follows_a_name = sentence.tag_at(before) == "POS" and sentence.tag_at(before - 1) == "NNP"
-    if words.start == question.phrases.around(words.start).start or follows_a_name:
-        return False
-    is_compound = sentence.tags[before].startswith(("NN", "POS")) and (is_name or len(words) == 1)
-    starts_badly = words.start not in sentence.content or sentence.words[words.start] == "old"
-    return is_compound or starts_badly or question.phrases.splits_a_term(before)
-
-
-def _begins_a_name(question: Question, words: range) -> bool:
-    """As "Bank" begins "Bank of America"."""
-    sentence = question.sentence
-    tags = sentence.tags[words[-1]], sentence.tag_at(words.stop + 1)
-    return sentence.word_at(words.stop) == "of" and tags == ("NNP", "NNP")
 
 
 def edits(questions: Questions) -> list[tuple[range, range]]:
@@ -354,14 +261,6 @@ def _adds_a_unit(first: str, second: str) -> bool:
     """Whether one is a number, and the other that number with a unit, as in "250kg"."""
     number, longer = sorted((first, second), key=len)
     return number.isdigit() and bool(re.fullmatch(f"{number}[a-z]{{2,}}", longer))
-
-
-def _is_clipped(stem: str, forms: Iterable[str]) -> bool:
-    """Whether the other question has a word that begins alike, as "config" and "configure" do."""
-    return len(stem) >= 4 and any(
-        len(form) >= 4 and (form.startswith(stem[:6]) or stem.startswith(form[:6]))
-        for form in forms
-    )
 
 
 def _root(word: str) -> str:

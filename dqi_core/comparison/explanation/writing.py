@@ -1,9 +1,17 @@
 """Putting what agrees, what differs and who decided into a few sentences."""
 
 from dqi_core.comparison.explanation import agreement
-from dqi_core.comparison.explanation.clauses import request, shared_question
-from dqi_core.comparison.explanation.differences import Difference, difference, main_contrast
-from dqi_core.comparison.explanation.questions import Questions, questions_of
+from dqi_core.comparison.explanation.clauses import request
+from dqi_core.comparison.explanation.common import correspondences, shared_phrases
+from dqi_core.comparison.explanation.differences import (
+    Difference,
+    decisive_change,
+    difference,
+    only,
+    replacement,
+)
+from dqi_core.comparison.explanation.meanings import Meanings
+from dqi_core.comparison.explanation.questions import questions_of
 from dqi_core.comparison.explanation.scores import Scores
 from dqi_core.comparison.explanation.wording import ORDINALS, capitalised, listed, quoted
 from dqi_core.frames.parse import Parse
@@ -12,6 +20,9 @@ from dqi_core.matching.alignment.result import Alignment, State
 from dqi_core.matching.reading import read_pair
 
 _MOST_SPELLINGS = 3
+_UNRELATED = 0.3  # the cosine of two questions
+_MUCH_IN_COMMON, _SHORT = 3, 14  # words
+_THE_REST = "the verdict treats the rest as wording or detail"
 _WORTH_SAYING = 5  # words that were set aside: fewer are only a greeting or thanks
 
 
@@ -22,14 +33,13 @@ def explain(first: Parse, second: Parse, scores: Scores) -> str:
     so and names the model that decided.
     """
     alignment = align(first, second)
-    questions = questions_of(first, second, alignment)
-    found = difference(alignment, questions)
+    meanings = Meanings(questions_of(first, second, alignment))
     if first.text.casefold().split() == second.text.casefold().split():
         sentences, at_odds = ["The two questions have the very same words."], not scores.duplicate
     elif scores.duplicate:
-        sentences, at_odds = _why_duplicates(alignment, questions, found)
+        sentences, at_odds = _why_duplicates(alignment, meanings)
     else:
-        sentences, at_odds = _why_not(alignment, questions, found)
+        sentences, at_odds = _why_not(alignment, meanings)
     sentences += _how_read(first.text, second.text)
     if at_odds or scores.contested:
         sentences.append(scores.who_decided())
@@ -64,60 +74,92 @@ def _how_read(first: str, second: str) -> list[str]:
     return sentences
 
 
-def _why_duplicates(
-    alignment: Alignment, questions: Questions, found: Difference | None
-) -> tuple[list[str], bool]:
+def _why_duplicates(alignment: Alignment, meanings: Meanings) -> tuple[list[str], bool]:
     """The sentences, and whether the alignment fails to bear the verdict out."""
+    questions = meanings.questions
+    found = decisive_change(alignment, questions) or replacement(alignment, questions)
     if found and found.decisive:
         against = f"the frames disagree with the verdict, because {found.clause}."
-        opening = _opening(alignment, questions, found)
+        opening = _opening(alignment, meanings, found)
         return [f"{opening}. But {against}" if opening else capitalised(against)], True
-    agreed, complete = agreement.agreement(alignment, questions)
-    if complete:
-        return agreed, False
-    if asked := shared_question(questions):
-        agreed = [f"Both ask {asked}."]
-    if asked and not found:
-        return agreed, False
-    said = " ".join(agreed) + (found.clause if found and not found.whole else "")
-    if not asked and (words := agreement.key_words(questions, said)):
-        agreed.append(words)
-    is_reworded = any(question.own for question in questions)
+    if sentences := agreement.same_event(alignment, questions):
+        return sentences, False
+    links = correspondences(meanings)
+    sentences = [_common_ground(meanings, links), _rest(meanings, links)]
+    return [f"{capitalised(sentence)}." for sentence in sentences if sentence], False
+
+
+def _common_ground(meanings: Meanings, links: list[tuple[range, range]]) -> str:
+    """What duplicates both ask for and are about, and which of their phrases correspond."""
+    first, second = meanings.questions
+    asked = agreement.kind_of_answer(first)
+    both = [f"ask for {asked}"] if asked and asked == agreement.kind_of_answer(second) else []
+    if phrases := shared_phrases(meanings, verbatim=False):
+        both.append(f"{'mention' if len(phrases) > 1 else 'are about'} {listed(phrases)}")
+    pairs = [(first.phrases.quote(one), second.phrases.quote(other)) for one, other in links]
+    linked = [
+        f"{one} in the first corresponds to {other} in the second" for one, other in pairs[:1]
+    ]
+    linked += [f"as {one} does to {other}" for one, other in pairs[1:]]
+    shared = f"both {' and '.join(both)}" if both else ""
+    return ", and ".join(filter(None, [shared, ", ".join(linked)]))
+
+
+def _rest(meanings: Meanings, links: list[tuple[range, range]]) -> str:
+    """What duplicates do not share. If little was found in common, it quotes all that each asks."""
+    questions = meanings.questions
+    left = [
+        [word for word in meanings.new_words(side) if not any(word in link[side] for link in links)]
+        for side in (0, 1)
+    ]
+    foci = [meanings.focus(side, words) for side, words in enumerate(left)]
+    agreeing = len(questions[0].shared) + len(links)
+    is_much = agreeing >= _MUCH_IN_COMMON
+    if agreeing > 1 and all(foci):
+        first, second = (q.quote_all(focus) for q, focus in zip(questions, foci, strict=True))
+        return f"{_THE_REST}: the first has {first}, and the second {second}"
+    side = 0 if foci[0] else 1
+    is_slight = is_much or agreeing >= len(left[side])
+    if is_slight and foci[side] and len(left[1 - side]) <= (1 if is_much else 0):
+        added = only(questions[side], side, foci[side], left[side])
+        return f"{added}, which the verdict treats as detail"
+    if links and not any(left):
+        return "the verdict treats that as a matter of wording"
+    if is_much and (links or max(len(question.stems) for question in questions) > _SHORT):
+        return _THE_REST
     wordings = " and ".join(map(request, questions))
-    ask_alike = alignment.asks_for.state is alignment.negation.state is State.SAME
-    if found and not (found.whole or found.pair) and agreed and is_reworded:
-        rest = f"{capitalised(found.clause)}, which the verdict treats as wording or detail."
-    elif questions[0].shared and ask_alike and not is_reworded:
-        rest = f"They put one request in two ways: {wordings}."
-    else:
-        rest = f"The verdict takes {wordings} for two wordings of one request."
-    return [*agreed, rest], False
+    return f"the verdict takes {wordings} for two wordings of one request"
 
 
-def _why_not(
-    alignment: Alignment, questions: Questions, found: Difference | None
-) -> tuple[list[str], bool]:
+def _why_not(alignment: Alignment, meanings: Meanings) -> tuple[list[str], bool]:
     """The sentences, and whether the alignment fails to bear the verdict out."""
-    if not found:
-        agreed, complete = agreement.agreement(alignment, questions)
-        between = "" if complete else f" between {' and '.join(map(request, questions))}"
+    questions = meanings.questions
+    if not (found := difference(alignment, meanings)):
+        agreed = agreement.same_event(alignment, questions)
+        between = "" if agreed else f" between {' and '.join(map(request, questions))}"
         against = f"The frames show no difference{between}, so they disagree with the verdict."
         return [*agreed, against], True
-    opening = _opening(alignment, questions, found)
-    sentence = f"{opening}, but {found.clause}." if opening else f"{capitalised(found.clause)}."
-    contrast = main_contrast(questions) if found.whole else None
-    return [sentence, contrast] if contrast else [sentence], found.slight
+    opening = _opening(alignment, meanings, found)
+    if opening:
+        sentence = f"{opening}, but {found.clause}"
+    elif not questions[0].shared and meanings.likeness < _UNRELATED:
+        sentence = f"They are on different subjects: {found.clause}"
+    else:
+        sentence = found.clause
+    return [f"{capitalised(part)}." for part in (sentence, found.detail) if part], found.slight
 
 
-def _opening(alignment: Alignment, questions: Questions, found: Difference) -> str:
+def _opening(alignment: Alignment, meanings: Meanings, found: Difference) -> str:
     """What the two share, in a few words, to set the difference against."""
+    questions = meanings.questions
     if found.pair:
         return agreement.predicate_clause(found.pair, questions)
     pair = agreement.shared_predicate(alignment, questions)
-    if pair and agreement.has_two_sides(pair):
+    if found.decisive and pair and agreement.has_two_sides(pair):
         return agreement.predicate_clause(pair, questions)
     # A phrase that is quoted as the difference is not also quoted as what they share.
-    topic = agreement.topic_clause(questions, found.words[0], most=2 if found.whole else 3)
-    if not topic and found.decisive and pair and pair.words is State.SAME:
+    if phrases := shared_phrases(meanings, verbatim=True, said=found.words):
+        return f"Both mention {listed(phrases)}"
+    if found.decisive and pair and pair.words is State.SAME:
         return agreement.predicate_clause(pair, questions)
-    return capitalised(topic)
+    return ""
