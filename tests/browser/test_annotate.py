@@ -4,8 +4,9 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
+from builders import parse_of
 from dqi_core.base.ids import pair_id
-from dqi_core.workspace import collections, judgements
+from dqi_core.workspace import collections, corrections, judgements
 from dqi_core.workspace.corrections import corrected_parses
 from dqi_core.workspace.judgements import Judgement
 from gestures import choose, fill, open_page, press, settle
@@ -141,3 +142,23 @@ def test_a_typed_pair_joins_a_collection_which_steps_through_compare(page):
     fill(page, "Your name", "A")
     expect(page.get_by_text("0 of 2 pairs done")).to_be_visible()
     expect(page).to_have_url(re.compile(r"data=lesson.%28collection"))
+
+
+def test_a_question_is_parsed_by_keyboard_and_adjudicated(page):
+    text = "Why tea?"
+    corrections.correct(parse_of(text), parse_of(text), "Other")
+    sign_in(page, "/annotate?data=three&view=Parse&questions_from=In+order&start=Nothing", "Keys")
+    card = page.locator(".card")
+    expect(card).to_have_attribute("data-question", text)
+    settle(page)
+    page.keyboard.type("t2\nfood\nrfood\n2\nrdescriptor\nini\na")  # without waiting for any edit
+    expect(card).to_have_attribute("data-question", "Why coffee?")
+    [frame] = corrections.parses_by("Keys")[text].frames
+    roles = [role.name for role in (*frame.elements, *frame.unexpressed)]
+    assert (frame.frame, frame.target_text(text), roles) == ("Food", "tea", ["Food", "Descriptor"])
+
+    page.goto("/annotate?data=three&view=Agreement&on=Parses")
+    expect(page.locator(".side-by-side mark").first).to_have_text("Food")
+    press(page, "Take this one")
+    expect(page.get_by_text("All are adjudicated")).to_be_visible()
+    assert corrected_parses()[text].frames == (frame,)
