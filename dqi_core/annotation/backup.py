@@ -21,6 +21,7 @@ from dqi_core.frames.formats import from_json
 from dqi_core.frames.lexical_units import LexicalUnit
 from dqi_core.pairs.reading import read_lines
 from dqi_core.workspace import collections, corrections, ids, inheritance, journal
+from dqi_core.workspace.adapted_parsers import AdaptedParser
 from dqi_core.workspace.datasets import (
     AS_DATA,
     EXAMPLES,
@@ -231,6 +232,7 @@ class _Line(BaseModel):
         "parse",
         "adjudication",
         "assignment",
+        "parser",
         "collected",
         "slice",
         "seen",
@@ -248,7 +250,7 @@ class _Line(BaseModel):
         shapes: dict[str, type[BaseModel]] = {"judgement": Judgement, "settlement": _Settlement}
         shapes |= {"seen": _Seen, "guideline": _Guideline}
         shapes |= {"collected": _Member, "slice": PairFilter} if self.body else {}
-        shapes |= {"assignment": Assignment} if self.body else {}
+        shapes |= {"assignment": Assignment, "parser": AdaptedParser} if self.body else {}
         shapes |= {"unit": LexicalUnit} if self.body.keys() - {"undo"} else {}
         if self.kind in shapes:
             shapes[self.kind].model_validate_json(json.dumps(self.body), strict=True)

@@ -1,4 +1,4 @@
-"""`dqi train-parser` and `dqi score-parser`."""
+"""`dqi train-parser`, `dqi adapt-parser` and `dqi score-parser`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +7,14 @@ from typer import Option, Typer
 
 from dqi_core.base.paths import check_output
 from dqi_core.cli import options
-from dqi_core.cli.output import TerminalProgress, print_json, print_line, print_table
+from dqi_core.cli.output import (
+    TerminalProgress,
+    print_frame,
+    print_json,
+    print_line,
+    print_notes,
+    print_table,
+)
 
 app = Typer()
 
@@ -39,6 +46,29 @@ def train_parser(
     )
     _print_scores({"dev": card.scores["dev"]})
     print_line(f"To use this parser, set DQI_PARSER={output.resolve()}")
+
+
+@app.command()
+def adapt_parser(
+    data: options.Data,
+    undo: Annotated[bool, Option("--undo", help="Return to the usual parser.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Give a data set a parser that has learnt from the corrected parses of its questions."""
+    from dqi_core.annotation import adapt_parser as workflow
+
+    if undo:
+        workflow.take_back(data)
+        print_line(f"{data} has the usual parser again.")
+        return
+    found = workflow.adapt_parser(data, TerminalProgress())
+    print_notes(found.notes)
+    if as_json:
+        print_json(found.to_dict())
+        return
+    print_line(found.summary)
+    print_frame("Each question is parsed with what the others teach", found.cells())
+    print_line(f"{data} now uses it. --undo takes it back.")
 
 
 @app.command()

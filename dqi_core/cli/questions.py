@@ -67,12 +67,18 @@ def compare(
 def parse(
     file: Annotated[Path, Argument(help="One question a line, or another parser's output.")],
     made_by: options.MadeBy = None,
+    data: Annotated[
+        str | None,
+        Option(help="Parse as this data set would, with its corrections and its parser."),
+    ] = None,
 ) -> None:
     """Parse each line of a file, and print the parses as JSON Lines."""
     from dqi_core.frames.formats import to_json
     from dqi_core.pipeline.parse_files import parse_file, read_parses
 
-    ours = parse_file(file, TerminalProgress(), lambda note: print_notes([note]))
+    if made_by and data:
+        raise DqiError("--from converts parses and --data makes them. Give only one of the two.")
+    ours = parse_file(file, TerminalProgress(), lambda note: print_notes([note]), data)
     for found in read_parses(file, made_by) if made_by else ours:
         # Some readers of lines also cut at these.
         print(to_json(found).translate({c: f"\\u{c:04x}" for c in (0x85, 0x2028, 0x2029)}))

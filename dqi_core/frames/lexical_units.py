@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from typing import Self
+from typing import Protocol, Self, TypeVar
 
 from pydantic import BaseModel, model_validator
 
@@ -106,7 +106,17 @@ def _is_written(words: Sequence[str], forms: Forms) -> bool:
     return len(words) == len(forms) and all(w in ways for w, ways in zip(words, forms, strict=True))
 
 
-def units_in(text: str, units: Iterable[LexicalUnit]) -> tuple[LexicalUnit, ...]:
+class _Findable(Protocol):
+    """A lexical unit, or anything else that is known by the forms of its words."""
+
+    @property
+    def longest_word(self) -> tuple[str, ...]: ...
+
+
+_Unit = TypeVar("_Unit", bound=_Findable)
+
+
+def units_in(text: str, units: Iterable[_Unit]) -> tuple[_Unit, ...]:
     """Those of the units that may occur in the text."""
     return tuple(unit for unit in units if _finder(unit.longest_word).spans(text))
 

@@ -13,12 +13,13 @@ from dqi_core.frames.lexical_units import LexicalUnit, origin_of, words_of
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Frame, Parse, Reading, Span
 from dqi_core.frames.tokens import tokenize
+from dqi_core.nn.runtime import States
 from dqi_core.parser.examples import NO_FRAME
 from dqi_core.parser.inventory import Candidate
 from dqi_core.parser.labeller import Labeller, PredictedFrame, Request
 from dqi_core.parser.location import parser_digest
 from dqi_core.parser.reading import SPACY_LOCK, analysed, read_doc
-from dqi_core.parser.windows import label_whole
+from dqi_core.parser.windows import label_whole, windows
 
 _BATCH = 7_000  # characters
 
@@ -69,6 +70,16 @@ class FrameParser:
             requests.append(Request(parse.reading, candidates, given=True))
         found = label_whole(self._labeller, requests)
         return list(map(_given_frames, parses, targets, found))
+
+    def target_vectors(self, targets: Sequence[tuple[Reading, tuple[int, ...]]]) -> list[States]:
+        """The encoder's vector for each target, which is a reading and the numbers of its words."""
+        parts, places = [], []
+        for reading, words in targets:
+            window = next(seen for seen, own in windows(reading) if words[0] < own.end)
+            parts.append(reading.part(window.start, window.end))
+            places.append([word - window.start for word in words if word < window.end])
+        vectors = self._labeller.word_vectors(parts)
+        return [own[words].mean(axis=0) for own, words in zip(vectors, places, strict=True)]
 
     def frames_evoked_by(self, text: str, words: Collection[int]) -> list[str]:
         """The frames that have those words' lemma as a lexical unit, or else part of it."""

@@ -95,6 +95,11 @@ class Labeller:
                     found[batch[row]][candidate.words] = float(sigmoid(logit))
         return found
 
+    def word_vectors(self, readings: Sequence[Reading]) -> list[States]:
+        """Each word's vector as the heads get it. A reading must fit the encoder."""
+        _, states = self._states(readings)
+        return [own[: len(reading)] for own, reading in zip(states, readings, strict=True)]
+
     def _batches(self, requests: Sequence[Request]) -> list[list[int]]:
         sizes = {n: self.featurizer.size(r.reading) for n, r in enumerate(requests) if r.candidates}
         # Each target reads the whole sentence, so a long one takes memory by its length squared.
@@ -105,15 +110,18 @@ class Labeller:
         self, requests: Sequence[Request]
     ) -> tuple[Sentences, States, list[tuple[int, Candidate]], FrameScores]:
         """The batch, its words' states, each candidate with its row, and the candidates' scores."""
-        sentences = self.featurizer.sentences([request.reading for request in requests])
+        sentences, states = self._states([request.reading for request in requests])
+        candidates = [(row, c) for row, request in enumerate(requests) for c in request.candidates]
+        targets = Targets.of(candidates, [True] * len(requests))
+        return sentences, states, candidates, self._heads.score_frames(states, sentences, targets)
+
+    def _states(self, readings: Sequence[Reading]) -> tuple[Sentences, States]:
+        sentences = self.featurizer.sentences(readings)
         encoded = self._encoder(sentences.pieces)
         padded = np.zeros((len(encoded), max(map(len, encoded)), encoded[0].shape[1]), np.float32)
         for row, pieces in enumerate(encoded):
             padded[row, : len(pieces)] = pieces
-        states = self._heads.word_states(sentences, padded)
-        candidates = [(row, c) for row, request in enumerate(requests) for c in request.candidates]
-        targets = Targets.of(candidates, [True] * len(requests))
-        return sentences, states, candidates, self._heads.score_frames(states, sentences, targets)
+        return sentences, self._heads.word_states(sentences, padded)
 
     def _label_batch(self, requests: Sequence[Request]) -> Iterator[tuple[int, PredictedFrame]]:
         sentences, states, candidates, scores = self._score(requests)

@@ -18,7 +18,8 @@ from dqi_core.parser.reading import read_text
 from dqi_core.pipeline.parsing import ParseSource, has_imported_parses, parsed_in_chunks, too_long
 from dqi_core.pipeline.workers import chunks_of
 from dqi_core.workspace import imported_parses
-from dqi_core.workspace.datasets import pairs_of, questions_in
+from dqi_core.workspace.corrections import dispute_notes
+from dqi_core.workspace.datasets import dataset_info, pairs_of, questions_in
 
 # By the file's suffix. Each gives the file's text in pieces.
 PARSE_WRITERS: dict[str, Callable[[Iterable[Parse]], Iterable[str]]] = {
@@ -28,12 +29,22 @@ PARSE_WRITERS: dict[str, Callable[[Iterable[Parse]], Iterable[str]]] = {
 }
 
 
-def parse_file(path: Path, progress: Progress, warn: Callable[[str], None]) -> Iterator[Parse]:
-    """Yield a parse for each line of a file. An overlong line gets a warning and no frames."""
-    lines = read_lines(path, warn)
+def parse_file(
+    path: Path, progress: Progress, warn: Callable[[str], None], data: str | None = None
+) -> Iterator[Parse]:
+    """Yield a parse for each line of a file. An overlong line gets a warning and no frames.
+
+    With `data`, each is parsed as that data set would: with its corrections, parser and units.
+    """
+    lines, source = read_lines(path, warn), ParseSource()
+    if data is not None:
+        dataset_info(data)  # refuses an unknown name
+        source = ParseSource.for_data(data, corrections=True)
+        for note in dispute_notes(lines):
+            warn(note)
     faults = [too_long(line, f"Line {number}") for number, line in enumerate(lines, start=1)]
     fitting = [line for line, fault in zip(lines, faults, strict=True) if not fault]
-    parses = chain.from_iterable(parsed_in_chunks(fitting, progress))
+    parses = chain.from_iterable(map(source.in_place_of, parsed_in_chunks(fitting, progress)))
     for line, fault in zip(lines, faults, strict=True):
         if fault:
             warn(f"{fault} It was not parsed.")

@@ -13,6 +13,7 @@ from dqi_core.base.ids import digest, question_id
 from dqi_core.base.limits import MAX_QUESTION_CHARACTERS
 from dqi_core.base.progress import Progress, silent
 from dqi_core.frames.formats import from_own_json, to_cache_json, to_json
+from dqi_core.frames.learnt_words import LearntWord
 from dqi_core.frames.lexical_units import LexicalUnit, units_in
 from dqi_core.frames.parse import Frame, Parse
 from dqi_core.frames.tokens import WholeWords
@@ -21,6 +22,7 @@ from dqi_core.parser.location import SPACY_MODEL, earlier_digests, parser_digest
 from dqi_core.parser.reading import read_text
 from dqi_core.pipeline.workers import chunks_of, parallel_map
 from dqi_core.workspace import imported_parses
+from dqi_core.workspace.adapted_parsers import adapted_parser
 from dqi_core.workspace.caches import ParseCache
 from dqi_core.workspace.corrections import corrected_parses
 from dqi_core.workspace.datasets import has_any_of, texts_in
@@ -33,7 +35,8 @@ WITH_UNITS = ", with the data set's own lexical units"  # ends the `made_by` of 
 class ParseSource:
     """Decides whose parse of a question counts: a person's, then an imported one, then ours.
 
-    A data set's own lexical units then change any parse that is not a person's.
+    What a data set's parser has learnt changes ours, and its own lexical units then change any
+    parse that is not a person's.
     """
 
     imported: Mapping[str, Parse] = field(default_factory=dict)
@@ -41,17 +44,20 @@ class ParseSource:
     corrected: Mapping[str, Parse] = field(default_factory=dict)
     kept: dict[str, Parse] | None = None  # if set, parses stay here, to be asked for again
     units: tuple[LexicalUnit, ...] = ()
+    learnt: tuple[LearntWord, ...] = ()
 
     @classmethod
     def for_data(
         cls, data: str | None, *, corrections: bool, imported: bool = True
     ) -> "ParseSource":
-        """With that data set's imported parses, and with corrections and its units if asked."""
+        """With that data set's imported parses and, if asked, all that people have corrected."""
         corrected = corrected_parses() if corrections else {}
         units = lexical_units(data) if data and corrections else ()
+        adapted = adapted_parser(data) if data and corrections else None
+        learnt = adapted.words if adapted else ()
         if data and imported and has_imported_parses(data):
-            return cls(*imported_parses.read(data), corrected, units=units)
-        return cls(corrected=corrected, units=units)
+            return cls(*imported_parses.read(data), corrected, units=units, learnt=learnt)
+        return cls(corrected=corrected, units=units, learnt=learnt)
 
     def preferring(self, parses: Mapping[str, Parse]) -> "ParseSource":
         """The same source, except that these parses, keyed by text, overrule all others."""
@@ -63,22 +69,53 @@ class ParseSource:
             {text: parses[text] for text in texts if text in parses}
             for parses in (self.imported, self.corrected)
         )
-        return ParseSource(imported, self.imported_digest, corrected, units=self.units)
+        return replace(self, imported=imported, corrected=corrected, kept=None)
 
     def overrides(self, texts: Sequence[str]) -> dict[str, Parse]:
-        """Return the parses of those texts that are corrected, imported or changed by a unit."""
+        """Return the parses of those texts that are not simply our parser's."""
         found = self._given(texts)
-        if changing := list(self._unit_keys(texts)):
-            plain = replace(self, units=()).parses_without_cache(changing)
-            found |= {parse.text: parse for parse in with_units([*plain.values()], self.units)}
+        if changing := list(self._change_keys(texts)):
+            plain = replace(self, units=(), learnt=()).parses_without_cache(changing)
+            found |= {parse.text: parse for parse in self._changed([*plain.values()])}
         return found
+
+    def in_place_of(self, ours: Sequence[Parse]) -> list[Parse]:
+        """This source's parse for each of our parser's. It stores nothing."""
+        found = {parse.text: parse for parse in ours} | self._given([parse.text for parse in ours])
+        changed = self._changed([found[text] for text in self._change_keys(found)])
+        found |= {parse.text: parse for parse in changed}
+        return [found[parse.text] for parse in ours]
 
     def _given(self, texts: Sequence[str]) -> dict[str, Parse]:
         needed = self.only_for(texts)
         return {**needed.imported, **needed.corrected}
 
-    def _unit_keys(self, texts: Iterable[str]) -> dict[str, str]:
-        return _unit_keys((text for text in texts if text not in self.corrected), self.units)
+    def _change_keys(self, texts: Iterable[str]) -> dict[str, str]:
+        """For each text that may have a unit or a learnt word, a name for the text with those."""
+        keys = {}
+        for text in texts if self.units or self.learnt else ():
+            own = [unit.model_dump_json() for unit in units_in(text, self.units)]
+            if text not in self.imported:
+                own += [word.key for word in units_in(text, self.learnt)]
+            if own and text not in self.corrected:
+                keys[text] = digest(text, *own)
+        return keys
+
+    def _changed(self, parses: Sequence[Parse]) -> list[Parse]:
+        """The parses with what the parser has learnt, and then with the units."""
+        ours = [parse for parse in parses if parse.text not in self.imported]
+        adapted = {parse.text: parse for parse in with_learnt_words(ours, self.learnt)}
+        return with_units([adapted.get(parse.text, parse) for parse in parses], self.units)
+
+    def _changed_through_cache(self, parses: Mapping[str, Parse]) -> dict[str, Parse]:
+        """By text, those that may change. One is worked out again only if its key has changed."""
+        if not (keys := self._change_keys(parses)):
+            return {}
+        cache = ParseCache(f"{self.cache_key}-units")
+        found = {parse.text: parse for parse in map(from_own_json, cache.get(keys.values()))}
+        new = self._changed([parses[text] for text in keys if text not in found])
+        cache.add({keys[parse.text]: to_cache_json(parse) for parse in new})
+        return found | {parse.text: parse for parse in new}
 
     @property
     def digest(self) -> str:
@@ -100,10 +137,10 @@ class ParseSource:
 
     def pair_keys(self, pairs: pd.DataFrame) -> "pd.Series[str]":
         """Return each pair's cache key, for a result that depends on the pair's parses."""
-        if not (self.corrected or self.units):
+        if not (self.corrected or self.units or self.learnt):
             return pairs["pair_id"]
         lines = {text: to_json(parse) for text, parse in self.corrected.items()}
-        lines |= self._unit_keys(_questions_with(pairs, self.units))
+        lines |= self._change_keys(_questions_with(pairs, (*self.units, *self.learnt)))
         changed = pairs[has_any_of(pairs, lines)]
         keys = [
             digest(key, *sorted(lines[text] for text in pair if text in lines))
@@ -123,9 +160,8 @@ class ParseSource:
         for parses in parsed_in_chunks([text for text in texts if text not in found], progress):
             _cache().add({question_id(parse.text): to_cache_json(parse) for parse in parses})
             found |= {parse.text: parse for parse in parses}
-        changing = [found[text] for text in self._unit_keys(texts)]
-        changed = _with_cached_units(changing, self.units, self.cache_key)
-        return {text: changed.get(text, found[text]) for text in texts}
+        plain = {text: found[text] for text in texts}
+        return plain | self._changed_through_cache(plain)
 
     def parses_without_cache(self, texts: Sequence[str]) -> dict[str, Parse]:
         """Return each text's parse, and store nothing. It is for a few texts that someone typed."""
@@ -194,8 +230,8 @@ def with_units(parses: Sequence[Parse], units: Sequence[LexicalUnit]) -> list[Pa
 
     The parser finds the roles of each added frame. All the other frames stay as they are.
     """
-    if not parses:
-        return []
+    if not (parses and units):
+        return list(parses)
     from dqi_core.parser.frame_parser import load_parser
 
     parses = [replace(parse, reading=parse.reading or read_text(parse.text)) for parse in parses]
@@ -205,26 +241,16 @@ def with_units(parses: Sequence[Parse], units: Sequence[LexicalUnit]) -> list[Pa
     return list(map(_changed, parses, own, added))
 
 
-def _with_cached_units(
-    parses: Sequence[Parse], units: Sequence[LexicalUnit], source_key: str
-) -> dict[str, Parse]:
-    """`with_units` by text. A question is parsed again only if the units in it have changed."""
-    if not parses:
-        return {}
-    cache, keys = ParseCache(f"{source_key}-units"), _unit_keys((p.text for p in parses), units)
-    found = {parse.text: parse for parse in map(from_own_json, cache.get(keys.values()))}
-    new = with_units([parse for parse in parses if parse.text not in found], units)
-    cache.add({keys[parse.text]: to_cache_json(parse) for parse in new})
-    return found | {parse.text: parse for parse in new}
+def with_learnt_words(parses: Sequence[Parse], words: Sequence[LearntWord]) -> list[Parse]:
+    """Our parser's parses as a parser that has learnt those words makes them."""
+    if not (parses and words):
+        return list(parses)
+    from dqi_core.parser.learnt_senses import with_senses
+
+    return with_senses(parses, [units_in(parse.text, words) for parse in parses])
 
 
-def _unit_keys(texts: Iterable[str], units: Sequence[LexicalUnit]) -> dict[str, str]:
-    """For each text that may have any of the units, a name for the text with those units."""
-    found = ((text, units_in(text, units)) for text in (texts if units else ()))
-    return {text: digest(text, *(u.model_dump_json() for u in own)) for text, own in found if own}
-
-
-def _questions_with(pairs: pd.DataFrame, units: Sequence[LexicalUnit]) -> list[str]:
+def _questions_with(pairs: pd.DataFrame, units: Sequence[LexicalUnit | LearntWord]) -> list[str]:
     """The questions of a large table that may have any of the units, found in one pass."""
     if not units:
         return []

@@ -17,6 +17,7 @@ from dqi_core.frames.differences import annotation_of
 from dqi_core.frames.formats import from_json, to_dict
 from dqi_core.frames.parse import ADJUDICATED, CHECKED, CORRECTED, Parse
 from dqi_core.workspace import journal
+from dqi_core.workspace.adapted_parsers import adapted_parser
 from dqi_core.workspace.journal import ADJUDICATION, PARSE, Entry, Key
 from dqi_core.workspace.judgements import annotator_name, known_spelling
 from dqi_core.workspace.lexical_units import lexical_units
@@ -114,13 +115,13 @@ def dispute_notes(texts: Iterable[str]) -> list[str]:
 
 
 def corrections_state() -> object:
-    """Changes with every correction, and with every change of a data set's lexical units."""
-    return _state(), journal.state("unit")
+    """Changes with every correction, and with any data set's lexical units or adapted parser."""
+    return _state(), journal.state("unit"), journal.state("parser")
 
 
 def has_corrections(data: str) -> bool:
-    """Whether anyone's parse counts, or that data set has a lexical unit."""
-    return bool(corrected_parses() or lexical_units(data))
+    """Whether anyone's parse counts, or that data set has a lexical unit or an adapted parser."""
+    return bool(corrected_parses() or lexical_units(data) or adapted_parser(data))
 
 
 def correct(

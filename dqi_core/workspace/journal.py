@@ -25,7 +25,7 @@ FILE = "annotations.sqlite"
 VERSION = 3  # of the workspace, kept as SQLite's user_version; migration.py raises it from 1
 NAME = "name"  # the kind of entry that names an id
 ABOUT_A_PAIR = ("judgement", "settlement")
-ABOUT_A_DATA_SET = (*ABOUT_A_PAIR, "guideline", "slice", "unit", "assignment")
+ABOUT_A_DATA_SET = (*ABOUT_A_PAIR, "guideline", "slice", "unit", "assignment", "parser")
 PARSE, ADJUDICATION = "parse", "adjudication"
 LONG_AGO = "2000-01-01T00:00:00.000000Z"
 

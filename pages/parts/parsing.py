@@ -1,18 +1,23 @@
 """The queue of questions to parse, on the Label page."""
 
+from functools import partial
+
 import streamlit as st
 
 from dqi_core.annotation import parse_queues
+from dqi_core.annotation.adapt_parser import ParserAdaptation, adapt_parser, take_back
 from dqi_core.annotation.assignments import ASSIGNED, assigned_to
 from dqi_core.annotation.parse_queues import ONE_UNIT, QUEUES, SEARCH, ParseQueue, ParsingSession
 from dqi_core.base.wording import count
 from dqi_core.corpus.search.result import SearchResult
+from dqi_core.drawing.html import render
 from dqi_core.pipeline.selection import Selection
+from dqi_core.workspace.adapted_parsers import adapted_parser, set_adapted_parser
 from dqi_core.workspace.datasets import dataset_info
 from pages.parts.parse_agreement import others_parses
 from pages.parts.parse_card import parse_card
 from pages.parts.shell.selection import current_pipeline
-from pages.parts.widgets.notices import progress_bar
+from pages.parts.widgets.notices import acting, progress_bar, tell
 from pages.parts.widgets.scores import frame_study, ready_scores
 from pages.parts.widgets.text import attempt, notes, plain_text
 
@@ -31,12 +36,14 @@ def parsing(selection: Selection, who: str) -> None:
             "Your parse is your own, and counts once you accept it. Names and dates are marked for "
             "you. To say that a role is not expressed, mark it, and type DNI, INI, CNI or INC."
         )
+        _adapting(selection.data)
     with work, attempt():
         if name in _WANTED and not wanted:
             plain_text(f"Type a {_WANTED[name][0].lower()} beside this, to fill the queue.", "note")
             return
         source = current_pipeline().corrected_source
-        version = dataset_info(selection.data).version, source.cache_key, st.session_state["visits"]
+        learnt = [word.key for word in source.learnt]
+        version = dataset_info(selection.data).version, learnt, st.session_state["visits"]
         key = name, wanted, selection, who, start, version, has_share
         making = st.container()  # always one element, so that the card keeps its place and state
         if st.session_state.get("parsing_key") != key:  # so that parsing cannot reorder the queue
@@ -68,6 +75,30 @@ def chosen_queue(name: str, wanted: str, selection: Selection, who: str) -> Pars
         return parse_queues.parse_queue(
             name, selection.data, who, source, wanted=wanted, search=search, progress=progress
         )
+
+
+@attempt()
+def _adapting(data: str) -> None:
+    """The button that teaches the parser, and what it has learnt so far."""
+    parser = adapted_parser(data)
+    about = "Teach this data set's parser the words that people have corrected, and measure it."
+    if st.button("Adapt the parser", "adapt_parser", about, icon=":material/auto_fix_high:"):
+        with progress_bar() as progress:
+            found = adapt_parser(data, progress)
+        tell(
+            " ".join([found.summary, *found.notes]), undo=partial(set_adapted_parser, data, parser)
+        )
+        st.rerun()
+    if parser:
+        found = ParserAdaptation(parser)
+        plain_text(found.summary, "faint")
+        st.html(render("table", table=found.cells()))
+        done, again = (
+            f"{data} has the usual parser again.",
+            partial(set_adapted_parser, data, parser),
+        )
+        back = acting(take_back, data, done=done, undo=again)
+        st.button("Take it back", on_click=back, type="tertiary", icon=":material/undo:")
 
 
 @st.fragment
