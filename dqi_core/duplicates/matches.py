@@ -31,10 +31,10 @@ Parser = Callable[[Sequence[str]], Mapping[str, Parse]]
 
 RETRIEVED = 200  # enough to reach several known groups, when each has dozens of wordings
 # Chosen on the tuning FAQs of benchmarks/find.
-_PAIR_WEIGHT = 0.3  # of the pair model's log-odds, beside those of what was learnt
-_LOOK_ALIKE_COSINE, _LOOK_ALIKE_OVERLAP = 0.75, 0.5
+_PAIR_WEIGHT = 0.5  # of the pair model's log-odds, beside those of what was learnt
+_LOOK_ALIKE_COSINE, _LOOK_ALIKE_OVERLAP = 0.65, 0.3
 _LOWEST_COSINE = 0.45  # of a contender
-_CONTENDING_CHANCE, _CONTENDING_LOG_ODDS = 0.15, 1.0  # the second is below the leading group's
+_CONTENDING_CHANCE, _CONTENDING_LOG_ODDS = 0.15, 1.5  # the second is below the leading group's
 _TINY = 1e-3
 
 _VERDICTS: dict[Verdict, str] = {
