@@ -120,6 +120,21 @@ def _summary(found: FoundGroups) -> None:
         plain_text(found.pairwise.sentence(found.index.known_column), "faint")
 
 
+def _groups(name: str, found: FoundGroups) -> None:
+    _summary(found)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        words = st.text_input(
+            "Search the list",
+            placeholder="Search the list",
+            icon=":material/search:",
+            key="containing",
+            bind="query-params",
+            label_visibility="collapsed",
+        )
+        _export_menu(name, found)
+    _group_cards(name, found, words.strip())
+
+
 def _group_cards(name: str, found: FoundGroups, words: str) -> None:
     """Show the groups that have duplicates or, given `words`, all the groups that contain them."""
     groups = found.groups
@@ -236,8 +251,6 @@ left, middle, right = st.columns([7, 3, 4], gap="large", vertical_alignment="cen
 with left:
     page_title("Find", "Which questions in a list ask the same thing?")
 name = middle.selectbox("List", with_wanted("list", list_names()), key="list", bind="query-params")
-with right:
-    strictness = strictness_slider(pipeline)
 with st.container(horizontal=True, vertical_alignment="center"):
     view = view_switch([GROUPS, ASK, MEASURE, ADD])
     known_groups = _known_groups_menu(name) if view != ADD else None
@@ -248,21 +261,15 @@ if view == ADD:
     add_questions(name, then_show=GROUPS)
     own_lists()
 elif view in (ASK, MEASURE):
+    with right:
+        strictness = strictness_slider(pipeline.threshold)
     if (index := current_index(name, Settings(pipeline, strictness, known_groups))) is not None:
         if view == ASK:
             has_this_been_asked(index)
         else:
             measure(name, index, lists_view=ADD)
-elif found := current_groups(name, Settings(pipeline, strictness, known_groups)):
-    _summary(found)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        words = st.text_input(
-            "Search the list",
-            placeholder="Search the list",
-            icon=":material/search:",
-            key="containing",
-            bind="query-params",
-            label_visibility="collapsed",
-        )
-        _export_menu(name, found)
-    _group_cards(name, found, words.strip())
+else:
+    with right:
+        strictness = strictness_slider(Settings(pipeline).grouping_cut)
+    if found := current_groups(name, Settings(pipeline, strictness, known_groups)):
+        _groups(name, found)

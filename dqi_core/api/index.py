@@ -36,7 +36,8 @@ class Index:
     column: The DataFrame's column of questions, if its name is not a usual one.
     known_groups: The column that says which questions share an answer, which is then learnt from.
         By default one with a usual name, such as `intent`. "none" ignores it.
-    strictness: A duplicate has a confidence above this. By default the pipeline's threshold.
+    strictness: A duplicate has a confidence above this. By default the pipeline's threshold,
+        though `groups` is stricter with the default models.
     encoder: The name of a registered bi-encoder, to find the nearest questions with.
     candidates: How many of the nearest the models score.
 

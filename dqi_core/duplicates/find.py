@@ -110,7 +110,7 @@ def find(
     if candidates is None:
         candidates = search(index, progress)
     return FoundGroups(
-        index, group(candidates, settings.pipeline.alpha, settings.cut, index.labels)
+        index, group(candidates, settings.pipeline.alpha, settings.grouping_cut, index.labels)
     )
 
 

@@ -19,9 +19,12 @@ from dqi_core.duplicates.vectors import ListVectors, encoder_key
 from dqi_core.pipeline.pipeline import Pipeline
 
 USUAL_CANDIDATES, MOST_CANDIDATES = 5, 50
-# Of the way from the models' threshold to 1. Matches above it were right nine times in ten on the
-# tuning lists of benchmarks/find.
+# Of the way from the models' threshold to 1. Matches above it were right about nine times in ten on
+# the tuning lists of benchmarks/find.
 _SURE = 0.8
+# These presets are calibrated for even odds, but most of a list's neighbours are not duplicates,
+# and one wrong link spoils a whole group. Chosen on the same lists.
+_GROUPING_STRICTNESS = {"general": 0.65}
 _MOST_PARSED_AHEAD = 1_000  # questions, which take some seconds
 
 
@@ -29,7 +32,7 @@ _MOST_PARSED_AHEAD = 1_000  # questions, which take some seconds
 class Settings:
     """How a list is searched. Making one checks it, so a mistake is refused before any work.
 
-    strictness: Duplicates have a probability above this. By default the pipeline's threshold.
+    strictness: Duplicates have a probability above this. By default `cut` or `grouping_cut`.
     known_groups: The column of known groups, or "none". By default one with a usual name.
     encoder: The registered bi-encoder that finds the nearest questions. By default the stock one.
     candidates: How many of a question's nearest the pipeline may score.
@@ -53,8 +56,16 @@ class Settings:
 
     @cached_property
     def cut(self) -> float:
-        """The strictness that applies."""
+        """The strictness of a look-up: the chosen one, or else the pipeline's threshold."""
         return self.pipeline.threshold if self.strictness is None else self.strictness
+
+    @cached_property
+    def grouping_cut(self) -> float:
+        """The strictness of the groups, which is higher for some presets unless it was chosen."""
+        preset = self.pipeline.preset
+        if preset and self.strictness is None and self.pipeline.chosen_threshold is None:
+            return _GROUPING_STRICTNESS.get(preset.name, self.cut)
+        return self.cut
 
     @cached_property
     def reads_frames(self) -> bool:

@@ -50,7 +50,7 @@ def search(
             break
         task = "Scoring pairs" if number == 1 else f"Checking the groups, round {number - 1}"
         found = _with_scores(replace(found, pairs=pairs), settings, task, progress, so_far)
-        members = group(found, settings.pipeline.alpha, settings.cut).members
+        members = group(found, settings.pipeline.alpha, settings.grouping_cut).members
         wanted = [_within_small_groups(members)]
         if number < _WIDE_ROUNDS:
             group_of = members["group"].to_numpy()
@@ -114,7 +114,7 @@ def _with_scores(
             middle = (start + end) // 2
             report = _as_part(task, start, middle, len(new), progress)
             found = _scored(found, batch, neural, ["p_neural"], report)
-            batch = batch[found.waiting(pipeline.alpha, settings.cut)[batch]]
+            batch = batch[found.waiting(pipeline.alpha, settings.grouping_cut)[batch]]
         report = _as_part(task, middle, end, len(new), progress)
         found = _scored(found, batch, pipeline, SCORES, report)
     return found

@@ -27,7 +27,6 @@ from dqi_core.duplicates.review import labels_of
 from dqi_core.duplicates.saved_search import saved_search, saved_version, search_and_save
 from dqi_core.jobs import Job
 from dqi_core.pairs.reading import sheet_names
-from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.workspace.ids import LIST
 from pages.parts.shell.selection import current_pipeline, go_to
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
@@ -42,12 +41,11 @@ _SHORT_LIST = 100  # questions; these are done before a job's process has loaded
 _MOST_ENCODED_HERE = 5_000  # a longer list's vectors are left to its job
 
 
-def strictness_slider(pipeline: Pipeline) -> float | None:
+def strictness_slider(usual: float) -> float | None:
     """Draw the slider, and return its value, or None while it is at the usual one.
 
-    It returns to the usual one when the models change.
+    It returns to the usual one when that changes, with the models or the view.
     """
-    usual = pipeline.threshold
     shown = round(usual, 2)
     if st.session_state.get("usual_strictness", usual) != usual:
         st.session_state["strictness"] = shown
@@ -74,7 +72,7 @@ def current_groups(name: str, settings: Settings) -> FoundGroups | None:
 
     It returns None until a long list has its first groups.
     """
-    questions, state = open_list(name), (settings.pipeline.alpha, settings.cut)
+    questions, state = open_list(name), (settings.pipeline.alpha, settings.grouping_cut)
     is_short = len(questions.texts) <= _SHORT_LIST
     with st.container():  # always one element, so that what follows keeps its place and state
         if not (is_short or saved_version(questions, settings)):

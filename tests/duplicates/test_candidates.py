@@ -30,6 +30,16 @@ def test_the_nearest_are_scored_and_more_if_they_are_close(cosines, by_default, 
     assert worth_scoring(*neighbours, Pipeline(model=len)).sum() == by_a_function
 
 
+def test_only_the_default_models_group_more_strictly_than_their_threshold():
+    assert Settings().grouping_cut > Settings().cut == Pipeline().threshold
+    for settings in (
+        Settings(strictness=0.5),
+        Settings(Pipeline(threshold=0.5)),
+        Settings(Pipeline("quora")),
+    ):
+        assert settings.grouping_cut == 0.5
+
+
 def test_a_search_gives_the_score_that_compare_does():
     pair = ["Where can I buy stamps?", "Where do they sell stamps?"]
     alone = dqi_core.compare(*pair).p
