@@ -3,13 +3,13 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.find import accuracy, scale
+from benchmarks.find import accuracy, lookup, scale
 from benchmarks.setting import Figures
 
 app = typer.Typer(add_completion=False)
 
 Folder = Annotated[
-    Path, typer.Argument(help="Has medical-pairs.csv, quora.parquet and banking77.csv.gz.")
+    Path, typer.Argument(help="Has the files of Quora, the medical pairs, BANKING77 and CLINC150.")
 ]
 Sizes = Annotated[list[int], typer.Option("--size", help="Questions in the list. Repeatable.")]
 
@@ -22,6 +22,16 @@ def measure_accuracy(
 ) -> None:
     """Pairwise F1 beside the recipes, and how often a true duplicate is among the candidates."""
     _print(accuracy.figures(folder, size, tuning=tuning))
+
+
+@app.command("lookup")
+def measure_lookup(
+    folder: Folder,
+    queries: Annotated[int, typer.Option(help="Queries for each FAQ.")] = 400,
+    tuning: Annotated[bool, typer.Option(help="Use the FAQs that chose the settings.")] = False,
+) -> None:
+    """How well and how fast an index answers queries, beside plain cosine."""
+    _print(lookup.figures(folder, queries, tuning=tuning))
 
 
 @app.command("speed")

@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.cluster import AgglomerativeClustering
 
 from dqi_core.base.downloads import SENTENCE_ENCODER
-from dqi_core.duplicates.neighbours import Vectors
 from dqi_core.duplicates.questions import Numbers
+from dqi_core.duplicates.vectors import Vectors
 
 
 def encode(texts: list[str]) -> Vectors:

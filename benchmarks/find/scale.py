@@ -17,17 +17,18 @@ from benchmarks.find.lists import quora_questions
 from benchmarks.memory import PeakMemory
 from benchmarks.processes import command, environment
 from benchmarks.setting import Figures
-from dqi_core.duplicates.candidates import SCORED_NEIGHBOURS, Candidates, worth_scoring
+from dqi_core.duplicates.candidates import Candidates
 from dqi_core.duplicates.groups import group
+from dqi_core.duplicates.index import USUAL_CANDIDATES, QuestionIndex, Settings
 from dqi_core.duplicates.lists import open_list
-from dqi_core.duplicates.matches import best_matches
-from dqi_core.duplicates.neighbours import DIMENSIONS, Vectors, nearest, vectors_of
+from dqi_core.duplicates.matches import ask
+from dqi_core.duplicates.neighbours import nearest
 from dqi_core.duplicates.reading import list_of
-from dqi_core.duplicates.search import RETRIEVED_NEIGHBOURS, search
-from dqi_core.pipeline.pipeline import Pipeline
+from dqi_core.duplicates.search import RETRIEVED_PER_CANDIDATE
+from dqi_core.duplicates.vectors import Vectors
 
 _MOST_FOR_RECIPES = 20_000  # average linkage holds every distance in memory
-_REPEATS, _CHECKED = 50_000, 500
+_CHECKED, _DIMENSIONS = 500, 384
 _TYPED = ("How can I learn to swim?", "Why do cats purr?", "What is the best way to save money?")
 
 
@@ -38,9 +39,9 @@ def with_models(folder: Path, sizes: Sequence[int]) -> Figures:
         with tempfile.TemporaryDirectory() as name:
             yield f"{size:,} questions", _whole_search(Path(name), texts)
             os.environ["DQI_HOME"] = name
-            questions = open_list("long")
-            vectors = vectors_of(questions.texts)
-            asking = (partial(best_matches, q, questions, vectors, Pipeline()) for q in _TYPED)
+            index = QuestionIndex.of(open_list("long"), Settings())
+            vectors = index.vectors.matrix
+            asking = (partial(ask, index, question) for question in _TYPED)
             yield "One typed question", f"{median(map(_seconds, asking)):.2f} s"
         if size <= _MOST_FOR_RECIPES:
             encoding = _seconds(partial(recipes.encode, texts))
@@ -52,26 +53,20 @@ def without_models(sizes: Sequence[int]) -> Figures:
     """In seconds of processor time. The cosine stands in for the models' score."""
     for size in sizes:
         vectors, start = _synthetic(size), time.process_time()
-        neighbours = nearest(vectors, vectors, RETRIEVED_NEIGHBOURS + 1)
+        neighbours = nearest(vectors, vectors, RETRIEVED_PER_CANDIDATE * USUAL_CANDIDATES + 1)
         seconds = time.process_time() - start
-        exact = nearest(vectors[:_CHECKED], vectors, SCORED_NEIGHBOURS + 1)
+        exact = nearest(vectors[:_CHECKED], vectors, USUAL_CANDIDATES + 1)
         share = len(exact.merge(neighbours, on=["first", "second"])) / len(exact)
         yield f"Neighbours of {size:,}", f"{seconds:.1f} s, with {share:.1%} of the nearest"
 
-        pairs = worth_scoring(neighbours.query("first != second"), "first", Pipeline())
-        pairs = pairs.query("first < second")
+        pairs = neighbours.groupby("first").head(3).query("first < second")
         p = 1 / (1 + np.exp(20 * (0.8 - pairs["cosine"].astype(float))))
         questions = list_of([f"Question {number}" for number in range(size)])
         found = Candidates(questions, vectors, pairs.assign(p_gbdt=p, p_neural=p))
         seconds = _processor_seconds(partial(group, found, 0.5, 0.5))
         yield f"Grouping them from {len(pairs):,} pairs", f"{seconds:.1f} s"
-        seconds = _processor_seconds(partial(nearest, vectors[:1], vectors, SCORED_NEIGHBOURS))
+        seconds = _processor_seconds(partial(nearest, vectors[:1], vectors, USUAL_CANDIDATES))
         yield "The neighbours of one question", f"{seconds:.3f} s"
-
-    def repeated() -> None:
-        group(search(list_of([_TYPED[0]] * _REPEATS), Pipeline()), 0.5, 0.5).table()
-
-    yield f"One question {_REPEATS:,} times", f"{_processor_seconds(repeated):.1f} s"
 
 
 def _whole_search(home: Path, texts: list[str]) -> str:
@@ -96,11 +91,11 @@ def _synthetic(size: int) -> Vectors:
     random = np.random.default_rng(0)
 
     def around(centres: Vectors, count: int, spread: float) -> Vectors:
-        noise = random.standard_normal((count, DIMENSIONS), np.float32) * spread / DIMENSIONS**0.5
+        noise = random.standard_normal((count, _DIMENSIONS), np.float32) * spread / _DIMENSIONS**0.5
         found = centres[random.integers(len(centres), size=count)] + noise
         return np.asarray(found / np.linalg.norm(found, axis=1, keepdims=True), np.float32)
 
-    fields = around(np.zeros((1, DIMENSIONS), np.float32), 20, 1)
+    fields = around(np.zeros((1, _DIMENSIONS), np.float32), 20, 1)
     return around(around(around(fields, size // 30 + 1, 1.5), size // 2 + 1, 0.7), size, 0.4)
 
 
