@@ -37,7 +37,8 @@ from dqi_core.workspace.locks import exclusively, undisturbed
 from dqi_core.workspace.migration import with_own_parses
 from dqi_core.workspace.names import check_name
 
-_WORK = ("datasets", "lists", "parses", "models", "reproductions")  # a cache can be made again
+# The folders that a backup copies. A cache can be made again.
+_WORK = ("datasets", "lists", "parses", "models", "reproductions", "quizzes")
 
 
 def backup(target: Path | None = None) -> Path:
