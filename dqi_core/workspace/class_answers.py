@@ -55,6 +55,7 @@ class ClassAnswers:
         self.most_students = most_students
         self._path, self._record = path, record
         self._writing = threading.Lock()
+        self._waiting: list[tuple[str, str, Answer]] = []  # a student, a pair and their answer
 
     @property
     def students(self) -> int:
@@ -73,13 +74,23 @@ class ClassAnswers:
 
     def add(self, student: str, pair: str, answer: Answer) -> None:
         """Store an answer, unless the student has answered this pair. It is on disk on return."""
+        self._waiting.append(entry := (digest(student), pair, answer))
         with self._writing:
-            earlier = self.of(student)
-            if pair in earlier:
-                return
-            if not earlier and self.students >= self.most_students:
-                raise ClassIsFull("This quiz is full, so your answer was not counted.")
-            students = self._record.students | {digest(student): earlier | {pair: answer}}
+            try:
+                if pair not in self.of(student):  # or another thread has saved it with its own
+                    self._save_all_waiting()
+            finally:
+                self._waiting.remove(entry)
+        if pair not in self.of(student):
+            raise ClassIsFull("This quiz is full, so your answer was not counted.")
+
+    def _save_all_waiting(self) -> None:
+        """One write serves all who answer at once, so that they do not queue for the disk."""
+        students = dict(self._record.students)
+        for student, pair, answer in list(self._waiting):
+            if student in students or len(students) < self.most_students:
+                students[student] = {pair: answer} | students.get(student, {})
+        if students != self._record.students:
             # Sorted, because the order in which students came could tell who they are.
             record = self._record.model_copy(update={"students": dict(sorted(students.items()))})
             _write(self._path, record)
