@@ -32,8 +32,8 @@ def faqs(
 ) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
     """An FAQ from each source, and queries for it.
 
-    The FAQ has two thirds of the intents that the default models were not trained on. The queries of
-    the other third have no answer.
+    The FAQ has two thirds of the intents that the default models were not trained on. The queries
+    of the other third have no answer.
     """
     clinc = pd.read_csv(folder / "clinc150.csv.gz").dropna(subset="intent")
     sources = {
