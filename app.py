@@ -4,6 +4,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import Route
 
 from dqi_core.base import front_end
 from dqi_core.base.paths import assets
@@ -64,6 +67,11 @@ def _page(name: str, icon: str, *, title: str = "") -> "st.Page":
     )
 
 
+def _to_the_home_page(request: Request) -> RedirectResponse:
+    """Streamlit serves the first page only at /, though people write /compare like the others."""
+    return RedirectResponse(f"./?{request.url.query}")
+
+
 @asynccontextmanager
 async def _lifespan(app: object) -> AsyncIterator[None]:
     start_warming_up()
@@ -71,4 +79,4 @@ async def _lifespan(app: object) -> AsyncIterator[None]:
 
 
 # Given a function, Streamlit ignores the pages folder, so a direct link also passes through here.
-app = st.App(main, lifespan=_lifespan)
+app = st.App(main, lifespan=_lifespan, routes=[Route(f"/{_HOME}", _to_the_home_page)])

@@ -17,11 +17,12 @@ from pages.parts.label_files import export_and_import
 from pages.parts.labelling import labelling
 from pages.parts.parse_agreement import parse_agreement_and_disputes
 from pages.parts.parsing import parsing
+from pages.parts.shell import controls
 from pages.parts.shell.selection import current_selection, page_title, view_switch
 from pages.parts.team import team
 from pages.parts.widgets.notices import acting
-from pages.parts.widgets.pair_list import open_in_compare
-from pages.parts.widgets.tables import data_table, page_of
+from pages.parts.widgets.pair_list import open_row
+from pages.parts.widgets.tables import data_table, page_of, row_order
 from pages.parts.widgets.text import plain_text
 
 _PAGE = 10
@@ -42,9 +43,7 @@ def _agreement(selection: Selection, who: str | None) -> None:
     """Agreement on labels or on parses. It opens on the parses if nobody has labelled."""
     on_parses = bool(corrections.parsers()) and not agreement(selection.data).labels
     kinds = ["Labels", "Parses"]
-    kind = st.radio(
-        "Agreement on", kinds, int(on_parses), key="on", bind="query-params", horizontal=True
-    )
+    kind = controls.switch("Agreement on", "on", kinds, kinds[int(on_parses)], pin=True)
     if kind == "Parses":
         parse_agreement_and_disputes(selection.data, who)
     else:
@@ -69,7 +68,7 @@ def _agreement_and_disputes(selection: Selection, who: str | None) -> None:
 def _disputes(data: str, found: Agreement, who: str | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Disagreements", anchor=False)
-        settled = st.toggle("Show the settled ones", key="settled", bind="query-params")
+        settled = controls.toggle("Show the settled ones", "settled")
     pairs = found.decided if settled else found.unsettled
     pairs = pairs[page_of(len(pairs), "disputes", _PAGE, listing=(data, settled))]
     said, decided = (
@@ -120,7 +119,7 @@ def _my_labels(data: str, who: str) -> None:
     hint = "Click a pair to open it in Compare, where you can change its label."
     clicked = data_table(table, "my-labels", columns=_COLUMNS, on_click=hint, wrap=True)
     if clicked is not None:
-        open_in_compare(table.assign(label=None), clicked)
+        open_row(table.assign(label=None), row_order(table, "my-labels"), clicked)
 
 
 page_title("Label", "Every judgement is saved at once. The file's own labels are never changed.")

@@ -15,6 +15,7 @@ from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.catalogue import model_names
 from dqi_core.workspace.collections import collection_names
 from pages.parts.behaviour import behaviour_results, generated_suite
+from pages.parts.shell import controls
 from pages.parts.shell.selection import current_pipeline, page_heading
 from pages.parts.widgets.table_import import (
     DECODE,
@@ -26,7 +27,7 @@ from pages.parts.widgets.table_import import (
     table_import,
 )
 from pages.parts.widgets.text import plain_text
-from pages.parts.widgets.uploads import file_upload
+from pages.parts.widgets.uploads import lasting_upload
 
 _GENERATED, _FILE = "Made from this data set's questions", "A file of my own"
 _COLLECTION, _PRESET = "Collection: ", "Preset: "
@@ -36,7 +37,7 @@ _CONTROLS = [QUESTION1, QUESTION2, LABEL, DECODE]
 def _chosen_suite(selection: Selection) -> Suite:
     """Draw the choice, and return the suite with any struck-out pairs still in it."""
     choices = [_GENERATED, _FILE, *(_COLLECTION + name for name in collection_names())]
-    choice = st.selectbox("Suite", choices, key="suite", bind="query-params", width=420)
+    choice = controls.select("Suite", "suite", choices, width=420)
     if choice.startswith(_COLLECTION):
         return collection_suite(choice.removeprefix(_COLLECTION))
     if choice == _FILE:
@@ -51,11 +52,10 @@ def _chosen_models(pipeline: Pipeline) -> dict[str, Pipeline]:
     if not pipeline.alone:
         halves = {gbdt: pipeline.replace(alpha=0), neural: pipeline.replace(alpha=1)}
         found = {"The ensemble": pipeline, **halves}
-    others = st.multiselect(
+    others = controls.select_many(
         "Compare with",
+        "rivals",
         [*(_PRESET + name for name in PRESETS), *model_names()],
-        key="rivals",
-        bind="query-params",
         placeholder="Add a preset or a model",
         width=420,
     )
@@ -75,8 +75,8 @@ class _SuiteFile:
 
 
 def _uploaded() -> Suite:
-    upload = file_upload("A pair file with labels")
-    if upload is None:
+    file = lasting_upload("A pair file with labels", "file")
+    if file is None:
         plain_text(
             "Label each pair with the verdict that it should get. A column named test divides the "
             "pairs into tests.",
@@ -84,7 +84,8 @@ def _uploaded() -> Suite:
         )
         st.stop()
     with st.expander("How the file is read", expanded=True):
-        read = table_import(upload, partial(_read, Path(upload.name).stem), _CONTROLS)
+        reader = partial(_read, Path(file.upload.name).stem)
+        read = table_import(file.upload, reader, _CONTROLS, chosen=file.choices)
     if read is None:
         st.stop()
     return read.suite

@@ -16,6 +16,7 @@ from dqi_core.pairs.labels import LABEL_OF, UNLABELLED, label_names
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import own_categories, own_columns
 from pages.parts.search import is_readable, search_box, search_summary, search_tables
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import page_heading, scope, view_switch
 from pages.parts.widgets.collecting import collect_all, keep_as_slice
 from pages.parts.widgets.pair_list import pair_list
@@ -51,18 +52,17 @@ def _filter_and_order(
         frame = _choice(
             "Frame, in either question", [*bundled_lexicon().frames, *ENTITY_TYPES], "has_frame"
         )
-    wor = first[3].slider(
-        "Word overlap rate", 0.0, 1.0, (0.0, 1.0), 0.05, key="wor", bind="query-params"
-    )
-    tags = second[0].multiselect(
-        "Tags", [*TAGS, *OUTCOME_TAGS], key="tags", bind="query-params", placeholder="Any"
-    )
+    with first[3]:
+        wor = controls.range_slider("Word overlap rate", "wor", (0.0, 1.0), 0.05)
+    with second[0]:
+        tags = controls.select_many("Tags", "tags", [*TAGS, *OUTCOME_TAGS], placeholder="Any")
     with second[1]:
         columns = _own_column(selection)
-    order = second[2].selectbox("Sort by", list(_ORDERS), key="sort", bind="query-params")
-    direction = second[3].selectbox(
-        "Order", ["rising", "falling"], key="order", bind="query-params"
-    )
+    with second[2]:
+        order = controls.select("Sort by", "sort", _ORDERS)
+    with second[3]:
+        direction = controls.select("Order", "order", ["rising", "falling"])
+    url.reset_on_change("pairs_sort", (order, direction))  # or a clicked heading would overrule it
 
     wanted = PairFilter(
         label=LABEL_OF.get(label or ""),
@@ -85,14 +85,8 @@ def _filter_and_order(
 
 def _choice(label: str, options: list[str], key: str) -> str | None:
     placeholder = "Any" if options else "None to filter on"
-    return st.selectbox(
-        label,
-        options,
-        None,
-        key=key,
-        bind="query-params",
-        placeholder=placeholder,
-        disabled=not options,
+    return controls.select_or_none(
+        label, key, options, placeholder=placeholder, disabled=not options
     )
 
 

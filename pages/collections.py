@@ -8,14 +8,18 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.annotation.queues import collection_as_queue
+from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import count
 from dqi_core.pairs.labels import label_names
+from dqi_core.teaching.exercises import MOST_PAIRS
+from dqi_core.teaching.handout import FORMATS, handout
 from dqi_core.workspace import collections
 from dqi_core.workspace.collections import collection, collection_names
 from dqi_core.workspace.datasets import collection_as_data
 from dqi_core.workspace.housekeeping import COLLECTION
-from pages.parts.shell.selection import go_to, page_title
-from pages.parts.shell.url import keep_in_url, with_wanted
+from pages.parts.shell import controls, url
+from pages.parts.shell.controls import with_wanted
+from pages.parts.shell.selection import current_pipeline, page_title
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
@@ -31,19 +35,43 @@ def _action_buttons(name: str, table: pd.DataFrame) -> None:
         _open_pair(table, 0)
     if st.button(
         "Label it",
+        disabled=is_read_only(),
         icon=":material/edit_note:",
         help="Your labels also count in the data sets that have its pairs.",
     ):
-        go_to(
+        url.go_to(
             "annotate", data=collection_as_data(name), split="all", queue=collection_as_queue(name)
         )
     if st.button("Use as the data set", icon=":material/table_rows:"):
-        go_to("browse", data=collection_as_data(name), split="all")
+        url.go_to("browse", data=collection_as_data(name), split="all")
     with st.popover("Link", icon=":material/link:"):
         st.code(
             urljoin(st.context.url or "", f"collections?{urlencode({'collection': name})}"), None
         )
+    with st.popover("For a class", icon=":material/quiz:"):
+        _for_a_class(name, len(table))
     export(table.drop(columns="pair_id"), "collection")
+
+
+def _for_a_class(name: str, size: int) -> None:
+    """The collection's hand-outs, and the command that serves it as a quiz."""
+    if size > MOST_PAIRS:
+        plain_text(f"A quiz or a hand-out takes up to {MOST_PAIRS} pairs.", "note")
+        return
+    for title, answers in (("A hand-out to fill in", False), ("With the answers", True)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            plain_text(title)
+            for kind, suffix in FORMATS.items():
+                st.download_button(
+                    kind,
+                    partial(handout, current_pipeline(), name, suffix, answers=answers),
+                    f"{name}-answers{suffix}" if answers else f"{name}{suffix}",
+                    key=f"handout_{kind}_{answers}",
+                    on_click="ignore",
+                    icon=":material/download:",
+                )
+    plain_text("For a quiz on students' phones, run this in a terminal:")
+    st.code(f'dqi quiz "{name}" --host 0.0.0.0', None)
 
 
 def _member_list(name: str, table: pd.DataFrame) -> None:
@@ -59,12 +87,13 @@ def _member_list(name: str, table: pd.DataFrame) -> None:
                 _codes_box(name, row["pair_id"], collections.codes_of(row["codes"]), known)
                 if _button("Open in Compare", "compare_arrows", f"open_{row['pair_id']}"):
                     _open_pair(table, place)
-                _moves_and_remove(name, table, place)
+                if not is_read_only():
+                    _moves_and_remove(name, table, place)
 
 
 def _removed_pairs(name: str) -> None:
     """List the pairs that were taken out. Each can return to its place."""
-    if (gone := collections.removed_pairs(name)).empty:
+    if is_read_only() or (gone := collections.removed_pairs(name)).empty:
         return
     with st.expander("Removed pairs"):
         for row in gone.iloc[page_of(len(gone), "removed", _PAGE)].to_dict("records"):
@@ -97,6 +126,7 @@ def _codes_box(name: str, pair: str, given: list[str], known: "pd.Series[str]") 
         ),
         accept_new_options=True,
         placeholder="Your codes",
+        disabled=is_read_only(),
         label_visibility="collapsed",
     )
 
@@ -129,12 +159,12 @@ if not (names := with_wanted("collection", collection_names())):
     removed_things(COLLECTION)
     st.stop()
 
-controls = st.container(horizontal=True, vertical_alignment="bottom")
-name = controls.selectbox("Collection", names, key="collection", bind="query-params", width=220)
-keep_in_url("collection")
+top_row = st.container(horizontal=True, vertical_alignment="bottom")
+with top_row:
+    name = controls.select("Collection", "collection", names, pin=True, width=220)
 with attempt():
     members = collection(name)
-    with controls:
+    with top_row:
         _action_buttons(name, members)
         rename_and_remove(COLLECTION, name)
     left, right = st.columns([5, 2], gap="large")

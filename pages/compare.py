@@ -21,6 +21,7 @@ from pages.parts.annotator import annotator
 from pages.parts.parse_editor import parse_editor
 from pages.parts.questions import compared, question_boxes
 from pages.parts.reasons import what_decided_it, what_if
+from pages.parts.shell import controls
 from pages.parts.shell.selection import (
     alpha_slider,
     current_pipeline,
@@ -93,17 +94,15 @@ def _legend_and_switches(ours: Comparison) -> tuple[Comparison, bool]:
             "other words play its **roles** (tinted, and outlined where they differ). Frames that "
             "correspond share a colour."
         )
-        papers = {first, second} == set(AIRPORT_AND_PARK) and st.toggle(
+        papers = {first, second} == set(AIRPORT_AND_PARK) and controls.toggle(
             "The paper's parse",
-            key="paper",
-            bind="query-params",
+            "paper",
             help="Use the paper's own parse of this pair, from its Table 1.",
         )
         shown = compared(first, second, papers_parse=True) if papers else ours
-        whole = frame_layout.is_abridged(*shown.parses) and st.toggle(
+        whole = frame_layout.is_abridged(*shown.parses) and controls.toggle(
             "Full tables",
-            key="full",
-            bind="query-params",
+            "full",
             help="Show every frame in a table, with those that prepositions evoke.",
         )
     return shown, not whole
@@ -130,9 +129,8 @@ def _views_and_tools(ours: Comparison, shown: Comparison, *, brief: bool) -> Non
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         view = view_switch([_ROLES, _VECTORS, _DECIDED, _WHAT_IF])
         actions = st.container(horizontal=True, width="content", vertical_alignment="center")
-    tool = actions.pills(
-        "Tools", list(tools), key="tool", bind="query-params", label_visibility="collapsed"
-    )
+    with actions:
+        tool = controls.switch_or_none("Tools", "tool", tools, label_visibility="collapsed")
     with st.container():  # always one element, so that the view below keeps its state
         if tool:
             with st.container(border=True), attempt():
@@ -144,9 +142,12 @@ def _views_and_tools(ours: Comparison, shown: Comparison, *, brief: bool) -> Non
     with attempt():
         if view == _ROLES:
             _roles(shown, brief=brief)
+        elif view == _VECTORS:
+            _vectors(shown)
+        elif view == _DECIDED:
+            what_decided_it(shown, ours)
         else:
-            views = {_VECTORS: _vectors, _DECIDED: what_decided_it}
-            views.get(view, what_if)(shown)
+            what_if(shown, ours)
 
 
 def _texts(comparison: Comparison) -> tuple[str, str]:
@@ -184,16 +185,9 @@ def _with_chosen_bias(comparison: Comparison) -> Comparison:
         "similarity (shared members over all members) plus $b$, and what only one has gets −1. A "
         "model keeps the $b$ that it was trained with, so the slider changes no probability."
     )
-    bias = right.slider(
-        "$b$, the bias of equation 12",
-        0.0,
-        2.0,
-        1.0,
-        0.1,
-        key="b",
-        bind="query-params",
-        help=meaning("b"),
-    )
+    with right:
+        label = "$b$, the bias of equation 12"
+        bias = controls.slider(label, "b", 1.0, (0.0, 2.0), 0.1, help=meaning("b"))
     return replace(comparison, bias=bias)
 
 

@@ -12,7 +12,8 @@ from dqi_core.pairs.grid import Grid
 from dqi_core.pairs.reading import PairFile, Preview, naming, pairs_in, preview_of
 from dqi_core.workspace.datasets import dataset_info, dataset_names, usual_split
 from dqi_core.workspace.housekeeping import DATA_SET, own_datasets
-from pages.parts.shell.selection import go_to, page_title, view_switch
+from pages.parts.shell import url
+from pages.parts.shell.selection import page_title, view_switch
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.jobs import offer, running_jobs
 from pages.parts.widgets.notices import tell
@@ -66,7 +67,7 @@ def _data_sets() -> None:
 def _actions(name: str) -> None:
     if st.button("Browse", key=f"browse_{name}"):
         with attempt():
-            go_to("browse", data=name, split=usual_split(name))
+            url.go_to("browse", data=name, split=usual_split(name))
     with st.popover("Notes"), attempt():
         notes(dataset_info(name).notes, most=50)
     rename_and_remove(DATA_SET, name)
@@ -113,7 +114,7 @@ def _name_and_import(pairs: _Pairs, upload: Upload) -> None:
             )
         if said:
             tell(" ".join(said))
-        go_to("browse", data=name, split=usual_split(name))
+        url.go_to("browse", data=name, split=usual_split(name))
 
 
 page_title("Data", "Your own pairs, from any ordinary file. They stay on this machine.")

@@ -1,6 +1,7 @@
 """What the weight α does to accuracy and to single pairs, and how another model compares."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -15,8 +16,10 @@ from dqi_core.pairs.labels import LABEL_NAMES
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import SLOTS, ScoredPairs
 from dqi_core.pipeline.selection import Selection
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import current_pipeline, page_heading, scope, view_switch
 from pages.parts.versus import VERSUS_VIEW, versus_panel
+from pages.parts.widgets.charts import Point, clickable_chart
 from pages.parts.widgets.components import ask_to_reveal, revealed_heading
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import (
@@ -34,6 +37,7 @@ _CELLS = {
     "False positives": (0, 1),
     "True negatives": (0, 0),
 }
+_REGION_EDGES = "left", "right", "bottom", "top"
 _FIXED, _BROKEN = "Fixed by the blend", "Broken by the blend"
 
 _NEURAL_ONLY, _GBDT_ONLY = "Only the neural model is right", "Only the frame model is right"
@@ -95,10 +99,9 @@ def _accuracy_against_alpha(scored: ScoredPairs, selection: Selection) -> None:
     else:
         st.caption("The dev split has no labelled pairs, so there is no best α to mark.")
     figure = _curve(tuple((split, tuple(sweep)) for split, sweep in sweeps.items()), best)
-    chart.plotly_chart(
-        figure, key="curve", on_select=_take_clicked_alpha, config={"displayModeBar": False}
-    )
-    chart.html(alpha_marker(sweeps, scored.alpha))
+    with chart:
+        clickable_chart(figure, "alpha", lambda points: _set_alpha(points[0]["x"]))
+        st.html(alpha_marker(sweeps, scored.alpha))
 
 
 def _confusion_matrix(scored: ScoredPairs) -> None:
@@ -118,7 +121,7 @@ def _confusion_matrix(scored: ScoredPairs) -> None:
                     f"**{counts[label][prediction]:,}** {name.lower()}",
                     key=f"{'right' if label == prediction else 'wrong'}_{label}",
                     width="stretch",
-                    type="primary" if st.session_state.get("listed") == name else "secondary",
+                    type="primary" if url.get("listed") == name else "secondary",
                     on_click=_list,
                     args=(name,),
                 )
@@ -127,7 +130,7 @@ def _confusion_matrix(scored: ScoredPairs) -> None:
 
 def _changed_pairs(scored: ScoredPairs) -> None:
     """List the pairs that the blend fixes or breaks, or those in a confusion matrix cell."""
-    cell = st.session_state.get("listed")
+    cell = url.get("listed")
     revealed_heading(cell if cell in _CELLS else "What the blend fixes and breaks")
     names = {"gbdt": "the frame model", "neural": "the neural model"}
     changes = {s: ensemble.fixed_and_broken(scored, SLOTS[s]) for s in ("neural", "gbdt")}
@@ -137,15 +140,16 @@ def _changed_pairs(scored: ScoredPairs) -> None:
     )
     plain_text("" if cell in _CELLS else " ".join(effects))
     left, right, _ = st.columns([2, 2, 3])
-    listed = left.selectbox("List", [_FIXED, _BROKEN, *_CELLS], key="listed", bind="query-params")
-    alone = right.selectbox(
-        "Against",
-        list(changes),
-        format_func=lambda slot: f"{names[slot]} alone",
-        key="against",
-        bind="query-params",
-        disabled=listed in _CELLS,
-    )
+    with left:
+        listed = controls.select("List", "listed", [_FIXED, _BROKEN, *_CELLS])
+    with right:
+        alone = controls.select(
+            "Against",
+            "against",
+            list(changes),
+            format_func=lambda slot: f"{names[slot]} alone",
+            disabled=listed in _CELLS,
+        )
     if listed in _CELLS:
         label, prediction = _CELLS[listed]
         labelled = scored.labelled
@@ -161,17 +165,12 @@ def _curve(sweeps: tuple[tuple[str, tuple[float, ...]], ...], best: float | None
 
 
 def _list(cell: str) -> None:
-    st.session_state["listed"] = cell
+    url.put(listed=cell)
     ask_to_reveal()
 
 
 def _set_alpha(alpha: float) -> None:
-    st.session_state["alpha"] = round(alpha, 2)
-
-
-def _take_clicked_alpha() -> None:
-    if points := st.session_state["curve"]["selection"]["points"]:
-        _set_alpha(points[0]["x"])
+    url.put(alpha=round(alpha, 2))
 
 
 def _side_by_side(scored: ScoredPairs, pipeline: Pipeline) -> None:
@@ -179,36 +178,47 @@ def _side_by_side(scored: ScoredPairs, pipeline: Pipeline) -> None:
     plain_text(better_model(scored, pipeline), "lead")
     st.caption(
         "A mark stands for the pairs of one label near it. Above the line they are called "
-        "duplicates, and it turns as α moves. Click a mark to list its pairs, and "
-        "double-click to clear. Slices compares the two models on each slice."
+        "duplicates, and it turns as α moves. Click a mark to list its pairs. "
+        "Slices compares the two models on each slice."
     )
     titles = slot_titles(pipeline)
     names = titles["gbdt"], titles["neural"]
     figure = score_scatter(scored.ready, names, alpha=scored.alpha, threshold=scored.threshold)
-    if box := st.toggle("Drag a box instead of clicking"):  # a chart takes one or the other
+    if box := controls.toggle(
+        "Drag a box instead of clicking", "box"
+    ):  # a chart takes one or the other
         figure.update_layout(dragmode="select").update_xaxes(fixedrange=False)
         figure.update_yaxes(fixedrange=False)
-    state = st.plotly_chart(
-        figure,
-        key=f"scatter_{box}",
-        on_select=ask_to_reveal,
-        width=900,
-        config={"displayModeBar": False},
+    mode = "box" if box else "points"
+    clickable_chart(
+        figure, "scatter", partial(_choose_region, figure), selection_mode=mode, width=900
     )
-    if points := state["selection"]["points"]:
-        chosen = [
-            (int(p["x"] * CELLS), int(p["y"] * CELLS), figure.data[p["curve_number"]].name)
-            for p in points
-        ]
-        inside = pd.MultiIndex.from_frame(scatter_cells(scored.ready)).isin(chosen)
+    if (inside := _in_chosen_region(scored.ready)) is not None:
         revealed_heading("The pairs that you chose")
-        pair_list(scored.ready[inside], "region")
+        clear = partial(url.put, **dict.fromkeys([*_REGION_EDGES, "marks"]))
+        st.button("Clear the choice", on_click=clear, type="tertiary")
+        pair_list(inside, "region")
         return
-    who = st.segmented_control(
-        "List", [_NEURAL_ONLY, _GBDT_ONLY], default=_NEURAL_ONLY, required=True, key="only_right"
-    )
+    who = controls.switch("List", "only_right", [_NEURAL_ONLY, _GBDT_ONLY], _NEURAL_ONLY)
     gbdt, neural = scored.right("p_gbdt"), scored.right("p_neural")
     pair_list(scored.labelled[(gbdt != neural) & (neural == (who == _NEURAL_ONLY))], "one-is-right")
+
+
+def _choose_region(figure: Figure, points: list[Point]) -> None:
+    """Put in the view the smallest box of cells that has these marks, and their labels."""
+    xs, ys = ([int(point[axis] * CELLS) for point in points] for axis in "xy")
+    labels = sorted({figure.data[point["curve_number"]].name for point in points})
+    url.put(left=min(xs), right=max(xs), bottom=min(ys), top=max(ys), marks=labels)
+    ask_to_reveal()
+
+
+def _in_chosen_region(pairs: pd.DataFrame) -> pd.DataFrame | None:
+    left, right, bottom, top = (url.number(edge, 0, CELLS) for edge in _REGION_EDGES)
+    if left is None or right is None or bottom is None or top is None:
+        return None
+    x, y, label = (column for _, column in scatter_cells(pairs).items())
+    inside = x.between(left, right) & y.between(bottom, top) & label.isin(url.get_all("marks"))
+    return pairs[inside.to_numpy()]
 
 
 _page()

@@ -21,6 +21,7 @@ from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.corrections import corrections_state
 from dqi_core.workspace.datasets import dataset_info
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import current_pipeline, page_heading, scope, view_switch
 from pages.parts.widgets.collecting import keep_as_slice
 from pages.parts.widgets.jobs import offer
@@ -63,25 +64,21 @@ def _who_was_wrong(errors: pd.DataFrame) -> None:
 def _error_list(errors: pd.DataFrame, selection: Selection) -> None:
     """List the errors, with controls for their kind and for which model was wrong."""
     commoner = max(_KINDS, key=lambda kind: (errors["label"] == _KINDS[kind]).sum())
-    # Fixed on arrival, or else moving α could switch the list under the reader.
-    arrival = f"commoner_kind_{st.session_state['visits']}_{selection.data}_{selection.split}"
+    url.reset_on_change("kind", (selection.data, selection.split))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = st.segmented_control(
+        kind = controls.switch(
             "Kind of error",
-            list(_KINDS),
-            default=st.session_state.setdefault(arrival, commoner),
-            required=True,
-            key="kind",
-            bind="query-params",
+            "kind",
+            _KINDS,
+            commoner,
+            pin=True,  # or else moving α could switch the list under the reader
             help="A false positive is called a duplicate but labelled otherwise.",
         )
-        wrong_model = st.selectbox(
+        wrong_model = controls.select_or_none(
             "Which model was wrong",
-            list(_WRONG_MODELS),
-            None,
+            "culprit",
+            _WRONG_MODELS,
             format_func=_WRONG_MODELS.__getitem__,
-            key="culprit",
-            bind="query-params",
             placeholder="Any",
             width=260,
             disabled=current_pipeline().alone,
@@ -128,18 +125,23 @@ def _summed_shap(selection: Selection) -> None:
         so_far = f"{found.explained:,} of {found.pairs:,} pairs are explained so far."
         job = Job.for_scores("explain", pipeline, selection)
         offer(job, so_far, "Explain the rest", key="explain")
-    kinds = [kind for kind in _FEATURE_KINDS if (found.table["kind"] == kind).any()]
-    for tab, kind in zip(
-        st.tabs([_FEATURE_KINDS[k] for k in kinds]) if kinds else (), kinds, strict=True
-    ):
-        table = found.table[found.table["kind"] == kind].drop(columns="kind")
-        table = table.assign(name=[feature_in_words(f"{kind}:{name}") for name in table["name"]])
-        top = float(table["size"].max()) or 1.0
-        size = st.column_config.ProgressColumn(
-            "Total size", format="%.1f", max_value=top, color=SLOT_COLOURS["gbdt"]
-        )
-        with tab:
-            data_table(table, f"shap-by-{kind}", columns=_COLUMNS | {"size": size})
+    if not (kinds := [kind for kind in _FEATURE_KINDS if (found.table["kind"] == kind).any()]):
+        return
+    kind = controls.switch(
+        "Features",
+        "features",
+        kinds,
+        pills=True,
+        format_func=_FEATURE_KINDS.__getitem__,
+        label_visibility="collapsed",
+    )
+    table = found.table[found.table["kind"] == kind].drop(columns="kind")
+    table = table.assign(name=[feature_in_words(f"{kind}:{name}") for name in table["name"]])
+    top = float(table["size"].max()) or 1.0
+    size = st.column_config.ProgressColumn(
+        "Total size", format="%.1f", max_value=top, color=SLOT_COLOURS["gbdt"]
+    )
+    data_table(table, f"shap-by-{kind}", columns=_COLUMNS | {"size": size})
 
 
 @st.cache_resource(max_entries=4, show_spinner="Explaining the first pairs")

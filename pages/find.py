@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -34,13 +33,13 @@ from pages.parts.question_lists import (
     own_lists,
     strictness_slider,
 )
+from pages.parts.shell import controls, url
+from pages.parts.shell.controls import with_wanted
 from pages.parts.shell.selection import (
     current_pipeline,
-    go_to,
     page_title,
     view_switch,
 )
-from pages.parts.shell.url import with_wanted
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
 from pages.parts.widgets.text import advise, attempt, plain_text
@@ -57,12 +56,11 @@ def _known_groups_menu(name: str) -> str | None:
         return None
     choices = list(dict.fromkeys([*columns, NO_COLUMN]))
     with st.popover("Known groups", type="tertiary", icon=":material/rule:"):
-        return st.selectbox(
+        return controls.select(
             "The column that says which questions share an answer",
+            f"known_{name}",
             choices,
-            choices.index(known_column(columns) or NO_COLUMN),
-            key=f"known_{name}",
-            bind="query-params",
+            known_column(columns) or NO_COLUMN,
             help="The groups are measured against it, and a look-up learns from it.",
         )
 
@@ -104,7 +102,7 @@ def _keep_as_data_set(name: str, found: FoundGroups) -> None:
         with attempt():
             preset = current_pipeline().preset
             keep_pairs(name, found, replace=False, preset=preset.name if preset else None)
-            go_to("browse", data=data, split=ALL, labels=MERGED)
+            url.go_to("browse", data=data, split=ALL, labels=MERGED)
 
 
 def _summary(found: FoundGroups) -> None:
@@ -123,12 +121,11 @@ def _summary(found: FoundGroups) -> None:
 def _groups(name: str, found: FoundGroups) -> None:
     _summary(found)
     with st.container(horizontal=True, vertical_alignment="center"):
-        words = st.text_input(
+        words = controls.text(
             "Search the list",
+            "containing",
             placeholder="Search the list",
             icon=":material/search:",
-            key="containing",
-            bind="query-params",
             label_visibility="collapsed",
         )
         _export_menu(name, found)
@@ -142,7 +139,8 @@ def _group_cards(name: str, found: FoundGroups, words: str) -> None:
     if words and not numbers:
         plain_text(f"No question contains “{words}”.", "note")
     cards = st.container()
-    page = _rows_of_page(len(numbers), _GROUPS_A_PAGE, key="groups", bind="query-params")
+    url.reset_on_change("groups", (name, words))
+    page = _rows_of_page(len(numbers), _GROUPS_A_PAGE, "groups")
     for number in numbers[page]:
         with cards.container(border=True, gap="xxsmall"):
             _card(name, found, number)
@@ -159,7 +157,7 @@ def _card(name: str, found: FoundGroups, number: int) -> None:
         if not is_read_only() and len(groups.sizes) > 1:
             _join_menu(name, found, number, key)
     rows = st.container(gap="xxsmall")
-    shown = others[_rows_of_page(len(others), _MEMBERS_A_PAGE, key=f"members_{key}")]
+    shown = others[_rows_of_page(len(others), _MEMBERS_A_PAGE, f"members_{key}")]
     for member in shown.index:
         with rows, _row():
             _member(name, groups, others, member)
@@ -223,10 +221,10 @@ def _labelling(name: str, labels: list[Label], groups: Groups, done: str) -> Cal
     return acting(review.save, *whose, done=done, undo=partial(review.take_back, *whose))
 
 
-def _rows_of_page(items: int, size: int, **options: Any) -> slice:
+def _rows_of_page(items: int, size: int, key: str) -> slice:
     """Unlike a table's page control, this keeps its place when a correction changes the count."""
     pages = -(-items // size)
-    page = st.pagination(pages, **options) if pages > 1 else 1
+    page = controls.page_number(key, pages) if pages > 1 else 1
     return slice((page - 1) * size, page * size)
 
 
@@ -250,7 +248,8 @@ pipeline = current_pipeline()
 left, middle, right = st.columns([7, 3, 4], gap="large", vertical_alignment="center")
 with left:
     page_title("Find", "Which questions in a list ask the same thing?")
-name = middle.selectbox("List", with_wanted("list", list_names()), key="list", bind="query-params")
+with middle:
+    name = controls.select("List", "list", with_wanted("list", list_names()))
 with st.container(horizontal=True, vertical_alignment="center"):
     view = view_switch([GROUPS, ASK, MEASURE, ADD])
     known_groups = _known_groups_menu(name) if view != ADD else None

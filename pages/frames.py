@@ -19,6 +19,7 @@ from pages.parts.lexical_units import own_units, unit_form
 from pages.parts.one_frame import one_frame
 from pages.parts.parse_downloads import pair_parse_downloads
 from pages.parts.search import is_readable, search_box, search_summary, search_tables
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import page_heading, scope, view_switch
 from pages.parts.survival import survival
 from pages.parts.widgets.collecting import collect_all, keep_as_slice
@@ -91,10 +92,12 @@ def _frameless_words(study: FrameStudy, data: str) -> None:
             "in distinct questions."
         )
         words = study.frameless_words
-        if not st.toggle("Include function words", key="function_words", bind="query-params"):
+        if not controls.toggle("Include function words", "function_words"):
             words = without_function_words(words)
         advice = "" if is_read_only() else "Click a word to give it a frame."
         clicked = data_table(words, "words-without-frames", on_click=advice)
+        if clicked is not None:
+            url.put(word=words["word"].iloc[clicked])
     with right:
         st.subheader("Your own lexical units", anchor=False)
         st.caption(
@@ -102,7 +105,7 @@ def _frameless_words(study: FrameStudy, data: str) -> None:
             "parser then finds its roles, in the questions that have it."
         )
         if not is_read_only() and (who := annotator()):
-            unit_form(data, who, "list", "" if clicked is None else words["word"].iloc[clicked])
+            unit_form(data, who, "list", url.get("word"))
         own_units(data, can_undo=not is_read_only())
 
 
@@ -149,16 +152,10 @@ def _alternations(study: FrameStudy, pairs: pd.DataFrame) -> None:
 
 
 def _narrowed(study: FrameStudy) -> pd.DataFrame:
-    kind = st.selectbox(
-        "Kind",
-        list(map(str, Kind)),
-        None,
-        key="of_kind",
-        bind="query-params",
-        placeholder="Any",
-        width=220,
+    kind = controls.select_or_none(
+        "Kind", "of_kind", list(map(str, Kind)), placeholder="Any", width=220
     )
-    query = st.text_input("Frame or word", key="alternating", bind="query-params", width=260)
+    query = controls.text("Frame or word", "alternating", width=260)
     table, rows = study.alternations, study.alternation_rows
     if query.strip():
         text = rows["a"] + " " + rows["b"] + " " + rows["words"]
@@ -179,14 +176,11 @@ def _one_alternation(study: FrameStudy, row: "pd.Series[str]", pairs: pd.DataFra
     pair_list(listed, "alternation-pairs", extra=["words A / B"])
 
 
-if opened := st.session_state.pop("open_frame", None):
-    st.session_state.update(view="One frame", find="", frame=opened)
-
 selection = page_heading(
     "Frames",
     "A frame is a kind of situation, such as buying. See how each is used, how it matches, and "
     "which others stand in for it.",
-    uses_scores=st.session_state.get("view", st.query_params.get("view")) != "Overview",
+    uses_scores=url.get("view") != "Overview",
 )
 scored = current_scores(selection)
 study = frame_study(selection, scored)
@@ -208,8 +202,7 @@ elif view == "Alternations":
     _alternations(study, pairs)
 elif view == "Overview":
     if clicked := _mismatch_ranking(study, pairs):
-        st.session_state["open_frame"] = clicked  # the widgets above can only be set on a new run
-        st.rerun()
+        url.go_to("frames", view=None, find=None, frame=clicked)
     _frameless_words(study, selection.data)
 else:
     query = search_box("Search for a frame, a word or a role", "find", "Motion, buy, …")

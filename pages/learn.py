@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dqi_core.base.read_only import is_read_only
 from pages.parts.lesson import (
     challenge,
     frame_matching,
@@ -18,6 +19,8 @@ from pages.parts.lesson import (
     why_overlap_misleads,
     word_matching,
 )
+from pages.parts.shell import controls, url
+from pages.parts.widgets.components import ask_to_reveal, revealed
 from pages.parts.widgets.text import attempt
 
 STEPS = {
@@ -37,12 +40,12 @@ STEPS = {
     "challenge": ("Your turn", challenge),
 }
 NAMES = list(STEPS)
-TITLES = [f"{number}. {title}" for number, (title, _) in enumerate(STEPS.values(), start=1)]
+TITLES = {name: f"{number}. {STEPS[name][0]}" for number, name in enumerate(NAMES, start=1)}
 
 
 def _turn_to(place: int) -> None:
-    # The chooser is not bound to the URL, which would then hold a step's title and not its name.
-    st.query_params["step"] = NAMES[place]
+    url.put(step=NAMES[place])
+    ask_to_reveal()
 
 
 def _back_and_next(place: int, where: str) -> None:
@@ -58,25 +61,24 @@ def _back_and_next(place: int, where: str) -> None:
         )
 
 
-step = st.query_params.get("step", "")
-place = NAMES.index(step) if step in STEPS else 0
-with st.container(horizontal=True, vertical_alignment="center", key="lesson_heading"):
-    st.title(TITLES[place], anchor=False)
-    chooser = f"chooser_{place}"
-    st.selectbox(
+with revealed(), st.container(horizontal=True, vertical_alignment="center", key="lesson_heading"):
+    title = st.empty()
+    step = controls.select(
         "Step",
-        TITLES,
-        place,
-        key=chooser,
-        on_change=lambda: _turn_to(TITLES.index(st.session_state[chooser])),
+        "step",
+        NAMES,
+        format_func=TITLES.__getitem__,
         label_visibility="collapsed",
         width=260,
     )
-    _back_and_next(place, "top")
+    title.title(TITLES[step], anchor=False)
+    _back_and_next(place := NAMES.index(step), "top")
 st.progress((place + 1) / len(NAMES))
 
-st.session_state["lesson_step"] = NAMES[place]
 with st.container(key="lesson"), attempt():
-    STEPS[NAMES[place]][1]()
+    STEPS[step][1]()
 with st.container(horizontal=True):
     _back_and_next(place, "foot")
+if step == NAMES[-1] and not is_read_only():
+    label = "For teachers: make a quiz or a hand-out of your own pairs"
+    st.page_link("pages/collections.py", label=label, icon=":material/quiz:")

@@ -27,10 +27,10 @@ from dqi_core.workspace.catalogue import (
 from dqi_core.workspace.datasets import EXAMPLES
 from dqi_core.workspace.housekeeping import MODEL, own_names
 from pages.parts.predictions import predictions_form
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import (
     current_pipeline,
     current_selection,
-    go_to,
     page_title,
     view_switch,
 )
@@ -105,9 +105,9 @@ def _card(name: str) -> None:
         plain_text(name, "heading")
         for label, slot in (("Use as $P^G$", "gbdt"), ("Use as $P^N$", "neural")):
             if st.button(label):
-                go_to("ensemble", model=None, **{slot: name})
+                url.go_to("ensemble", model=None, **{slot: name})
         if st.button("Use alone"):
-            go_to("errors", model=name)
+            url.go_to("errors", model=name)
         if name in own_names(MODEL):
             rename_and_remove(MODEL, name)
     plain_text(kind_summary(card.kind))
@@ -127,17 +127,22 @@ def _card(name: str) -> None:
 def _training_form(selection: Selection) -> None:
     """Show the form that starts training a model on the chosen data set."""
     with st.container(horizontal=True):
-        kind = st.selectbox("Kind", model_kinds(), key="trained_kind", width=220)
+        kind = controls.select("Kind", "trained_kind", model_kinds(), width=220)
+        url.reset_on_change("trained_name", (kind, selection.data))
         suggestion = f"{kind}-{selection.data.removesuffix(' (collection)')}"[:60]
-        name = st.text_input("Name", suggestion, width=260)
+        name = controls.text("Name", "trained_name", suggestion, width=260)
         defaults = kind_settings(kind)
         chosen = {
-            setting: st.selectbox(setting.replace("_", " ").capitalize(), options, width=170)
+            setting: controls.select(
+                setting.replace("_", " ").capitalize(), f"set_{setting}", options, width=170
+            )
             for setting, options in _CHOICES.items()
             if setting in defaults
         }
         if "max_minutes" in defaults:
-            limit = st.number_input("Minutes at most", 0.1, None, None, 1.0, "%g", width=170)
+            limit = controls.number_or_none(
+                "Minutes at most", "minutes", (0.1, 1e6), 1.0, format="%g", width=170
+            )
             chosen |= {"max_minutes": limit} if limit else {}
     if selection.data == EXAMPLES:
         plain_text(kind_summary(kind))
@@ -177,10 +182,10 @@ def _reproductions() -> None:
     """Show the tables and charts of a chosen paper, from our run or one of the user's."""
     with st.container(horizontal=True):
         titles = {study.title: name for name, study in STUDIES.items()}
-        study = titles[st.selectbox("Paper", titles, key="study", bind="query-params", width=320)]
+        study = titles[controls.select("Paper", "study", titles, width=320)]
         bundled, own = stored_reproductions(study)
         runs = {_OURS: bundled} | {f"Your run on {data}": run for data, run in own.items()}
-        found = runs[st.selectbox("Run", runs, width=320) if own else _OURS]
+        found = runs[controls.select("Run", "run", runs, width=320) if own else _OURS]
     plain_text(about(found))
     advise(f"Measured by `{found.command.replace('`', '')}`")
     for number, table in enumerate(found.tables):

@@ -16,7 +16,9 @@ from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.datasets import dataset_names
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import current_pipeline, page_heading, scope
+from pages.parts.widgets.charts import Point, clickable_chart
 from pages.parts.widgets.components import ask_to_reveal, revealed_heading
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import current_scores, ready_scores, show_cautions
@@ -58,14 +60,8 @@ def _second_data_set(selection: Selection) -> list[_Side]:
     if not others:
         advise("Add a second data set on the Data page to see two side by side.")
         return []
-    name = st.selectbox(
-        "Compare with",
-        others,
-        None,
-        key="beside",
-        bind="query-params",
-        width=300,
-        placeholder="Choose a second data set",
+    name = controls.select_or_none(
+        "Compare with", "beside", others, width=300, placeholder="Choose a second data set"
     )
     if name is None:
         return []
@@ -91,9 +87,9 @@ def _side_by_side(sides: Sequence[_Side]) -> None:
 
 def _pairs_in_clicked_bin(sides: Sequence[_Side]) -> None:
     """List the pairs in the bin of word overlap that was last clicked."""
-    data, number = st.session_state.get("clicked_bin", (None, 0))
+    number = url.number("bin", 0, overlap.BINS - 1)
     for side in sides:
-        if side.selection.data == data:
+        if number is not None and side.selection.data == url.get("bin_of"):
             low, high = number / overlap.BINS, (number + 1) / overlap.BINS
             revealed_heading(f"The pairs with a WOR from {low:.1f} to {high:.1f}")
             plain_text(f"In {scope(side.selection)}.", "faint")
@@ -125,20 +121,11 @@ def _accuracy(side: _Side, *, key: str) -> None:
 
 
 def _clickable(figure: Figure, side: _Side, key: str) -> None:
-    def remember() -> None:
-        points = st.session_state[key]["selection"]["points"]
-        clicked = (side.selection.data, int(points[0]["x"] * overlap.BINS)) if points else (None, 0)
-        st.session_state["clicked_bin"] = clicked
-        if points:
-            ask_to_reveal()
+    def choose_bin(points: list[Point]) -> None:
+        url.put(bin=int(points[0]["x"] * overlap.BINS), bin_of=side.selection.data)
+        ask_to_reveal()
 
-    st.plotly_chart(
-        figure,
-        key=key,
-        on_select=remember,
-        selection_mode="points",
-        config={"displayModeBar": False},
-    )
+    clickable_chart(figure, key, choose_bin)
 
 
 selection = page_heading(

@@ -8,7 +8,8 @@ from dqi_core.drawing.html import render
 from dqi_core.evaluation.diagnosis import Cure, Diagnosis
 from dqi_core.pipeline.selection import Selection
 from pages.parts.adapting import adapt_button, adapted_card
-from pages.parts.shell.selection import current_pipeline, go_to, page_heading, scope
+from pages.parts.shell import url
+from pages.parts.shell.selection import current_pipeline, page_heading, scope
 from pages.parts.versus import VERSUS_VIEW
 from pages.parts.widgets.notices import progress_bar
 from pages.parts.widgets.scores import current_scores, evaluator, show_cautions
@@ -37,7 +38,7 @@ def _findings(diagnosis: Diagnosis, selection: Selection, *, waiting: bool) -> N
             if cure == "adapt" and cure not in offered:
                 adapt_button(selection, action, primary=True)
             elif cure not in offered and action.button(_CURES[cure][0], width="stretch"):
-                go_to(_CURES[cure][1])
+                url.go_to(_CURES[cure][1])
             offered.add(cure)
         if diagnosis.adapted:
             _after_adapting(diagnosis.adapted)
@@ -56,7 +57,7 @@ def _after_adapting(name: str) -> None:
     with sentence:
         plain_text(f"{name} is adapted to these labels. Adapt again when you have more.", "faint")
     if action.button("Compare the two", width="stretch"):
-        go_to("ensemble", view=VERSUS_VIEW, versus=rival)
+        url.go_to("ensemble", view=VERSUS_VIEW, versus=rival)
 
 
 def _beside_baselines(diagnosis: Diagnosis, selection: Selection) -> None:

@@ -21,6 +21,7 @@ from dqi_core.evaluation.saved_slices import (
 from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
+from pages.parts.shell import controls
 from pages.parts.shell.selection import current_selection, page_heading, view_switch
 from pages.parts.widgets.collecting import keep_as_slice
 from pages.parts.widgets.notices import acting
@@ -93,7 +94,7 @@ def _one_slice(
     data = current_selection().data
     with st.container(horizontal=True, vertical_alignment="center"):
         plain_text(name[:1].upper() + name[1:], "heading")
-        only_errors = st.toggle("Only the errors", True, key="only_errors", bind="query-params")
+        only_errors = controls.toggle("Only the errors", "only_errors", True)
         if not saved:
             keep_as_slice(data, filters[name], name[:100])
         else:

@@ -14,7 +14,9 @@ from dqi_core.evaluation import charts, thresholds
 from dqi_core.evaluation.figures import Estimate
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import page_heading, scope
+from pages.parts.widgets.charts import Point, clickable_chart
 from pages.parts.widgets.components import ask_to_reveal, revealed_heading
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import (
@@ -27,7 +29,6 @@ from pages.parts.widgets.scores import (
 from pages.parts.widgets.text import figures, plain_text
 
 _FEW_FALSE_POSITIVES, _FEW_DEV_PAIRS, _NEAREST = 10, 100, 1_000
-_NO_TOOLBAR = {"displayModeBar": False}
 
 
 def _at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
@@ -79,17 +80,9 @@ def _curves(
 
 
 def _curve(cuts: pd.DataFrame, axes: tuple[str, str], threshold: float) -> None:
-    # A new key clears the selection, so that a second click on the same point counts too.
-    key = f"curve_{axes[0]}_{st.session_state.setdefault('curve_clicks', 0)}"
-
-    def take_the_click() -> None:
-        if points := st.session_state[key]["selection"]["points"]:
-            st.session_state["curve_clicks"] += 1
-            _set_threshold(points[0]["customdata"])
-
     with st.container(key=f"marked-chart-{axes[0]}"):
         figure = charts.cut_curve(cuts, axes)
-        st.plotly_chart(figure, key=key, on_select=take_the_click, config=_NO_TOOLBAR)
+        clickable_chart(figure, axes[0], lambda points: _set_threshold(points[0]["customdata"]))
         st.html(charts.cut_marker(cuts, axes, threshold))
 
 
@@ -97,10 +90,14 @@ def _calibration(scored: ScoredPairs) -> int | None:
     """Chart the calibration, and return the bin that was clicked."""
     st.markdown("**Calibration**")
     bins = thresholds.calibration(scored.labelled["label"], scored.labelled["p"])
-    figure = charts.calibration_curve(bins)
-    state = st.plotly_chart(figure, key="bins", on_select=ask_to_reveal, config=_NO_TOOLBAR)
-    points = state["selection"]["points"]
-    return int(points[0]["customdata"]) if points else None
+
+    def choose_bin(points: list[Point]) -> None:
+        url.put(bin=int(points[0]["customdata"]))
+        ask_to_reveal()
+
+    clickable_chart(charts.calibration_curve(bins), "calibration", choose_bin)
+    chosen = url.number("bin", 0, thresholds.CALIBRATION_BINS - 1)
+    return None if chosen is None else int(chosen)
 
 
 def _wanted_precision(scored: ScoredPairs, cuts: pd.DataFrame, selection: Selection) -> None:
@@ -108,21 +105,19 @@ def _wanted_precision(scored: ScoredPairs, cuts: pd.DataFrame, selection: Select
     st.subheader("The threshold for a precision", anchor=False)
     first, second, answer = st.columns([2, 2, 7], vertical_alignment="center")
     own_rarity = 1 / scored.labelled["label"].mean()
-    rarity = second.number_input(
-        "Duplicates are one pair in",
-        1.01,
-        1e7,
-        None,
-        1.0,
-        "%g",
-        key="rarity",
-        bind="query-params",
-        placeholder=f"{own_rarity:,.1f}, as here",
-        help="Leave it empty for these pairs' own share. In a live system they are often rarer.",
-    )
-    wanted = first.number_input(
-        "Precision wanted, %", 1, 100, 80, 5, key="precision", bind="query-params"
-    )
+    with second:
+        rarity = controls.number_or_none(
+            "Duplicates are one pair in",
+            "rarity",
+            (1.01, 1e7),
+            1.0,
+            format="%g",
+            placeholder=f"{own_rarity:,.1f}, as here",
+            help="Leave it empty for these pairs' own share. In a live system they are often "
+            "rarer.",
+        )
+    with first:
+        wanted = controls.number("Precision wanted, %", "precision", 80, (1, 100), 5)
     best = thresholds.best_recall(
         cuts, precision=wanted / 100, prevalence=1 / (rarity or own_rarity)
     )
@@ -155,6 +150,8 @@ def _listed_pairs(scored: ScoredPairs, clicked: int | None) -> None:
     else:
         low, high = (edge / thresholds.CALIBRATION_BINS for edge in (clicked, clicked + 1))
         revealed_heading(f"The pairs with P from {low:.1f} to {high:.1f}")
+        nearest = "List the pairs nearest the threshold"
+        st.button(nearest, on_click=lambda: url.put(bin=None), type="tertiary")
         pairs = pairs[thresholds.calibration_bins(pairs["p"]) == clicked]
     pair_list(pairs, "by-threshold")
 
@@ -167,7 +164,7 @@ def _share(title: str, share: Estimate) -> tuple[str, str, str, str]:
 
 
 def _set_threshold(threshold: float) -> None:
-    st.session_state["threshold"] = min(1.0, max(0.0, threshold))
+    url.put(threshold=min(1.0, max(0.0, threshold)))
 
 
 def _take_the_slider() -> None:

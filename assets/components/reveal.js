@@ -1,4 +1,4 @@
-// Scrolls to the place where it is drawn, so that a click on a chart visibly lists its pairs.
+// Scrolls to the place where it is drawn, so that what a click has opened is in sight.
 export default function ({ data, parentElement }) {
   if (!data.click || window.lastRevealed === data.click) return
   window.lastRevealed = data.click

@@ -14,6 +14,7 @@ from dqi_core.behaviour.generating import TRAINED_ON, scores_new_pairs
 from dqi_core.behaviour.suites import JUDGED_BY, Suite
 from dqi_core.leakage import leakage_notes, seen_rows, stored_names, with_held_out_scores
 from dqi_core.pairs.columns import RESERVED_COLUMNS, name_key
+from dqi_core.pipeline.chunks import chunks_of_pairs
 from dqi_core.pipeline.metrics import wilson
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import blend
@@ -231,7 +232,12 @@ def suite_scores(pipeline: Pipeline, suite: Suite, progress: Progress) -> pd.Dat
     scores = held_out.mask(suite.by_exchange, scored[columns], axis=0)
     # Not through the cache, which has one score for a pair in either order.
     turned = suite.table[suite.by_exchange & scores_new_pairs(pipeline)]
-    exchanged = pipeline.score_few([pair[::-1] for pair in texts_in(turned)])[columns]
+    texts, parts = [pair[::-1] for pair in texts_in(turned)], []
+    for rows in chunks_of_pairs(turned) or [range(0)]:  # a page can stop at each report
+        parts.append(pipeline.score_few(texts[rows.start : rows.stop])[columns])
+        if rows:
+            progress("Scoring the pairs in the other order", rows.stop, len(texts))
+    exchanged = pd.concat(parts)
     return scores.join(exchanged.set_axis(turned.index).add_prefix("exchanged_"))
 
 

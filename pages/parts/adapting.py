@@ -14,7 +14,8 @@ from dqi_core.pipeline.presets import preset_named
 from dqi_core.pipeline.selection import MERGED, ORIGINAL, Selection
 from dqi_core.workspace.catalogue import model_origin
 from dqi_core.workspace.datasets import dataset_info
-from pages.parts.shell.selection import current_pipeline, go_to
+from pages.parts.shell import url
+from pages.parts.shell.selection import current_pipeline
 from pages.parts.widgets.notices import progress_bar, tell
 from pages.parts.widgets.text import attempt, plain_text
 
@@ -69,7 +70,7 @@ def _show(selection: Selection, found: Adaptation) -> None:
     if not found.remembered:
         st.rerun()
     info = dataset_info(selection.data)
-    go_to(
+    url.go_to(
         "overview",
         preset=preset_named(info.preset).name,
         adapted=True,

@@ -19,6 +19,7 @@ from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.catalogue import model_digest
 from dqi_core.workspace.datasets import dataset_info
+from pages.parts.shell import url
 from pages.parts.shell.selection import current_pipeline
 from pages.parts.widgets.notices import acting, progress_bar
 from pages.parts.widgets.pair_list import open_in_compare
@@ -103,20 +104,29 @@ def _matrix(checks: Mapping[str, Check], suite: Suite) -> tuple[str, str]:
     table = pd.concat(
         [expected.rename_axis("Test").reset_index(name="Expected verdict"), cells], axis=1
     )
-    state = st.dataframe(
+    key = f"matrix_{url.arrivals()}_{hash((*expected.index, *checks))}"
+
+    def choose() -> None:
+        selection = st.session_state[key]["selection"]
+        for row, column in selection["cells"]:
+            url.put(test=expected.index[row], tested=column if column in checks else None)
+        for column in set(selection["columns"]) & set(checks):
+            url.put(tested=column)
+
+    st.dataframe(
         table.style.apply(lambda _: tints, axis=None, subset=list(checks)),
-        key=f"matrix_{hash((*expected.index, *checks))}",
+        key=key,
         hide_index=True,
-        on_select="rerun",
-        selection_mode="single-cell",
+        on_select=choose,
+        selection_mode=["single-cell", "single-column"],
         row_height=_ROW_HEIGHT,
         height=_ROW_HEIGHT * min(len(table), _MOST_ROWS) + 38,
     )
     _under_the_matrix(suite, kept)
     first = next(iter(checks))
-    for row, column in state["selection"]["cells"]:
-        return str(expected.index[row]), column if column in checks else first
-    return str(results[first]["low"].fillna(0).idxmax()), first
+    weakest = str(results[first]["low"].fillna(0).idxmax())
+    test, tested = url.get("test"), url.get("tested")
+    return test if test in expected.index else weakest, tested if tested in checks else first
 
 
 def _failing_pairs(check: Check, test: str, model: str, pipeline: Pipeline, suite: Suite) -> None:
@@ -124,7 +134,7 @@ def _failing_pairs(check: Check, test: str, model: str, pipeline: Pipeline, suit
     failed = check.pairs[(check.pairs["test"] == test) & check.pairs["failed"]]
     plain_text(f"{model} fails on {count(len(failed), 'pair')} of “{test}”", "heading")
     rows = st.container(gap="xsmall")
-    page = page_of(len(failed), f"failures_{test}_{model}", _LISTED)
+    page = page_of(len(failed), "failures", _LISTED, listing=(test, model))
     for position, pair in list(enumerate(failed.to_dict("records")))[page]:
         key = f"{failed.index[position]}_{pair['pair_id']}"
         texts = pair["question1"], pair["question2"]

@@ -21,7 +21,8 @@ from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.corrections import corrected_parses, import_corrections, parses_by
 from dqi_core.workspace.datasets import dataset_info, dataset_names
-from pages.parts.shell.selection import current_pipeline, go_to
+from pages.parts.shell import controls, url
+from pages.parts.shell.selection import current_pipeline
 from pages.parts.widgets.notices import tell
 from pages.parts.widgets.table_import import (
     ANNOTATORS,
@@ -81,7 +82,7 @@ def _download(label: str, file_name: str, content: Callable[[], bytes]) -> None:
 def import_form(data: str, who: str | None) -> None:
     """Draw the form that imports labels or parses. A parse without an author goes to `who`."""
     st.subheader("Import", anchor=False)
-    what = st.radio("The file holds", [LABELS, PARSES, EVERYTHING], horizontal=True)
+    what = controls.switch("The file holds", "holds", [LABELS, PARSES, EVERYTHING])
     if what == LABELS:
         plain_text(f"The labels go to the data set {data}. The sidebar chooses another.")
     st.caption("Importing a file twice changes nothing, and an old export undoes nothing newer.")
@@ -111,7 +112,7 @@ def _import_labels(upload: Upload, data: str, who: str | None) -> None:
 def _offer_its_data_set(export: Grid, name: str, who: str | None) -> None:
     if name in dataset_names():
         if st.button("Switch to its data set", type="primary"):
-            go_to("annotate", data=name, split=ALL)
+            url.go_to("annotate", data=name, split=ALL)
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name for its data set", name.partition(" (")[0], width=260).strip()
@@ -119,7 +120,7 @@ def _offer_its_data_set(export: Grid, name: str, who: str | None) -> None:
     if pressed:
         file = read_labels(export, name, who, ColumnChoice(), RowChoice(), create=True)
         tell(f"Created the data set {name}. {_stored(file)}")
-        go_to("annotate", data=name, split=ALL)
+        url.go_to("annotate", data=name, split=ALL)
 
 
 def _stored(file: LabelFile) -> str:

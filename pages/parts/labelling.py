@@ -20,8 +20,9 @@ from dqi_core.workspace import judgements
 from dqi_core.workspace.corrections import corrected_parses
 from dqi_core.workspace.datasets import dataset_id, dataset_info
 from pages.parts.questions import compared
+from pages.parts.shell import controls, url
+from pages.parts.shell.controls import with_wanted
 from pages.parts.shell.selection import current_pipeline
-from pages.parts.shell.url import with_wanted
 from pages.parts.widgets.components import component
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.pair_list import open_in_compare
@@ -34,13 +35,13 @@ def labelling(selection: Selection, who: str) -> None:
     work, side = st.columns([5, 2], gap="large")
     with side:
         names = queues.queue_names(selection.data, who)
-        name = st.selectbox("Queue", with_wanted("queue", names), key="queue", bind="query-params")
+        name = controls.select("Queue", "queue", with_wanted("queue", names))
         selection = replace(selection, split=split_choice(name, selection.data))
         if name in names and (data := queues.filed_under(name, selection.data)) != selection.data:
             selection = replace(selection, data=data)
             st.caption("Your labels go to the collection, and count wherever its pairs are.")
-        predictions = st.toggle("Show the models' predictions", key="show_predictions")
-        labels = st.toggle("Show other people's labels", key="show_labels")
+        predictions = controls.toggle("Show the models' predictions", "show_predictions")
+        labels = controls.toggle("Show other people's labels", "show_labels")
         st.caption("Each of your labels records whether you had seen these.")
         _guideline(selection.data)
     with work:
@@ -55,12 +56,11 @@ def split_choice(queue: str, data: str) -> str:
         return ALL
     sizes = dataset_info(data).splits
     splits = [*(name for name, size in sizes.items() if size), ALL]
-    split: str = st.selectbox(
+    split: str = controls.select(
         "Draw from",
+        "draw",
         splits,
-        splits.index("train" if sizes["train"] else ALL),
-        key="draw",
-        bind="query-params",
+        "train" if sizes["train"] else ALL,
         help="The split whose pairs you label. A model is adapted on train and dev.",
     )
     if split != "train" and queues.needs_scores(queue):
@@ -86,7 +86,7 @@ def _session(name: str, selection: Selection, who: str) -> LabellingSession:
     """Return the visitor's session. Its queue is fixed, so that labelling cannot reorder it."""
     scored = ready_scores(selection) if queues.needs_scores(name) else None
     version = dataset_info(selection.data).version, scored and not scored.waiting
-    key = name, selection, current_pipeline(), who, version, st.session_state["visits"]
+    key = name, selection, current_pipeline(), who, version, url.arrivals()
     if st.session_state.get("session_key") != key:
         session = LabellingSession(selection.data, who, name, _queue(name, selection, who, scored))
         st.session_state.update(session=session, session_key=key)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from dqi_core.base.ids import digest
+from dqi_core.base.ids import pair_id
 from dqi_core.comparison import pictures, tables
 from dqi_core.comparison.compare import Comparison, check_questions
 from dqi_core.comparison.paper_examples import AIRPORT_AND_PARK, paper_parses
@@ -42,13 +42,12 @@ from dqi_core.teaching.lesson import (
     worked,
 )
 from pages.parts.reasons import influences
+from pages.parts.shell import controls, url
 from pages.parts.widgets.text import figures, plain_text
 
 _MOST_WORDS = 6
 
 _DUPLICATES, _DIFFERENT = "They are duplicates", "They are not"
-
-_OWN = "lesson_pair"
 
 
 def two_problems() -> None:
@@ -109,7 +108,9 @@ def what_a_frame_is() -> None:
             "the journey starts. That one role changes the answer."
         )
     plain_text(outside_every_frame(comparison.parses), "lead")
-    if pair == AIRPORT_AND_PARK and st.toggle("Show the paper's own parse of this pair"):
+    if pair == AIRPORT_AND_PARK and controls.toggle(
+        "Show the paper's own parse of this pair", "paper"
+    ):
         _each_table(*paper_parses())
         st.caption(
             "That parse came from another parser. In FrameNet 1.7 *park* evokes "
@@ -215,8 +216,8 @@ def why_embeddings_blur() -> None:
         plain_text("To see how near two words are, give each question one of its own.", "note")
         return
     with st.container(horizontal=True):
-        first = st.selectbox("A word of question 1", ones, width=220)
-        second = st.selectbox("A word of question 2", others, width=220)
+        first = controls.select("A word of question 1", "word1", ones, width=220)
+        second = controls.select("A word of question 2", "word2", others, width=220)
     plain_text(how_near(first, second), "lead")
 
 
@@ -229,7 +230,9 @@ def the_blend() -> None:
         "is above the **threshold**, here 0.5, the verdict is “Duplicates”. Move α, and watch."
     )
     comparison = _scored(_pair_in_the_boxes(LIKE_WORDS))
-    alpha = st.slider("α, the neural model's weight", 0.0, 1.0, 0.5, 0.01, width=420)
+    alpha = controls.slider(
+        "α, the neural model's weight", "blend", 0.5, (0.0, 1.0), 0.01, width=420
+    )
     st.html(pictures.verdict(replace(comparison, alpha=alpha)))
     plain_text(where_alpha_decides(comparison), "lead")
     st.caption(
@@ -307,16 +310,18 @@ def challenge() -> None:
     pair = _pair_in_the_boxes(TO_START_THE_CHALLENGE)
     comparison = _scored(pair, by_default)
     # An answer belongs to its pair: once either question changes, the student is asked again.
-    truth = st.segmented_control(
-        "What do you say?", [_DUPLICATES, _DIFFERENT], key=f"truth_{digest(repr(pair))}"
-    )
-    results: dict[Pair, int] = st.session_state.setdefault("fooled", {})
+    url.reset_on_change("truth", pair)
+    truth = controls.switch_or_none("What do you say?", "truth", [_DUPLICATES, _DIFFERENT])
     if truth:
         st.html(pictures.verdict(comparison))
         plain_text(who_is_right(comparison, duplicate=truth == _DUPLICATES), "lead")
-        results[pair] = fooled(comparison, duplicate=truth == _DUPLICATES)
     for count, goal in ((1, "Fool one model"), (2, "Fool both")):
-        icon = "check_circle" if count in results.values() else "radio_button_unchecked"
+        key = f"fooled{count}"  # names the pair that reached the goal
+        if truth and fooled(comparison, duplicate=truth == _DUPLICATES) == count:
+            url.put(**{key: url.get(key, pair_id(*pair))})
+        elif truth and url.get(key) == pair_id(*pair):  # they have changed their answer
+            url.put(**{key: None})
+        icon = "check_circle" if url.get(key) else "radio_button_unchecked"
         st.markdown(f":material/{icon}: {goal}")
 
 
@@ -339,8 +344,10 @@ def _work_through(vector: tables.Vector) -> Comparison:
     left, right = st.columns(2, gap="large")
     with left:
         first, second = st.columns(2)
-        name = first.selectbox(f"Work through this {vector.row}", order)
-        bias = second.slider("The constant $b$", 0.0, 2.0, 1.0, 0.1)
+        with first:
+            name = controls.select(f"Work through this {vector.row}", vector.row, order)
+        with second:
+            bias = controls.slider("The constant $b$", "b", 1.0, (0.0, 2.0), 0.1)
         for line in worked(found[name], vector.members, bias):
             plain_text(line, "lead")
         st.latex(
@@ -357,26 +364,23 @@ def _work_through(vector: tables.Vector) -> Comparison:
 
 def _pair_in_the_boxes(example: Pair) -> Pair:
     """Two boxes with the step's example. What the student types stays for every other step."""
-    keys = [f"lesson_{st.session_state['lesson_step']}_{number}" for number in (1, 2)]
 
-    def keep() -> None:
-        st.session_state[_OWN] = tuple(st.session_state[key] for key in keys)
+    def keep_both() -> None:
+        url.put(q1=url.get("q1", example[0]), q2=url.get("q2", example[1]))
 
-    def forget() -> None:
-        st.session_state.pop(_OWN, None)
-
-    for key, text in zip(keys, st.session_state.get(_OWN, example), strict=True):
-        if st.session_state.get(key) != text:
-            st.session_state[key] = text
-    first, second = (
-        column.text_input(f"Question {number}", key=key, on_change=keep)
-        for number, column, key in zip((1, 2), st.columns(2), keys, strict=True)
-    )
+    left, right = st.columns(2)
+    with left:
+        first = controls.text("Question 1", "q1", example[0], on_change=keep_both)
+    with right:
+        second = controls.text("Question 2", "q2", example[1], on_change=keep_both)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if _OWN in st.session_state:
+        if url.get_all("q1") or url.get_all("q2"):
             st.caption("Your pair stays with you through the steps.", width="content")
             st.button(
-                "Return to the examples", on_click=forget, type="tertiary", icon=":material/undo:"
+                "Return to the examples",
+                on_click=lambda: url.put(q1=None, q2=None),
+                type="tertiary",
+                icon=":material/undo:",
             )
         else:
             st.caption("Type over the example to take a pair of your own through the steps.")

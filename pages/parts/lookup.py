@@ -10,21 +10,18 @@ from dqi_core.duplicates.lists import list_names, open_list
 from dqi_core.duplicates.lookup import FoundMatches, look_up
 from dqi_core.duplicates.lookup_scores import LookupScores, cut_chart
 from dqi_core.duplicates.matches import ask
-from pages.parts.shell.url import with_wanted
+from pages.parts.shell import controls, url
+from pages.parts.shell.controls import with_wanted
+from pages.parts.widgets.charts import clickable_chart
 from pages.parts.widgets.notices import progress_bar
-from pages.parts.widgets.pair_list import open_in_compare
-from pages.parts.widgets.tables import chosen_row, data_table
+from pages.parts.widgets.pair_list import open_in_compare, open_row
+from pages.parts.widgets.tables import chosen_row, data_table, row_order
 from pages.parts.widgets.text import notes, plain_text
 
 
 def has_this_been_asked(index: QuestionIndex) -> None:
     """A box for the question, and each match with its verdict and its reason."""
-    text = st.text_input(
-        "Your question",
-        placeholder="Type a question and press Enter",
-        key="question",
-        bind="query-params",
-    )
+    text = controls.text("Your question", "question", placeholder="Type a question and press Enter")
     if not text.strip():
         return
     with st.spinner("Comparing"):
@@ -60,14 +57,8 @@ def measure(name: str, index: QuestionIndex, *, lists_view: str) -> None:
         "known groups, such as “intent”, which is empty for a query with no answer. Add the "
         f"queries under “{lists_view}”."
     )
-    chosen = st.selectbox(
-        "Queries",
-        others,
-        None,
-        key="queries",
-        bind="query-params",
-        placeholder="Choose one of your lists",
-        width=360,
+    chosen = controls.select_or_none(
+        "Queries", "queries", others, placeholder="Choose one of your lists", width=360
     )
     if chosen is None:
         plain_text(needs, "note")
@@ -103,16 +94,8 @@ def _looked_up(index: QuestionIndex, name: str) -> FoundMatches:
 
 
 def _cut_chart(scores: LookupScores, cut: float) -> None:
-    # A new key clears the selection, so that a second click on the same point counts too.
-    key = f"cuts_{st.session_state.setdefault('cut_clicks', 0)}"
-
-    def take_the_click() -> None:
-        if points := st.session_state[key]["selection"]["points"]:
-            st.session_state["cut_clicks"] += 1
-            st.session_state["strictness"] = round(points[0]["x"], 2)
-
     figure = cut_chart(scores, cut)
-    st.plotly_chart(figure, key=key, on_select=take_the_click, config={"displayModeBar": False})
+    clickable_chart(figure, "cuts", lambda points: url.put(strictness=round(points[0]["x"], 2)))
     st.caption("Click the green curve to set the strictness.")
 
 
@@ -147,4 +130,4 @@ def _confusions(scores: LookupScores, cut: float) -> None:
         row = data_table(own[list(columns)], "queries", columns=columns, on_click=about, wrap=True)
     if row is not None:
         pairs = pd.DataFrame({"question1": own["query"], "question2": own["match"], "label": None})
-        open_in_compare(pairs.reset_index(drop=True), row)
+        open_row(pairs, row_order(own, "queries"), row)

@@ -15,8 +15,9 @@ from dqi_core.frames.lexicon import FrameEntry, bundled_lexicon
 from dqi_core.pairs.labels import label_names
 from dqi_core.workspace.catalogue import frame_weights
 from dqi_core.workspace.datasets import has_any_of
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import current_pipeline
-from pages.parts.shell.url import keep_in_url
+from pages.parts.widgets.charts import clickable_chart
 from pages.parts.widgets.components import component
 from pages.parts.widgets.framenet import offer_definitions
 from pages.parts.widgets.pair_list import open_in_compare, pair_list
@@ -30,8 +31,7 @@ _ENTITY = FrameEntry(core=(), non_core=(), lexical_units=())
 def one_frame(choices: list[str], study: FrameStudy, pairs: pd.DataFrame) -> None:
     """A choice among those frames, and all that is known of the chosen one."""
     label = f"Frame ({len(choices):,} found)"
-    frame = st.selectbox(label, choices, key="frame", bind="query-params", width=420)
-    keep_in_url("frame")
+    frame = controls.select(label, "frame", choices, pin=True, width=420)
     with st.spinner("Collecting its uses"):
         found = study.uses(frame)
     _introduction(frame, found)
@@ -72,21 +72,14 @@ def _introduction(frame: str, found: FrameUses) -> None:
 def _neighbours(frame: str, study: FrameStudy) -> None:
     if not (related := neighbours(frame)):
         return
-    key, figure = f"neighbours_{frame}", frame_graph(frame, related, study.frames)
-
-    def open_clicked() -> None:
-        if points := st.session_state[key]["selection"]["points"]:
-            st.session_state["open_frame"] = points[0]["customdata"][0]
-
+    figure = frame_graph(frame, related, study.frames)
     fits = figure.layout.height <= _GRAPH_HEIGHT
     with st.container(height="content" if fits else _GRAPH_HEIGHT, border=True):
         st.caption("Click a neighbour in FrameNet to open it. The hollow ones do not occur here.")
-        st.plotly_chart(
+        clickable_chart(
             figure,
-            key=key,
-            on_select=open_clicked,
-            selection_mode="points",
-            config={"displayModeBar": False},
+            "neighbours",
+            lambda points: url.put(find=None, frame=points[0]["customdata"][0]),
         )
 
 

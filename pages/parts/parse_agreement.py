@@ -15,6 +15,7 @@ from dqi_core.workspace import corrections
 from dqi_core.workspace.corrections import ParsedQuestion
 from dqi_core.workspace.datasets import dataset_info
 from pages.parts.parse_card import parse_card
+from pages.parts.shell import controls
 from pages.parts.widgets.components import component
 from pages.parts.widgets.notices import acting, tell
 from pages.parts.widgets.tables import data_table, page_of
@@ -26,19 +27,13 @@ _PAGE = 10
 def parse_agreement_and_disputes(data: str, who: str | None) -> None:
     """The figures, and the questions on which people differ, with buttons to adjudicate."""
     with st.container(horizontal=True):
-        people = st.multiselect(
-            "Between",
-            corrections.parsers(),
-            key="between",
-            bind="query-params",
-            placeholder="Everyone",
-            width=320,
+        people = controls.select_many(
+            "Between", "between", corrections.parsers(), placeholder="Everyone", width=320
         )
-        scope = st.selectbox(
+        scope = controls.select(
             "On the questions of",
+            "questions_of",
             ["This data set", "Every data set, and typed ones"],
-            key="questions_of",
-            bind="query-params",
             width=320,
         )
     version = corrections.corrections_state(), dataset_info(data).digest
@@ -79,7 +74,7 @@ def _agreement(data: str | None, people: tuple[str, ...], version: object) -> Pa
 def _disputes(found: ParseAgreement, who: str | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Adjudication", anchor=False)
-        decided = st.toggle("Show the adjudicated ones", key="adjudicated", bind="query-params")
+        decided = controls.toggle("Show the adjudicated ones", "adjudicated")
     waiting = set(found.unadjudicated)
     texts = [text for text in found.disputed if (text in waiting) != decided]
     if not texts:

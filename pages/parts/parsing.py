@@ -16,6 +16,7 @@ from dqi_core.workspace.adapted_parsers import adapted_parser, set_adapted_parse
 from dqi_core.workspace.datasets import dataset_info
 from pages.parts.parse_agreement import others_parses
 from pages.parts.parse_card import parse_card
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import current_pipeline
 from pages.parts.widgets.notices import acting, progress_bar, tell
 from pages.parts.widgets.scores import frame_study, ready_scores
@@ -31,7 +32,7 @@ def parsing(selection: Selection, who: str) -> None:
     with side:
         has_share = bool(assigned_to(who, selection.data, "parses"))
         name, wanted = queue_choice([ASSIGNED, *QUEUES] if has_share else [*QUEUES, ASSIGNED])
-        start = st.radio("Start from", _STARTS, key="start", bind="query-params", horizontal=True)
+        start = controls.switch("Start from", "start", _STARTS)
         st.caption(
             "Your parse is your own, and counts once you accept it. Names and dates are marked for "
             "you. To say that a role is not expressed, mark it, and type DNI, INI, CNI or INC."
@@ -43,7 +44,7 @@ def parsing(selection: Selection, who: str) -> None:
             return
         source = current_pipeline().corrected_source
         learnt = [word.key for word in source.learnt]
-        version = dataset_info(selection.data).version, learnt, st.session_state["visits"]
+        version = dataset_info(selection.data).version, learnt, url.arrivals()
         key = name, wanted, selection, who, start, version, has_share
         making = st.container()  # always one element, so that the card keeps its place and state
         if st.session_state.get("parsing_key") != key:  # so that parsing cannot reorder the queue
@@ -56,12 +57,12 @@ def parsing(selection: Selection, who: str) -> None:
 
 def queue_choice(names: list[str]) -> tuple[str, str]:
     """Draw the choice among those queues. Returns its name, and its unit or query if it has one."""
-    name = st.selectbox("Queue", names, key="questions_from", bind="query-params")
+    name = controls.select("Queue", "questions_from", names)
     if name not in _WANTED:
         return name, ""
     label, example = _WANTED[name]
     key = label.lower().replace(" ", "_")
-    return name, st.text_input(label, key=key, bind="query-params", placeholder=example).strip()
+    return name, controls.text(label, key, placeholder=example).strip()
 
 
 def chosen_queue(name: str, wanted: str, selection: Selection, who: str) -> ParseQueue:

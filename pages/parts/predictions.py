@@ -10,7 +10,7 @@ from dqi_core.pipeline.selection import Selection
 from dqi_core.training.predictions import PredictionFile, add_predictions, read_predictions
 from dqi_core.workspace.catalogue import model_names
 from dqi_core.workspace.datasets import dataset_info
-from pages.parts.shell.selection import go_to
+from pages.parts.shell import url
 from pages.parts.widgets.table_import import (
     POSITIVE,
     SCALE,
@@ -60,9 +60,9 @@ def _name_and_add(file: PredictionFile, key: str) -> None:
         with attempt(), st.spinner("Adding"):
             done = add_predictions(file, name, threshold=threshold, replace=replace)
             st.session_state[added] = name, done
-            go_to("models", model=name)
+            url.go_to("models", model=name)
     if added in st.session_state:
         name, done = st.session_state[added]
         plain_text(done, "note")
         if st.button("Find its weak spots", type="primary"):
-            go_to("slices", model=name)
+            url.go_to("slices", model=name)

@@ -28,7 +28,8 @@ from dqi_core.duplicates.saved_search import saved_search, saved_version, search
 from dqi_core.jobs import Job
 from dqi_core.pairs.reading import sheet_names
 from dqi_core.workspace.ids import LIST
-from pages.parts.shell.selection import current_pipeline, go_to
+from pages.parts.shell import controls, url
+from pages.parts.shell.selection import current_pipeline
 from pages.parts.widgets.housekeeping import removed_things, rename_and_remove
 from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.notices import acting, progress_bar, tell
@@ -47,13 +48,9 @@ def strictness_slider(usual: float) -> float | None:
     It returns to the usual one when that changes, with the models or the view.
     """
     shown = round(usual, 2)
-    if st.session_state.get("usual_strictness", usual) != usual:
-        st.session_state["strictness"] = shown
-    st.session_state["usual_strictness"] = usual
+    url.reset_on_change("strictness", usual)
     about = "Duplicates have a probability above this. Raise it for fewer and surer ones."
-    chosen = st.slider(
-        "Strictness", 0.0, 1.0, shown, 0.01, key="strictness", bind="query-params", help=about
-    )
+    chosen = controls.slider("Strictness", "strictness", shown, (0.0, 1.0), 0.01, help=about)
     return None if chosen == shown else chosen
 
 
@@ -187,7 +184,7 @@ def add_questions(current: str, *, then_show: str) -> None:
             if exists and changes_it:
                 tell(addition.summary(), undo=partial(_undo, name, list_version(name)))
             _start_search(name)
-            go_to("find", list=name, view=then_show, containing="")
+            url.go_to("find", list=name, view=then_show, containing=None)
 
 
 def _undo(name: str, version: str) -> None:

@@ -20,6 +20,7 @@ from dqi_core.workspace import corrections as stored
 from dqi_core.workspace.catalogue import is_live, model_digest
 from dqi_core.workspace.datasets import EXAMPLES, pairs_of
 from pages.parts.annotator import known_annotator
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import current_pipeline, current_selection
 from pages.parts.widgets.pair_list import as_listed, previous_and_next, show_pair, start_trail
 
@@ -34,9 +35,9 @@ _ANY = "Any pair of the data set"
 def question_boxes() -> tuple[str, str]:
     """Draw the two boxes and the examples, and return the questions."""
     with st.container(horizontal=True, vertical_alignment="bottom", key="questions"):
-        first = st.text_input("Question 1", AIRPORT_AND_PARK[0], key="q1", bind="query-params")
+        first = controls.text("Question 1", "q1", AIRPORT_AND_PARK[0])
         st.button("⇄", help="Swap the questions", on_click=_swap)
-        second = st.text_input("Question 2", AIRPORT_AND_PARK[1], key="q2", bind="query-params")
+        second = controls.text("Question 2", "q2", AIRPORT_AND_PARK[1])
         kinds = sorted(map(str.capitalize, set(pairs_of(EXAMPLES)["shows"])))
         st.menu_button("Examples", [*_FROM_THE_PAPER, *kinds, _ANY], key="example", on_click=_pick)
     first, second = as_listed(first, second)
@@ -77,7 +78,7 @@ def _as_the_visitor_sees(source: ParseSource, texts: Sequence[str]) -> ParseSour
         return source.preferring(VisitCorrections().corrected_parses())
     who = known_annotator()
     own = {text: parse for text in texts if (parse := stored.own_parse(text, who))}
-    editing = st.session_state.get("tool", st.query_params.get("tool")) == EDITOR
+    editing = url.get("tool") == EDITOR
     return replace(source, corrected=own if editing else {**own, **source.corrected})
 
 
@@ -96,7 +97,7 @@ def _compare(
 
 
 def _swap() -> None:
-    show_pair(st.session_state["q2"], st.session_state["q1"])
+    show_pair(url.get("q2", AIRPORT_AND_PARK[1]), url.get("q1", AIRPORT_AND_PARK[0]))
 
 
 def _pick() -> None:

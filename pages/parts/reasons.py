@@ -9,28 +9,32 @@ from dqi_core.comparison import probes, tables
 from dqi_core.comparison.compare import Comparison, model_titles
 from dqi_core.comparison.pictures import attention_grid, influence_bars, marked_importance
 from dqi_core.drawing.symbols import plain_probability
+from pages.parts.shell import controls
 from pages.parts.shell.selection import current_selection
 from pages.parts.widgets.notices import progress_bar
 from pages.parts.widgets.pair_list import pair_list, show_pair
 from pages.parts.widgets.text import plain_text
 
-PROBES = ("Word importance", "Attention", "Nearest training pairs")
+_REASONS, _IMPORTANCE = "The frame model's reasons", "Word importance"
 
 
-def what_decided_it(comparison: Comparison) -> None:
-    """The frame model's reasons, or one of the `PROBES`."""
-    panels = {"The frame model's reasons": influences}
-    panels |= dict(zip(PROBES, (_word_importance, _attention, _neighbours), strict=True))
-    probe = st.pills(
-        "Evidence",
-        list(panels),
-        default=next(iter(panels)),
-        required=True,
-        key="probe",
-        bind="query-params",
-        label_visibility="collapsed",
-    )
-    panels[probe](comparison)
+def what_decided_it(shown: Comparison, ours: Comparison) -> None:
+    """The chosen evidence. `shown` differs from `ours` if it has the paper's parse."""
+    panels = {
+        _REASONS: influences,
+        _IMPORTANCE: _word_importance,
+        "Attention": _attention,
+        "Nearest training pairs": _neighbours,
+    }
+    probe = controls.switch("Evidence", "probe", panels, pills=True, label_visibility="collapsed")
+    panels[probe](_to_edit(shown, ours) if probe == _IMPORTANCE else shown)
+
+
+def _to_edit(shown: Comparison, ours: Comparison) -> Comparison:
+    """The comparison to start from when questions are edited, which only our parser can follow."""
+    if shown.parses != ours.parses:
+        plain_text("The paper parsed no edited question, so this part uses our parser.", "note")
+    return ours
 
 
 def influences(comparison: Comparison) -> None:
@@ -48,8 +52,9 @@ def influences(comparison: Comparison) -> None:
     st.html(influence_bars(tables.influences(comparison)))
 
 
-def what_if(comparison: Comparison) -> None:
+def what_if(shown: Comparison, ours: Comparison) -> None:
     """Small edits to either question, with each model's probability before and after."""
+    comparison = _to_edit(shown, ours)
     with progress_bar() as progress:
         edits = probes.what_if_scores(comparison, progress)
     if edits.empty:

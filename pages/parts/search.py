@@ -9,9 +9,10 @@ from dqi_core.base.wording import count
 from dqi_core.corpus.search.grammar import EXAMPLES, QueryError, read_query
 from dqi_core.corpus.search.result import SearchResult, label_counts
 from dqi_core.drawing import html
+from pages.parts.shell import controls, url
 from pages.parts.shell.selection import current_selection, scope
 from pages.parts.widgets.pair_list import open_in_compare
-from pages.parts.widgets.tables import data_table, percent
+from pages.parts.widgets.tables import data_table, percent, row_order
 from pages.parts.widgets.text import plain_text
 
 _BESIDE_THE_BOX = ("Commerce_buy.Goods~home", "voice:passive")
@@ -30,11 +31,11 @@ def search_box(label: str, key: str, placeholder: str) -> str:
     """Draw the search box with examples that fill it, and return the query."""
 
     def example(query: str, place: str) -> None:
-        fill = partial(st.session_state.update, {key: query})
+        fill = partial(url.put, **{key: query})
         st.button(f"`{query}`", f"example_{place}_{query}", on_click=fill, type="tertiary")
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        query = st.text_input(label, key=key, bind="query-params", placeholder=placeholder)
+        query = controls.text(label, key, placeholder=placeholder)
         for short in _BESIDE_THE_BOX:
             example(short, "beside")
         with st.popover("More examples"):
@@ -113,7 +114,8 @@ def _concordance(found: SearchResult) -> None:
         export_all=lambda: found.concordance,
     )
     if clicked is not None:
-        pairs = lines.loc[~lines.index.duplicated(), ["question1", "question2", "label"]]
+        listed = lines.iloc[row_order(lines, "concordance-lines")]
+        pairs = listed.loc[~listed.index.duplicated(), ["question1", "question2", "label"]]
         open_in_compare(pairs, pairs.index.tolist().index(lines.index[clicked]))
 
 

@@ -5,6 +5,7 @@ import streamlit as st
 
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.corpus.survival import OUTCOMES, Survival, grouping_columns
+from pages.parts.shell import controls
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.tables import chosen_row, clicked_cell
 from pages.parts.widgets.text import plain_text
@@ -15,25 +16,10 @@ _ANY = "any outcome"
 def survival(study: FrameStudy, pairs: pd.DataFrame) -> None:
     """The table of frames or roles, and the pairs behind the cell that is chosen."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        level = st.segmented_control(
-            "Rows",
-            ["Frames", "Roles"],
-            default="Frames",
-            required=True,
-            key="rows",
-            bind="query-params",
-        )
+        level = controls.switch("Rows", "rows", ["Frames", "Roles"], "Frames")
         columns = grouping_columns(study.pairs)
-        by = st.selectbox(
-            "Group by",
-            columns,
-            None,
-            key="by",
-            bind="query-params",
-            placeholder="Nothing",
-            width=200,
-        )
-        wanted = st.text_input("Frame", key="surviving", bind="query-params", width=220).strip()
+        by = controls.select_or_none("Group by", "by", columns, placeholder="Nothing", width=200)
+        wanted = controls.text("Frame", "surviving", width=220).strip()
         found = study.survival(by)
         table = found.roles if level == "Roles" else found.frames
         table = table[

@@ -12,6 +12,7 @@ from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.judgements import annotators
 from pages.parts.labelling import pairs_in_queue, split_choice
 from pages.parts.parsing import chosen_queue, queue_choice
+from pages.parts.shell import controls
 from pages.parts.widgets.notices import acting, tell
 from pages.parts.widgets.tables import data_table
 from pages.parts.widgets.text import attempt, plain_text
@@ -53,12 +54,12 @@ def _progress(data: str, assignment: Assignment, *, can_end: bool) -> None:
 
 def _form(selection: Selection, who: str) -> None:
     st.subheader("Divide a queue", anchor=False)
-    work = _WORK[st.radio("Work", list(_WORK), key="work", bind="query-params", horizontal=True)]
+    work = _WORK[controls.switch("Work", "work", list(_WORK))]
     if work == "parses":
         queue, wanted = queue_choice(list(parse_queues.QUEUES))
     else:
         names = queues.divisible_queues(selection.data)
-        queue, wanted = st.selectbox("Queue", names, key="queue", bind="query-params"), ""
+        queue, wanted = controls.select("Queue", "queue", names), ""
         selection = replace(selection, split=split_choice(queue, selection.data))
     with st.form("divide", border=False):
         people = st.multiselect(

@@ -14,6 +14,7 @@ from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import Selection
 from dqi_core.workspace.catalogue import model_names
 from pages.parts.behaviour import behaviour_results, generated_suite
+from pages.parts.shell import controls
 from pages.parts.shell.selection import current_pipeline
 from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import error_study, evaluator, ready_scores
@@ -28,12 +29,10 @@ _EITHER = "either label"
 def versus_panel(selection: Selection, scored: ScoredPairs) -> None:
     """Let the visitor choose a rival, and show how the two differ."""
     pipeline = current_pipeline()
-    name = st.selectbox(
+    name = controls.select_or_none(
         "Compare with",
+        "versus",
         list(dict.fromkeys([*PRESETS, *model_names()])),
-        None,
-        key="versus",
-        bind="query-params",
         placeholder="Choose a preset or a model",
         width=420,
     )
@@ -57,15 +56,7 @@ def versus_panel(selection: Selection, scored: ScoredPairs) -> None:
 
     study = error_study(selection, scored)
     with st.container(horizontal=True, vertical_alignment="center"):
-        part = st.segmented_control(
-            "Part",
-            _PARTS,
-            default=_PAIRS,
-            required=True,
-            key="part",
-            bind="query-params",
-            label_visibility="collapsed",
-        )
+        part = controls.switch("Part", "part", _PARTS, _PAIRS, label_visibility="collapsed")
         st.space("stretch")
         _report_button(found, study, selection)
     if part == _PAIRS:
@@ -82,12 +73,8 @@ def versus_panel(selection: Selection, scored: ScoredPairs) -> None:
 def _pairs(found: Versus) -> None:
     """List the pairs that only one of the two gets right. Each opens under the other."""
     with st.container(horizontal=True):
-        listed = st.selectbox(
-            "List", ["Broken", "Fixed"], key="changed", bind="query-params", width=160
-        )
-        label = st.selectbox(
-            "Labelled", [_EITHER, *LABEL_OF], key="labelled", bind="query-params", width=200
-        )
+        listed = controls.select("List", "changed", ["Broken", "Fixed"], width=160)
+        label = controls.select("Labelled", "labelled", [_EITHER, *LABEL_OF], width=200)
     pairs: pd.DataFrame = found.broken if listed == "Broken" else found.fixed
     if label != _EITHER:
         pairs = pairs[pairs["label"] == LABEL_OF[label]]

@@ -90,3 +90,22 @@ def test_a_link_to_frames_names_the_frame_on_show(page):
     page.goto("/frames?data=three&preset=paper")
     expect(page).to_have_url(re.compile("frame="))
     expect(page.locator(".st-key-frame input")).to_have_value(link(page)["frame"])
+
+
+def test_next_and_the_download_follow_a_sort_by_a_heading(page, listed):
+    page.goto("/browse?" + urlencode(listed | {"pairs_sort": ["p", "falling"]}, doseq=True))
+    with page.expect_download() as download:
+        press(page, "CSV")
+    rows = pd.read_csv(download.value.path())
+    assert rows["p"].is_monotonic_decreasing
+    click_first_row(page)
+    press(page, "Next")
+    expect_pair(page, rows.iloc[1, :2])
+    page.reload()
+    expect(page.get_by_text("Pair 2 of 300")).to_be_visible()
+
+
+def test_compare_also_opens_under_its_name(page):
+    page.goto("/compare?q1=Who+won%3F")
+    expect(box(page, 1)).to_have_value("Who won?")
+    expect(page.get_by_text("Page not found")).to_have_count(0)

@@ -50,3 +50,13 @@ def test_the_students_pair_goes_through_the_steps_without_the_examples_remarks(p
     expect(page.get_by_text("Only the neural model sees it")).to_have_count(0)
     press(page, "Return to the examples")
     expect(page.get_by_text("Only the neural model sees it")).to_be_visible()
+
+
+def test_the_lower_next_opens_a_step_at_its_title_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.goto("/learn?step=frame-matching")
+    expect(page.get_by_text("The value is")).to_be_visible()
+    settle(page)
+    page.locator(".st-key-Next_foot button:visible").click()
+    expect(page.get_by_text("Its frames in question 1")).to_be_visible()
+    expect(page.get_by_role("heading", name="6. Matching words")).to_be_in_viewport(ratio=1)

@@ -22,9 +22,9 @@ def every_step(app):
     return " ".join(texts)
 
 
-def type_pair(app, step, pair):
+def type_pair(app, pair):
     for number, question in enumerate(pair, start=1):
-        app.text_input(key=f"lesson_{step}_{number}").set_value(question).run()
+        app.text_input(key=f"q{number}").set_value(question).run()
 
 
 def test_the_examples_have_their_remarks(tab):
@@ -34,7 +34,8 @@ def test_the_examples_have_their_remarks(tab):
 
 def test_a_students_pair_goes_through_every_step_without_those_remarks(tab):
     app = tab("learn", step="overlap")
-    type_pair(app, "overlap", OWN)
+    type_pair(app, OWN)
+    app = tab("learn", **app.query_params)  # as after a reload
     lesson = every_step(app)
     assert [remark for remark in REMARKS if remark in lesson] == []
     assert tuple(box.value for box in app.main.text_input) == OWN
@@ -43,10 +44,11 @@ def test_a_students_pair_goes_through_every_step_without_those_remarks(tab):
 def test_an_answer_in_the_challenge_belongs_to_its_pair(tab):
     app = tab("learn", step="challenge")
     app.main.button_group[0].set_value("They are duplicates").run()
-    before = dict(app.session_state["fooled"])
-    app.text_input(key="lesson_challenge_1").set_value("Why is ice slippery?").run()
-    assert len(before) == 1
-    assert app.session_state["fooled"] == before
+    assert "dqi-verdict" in text(app)
+    goals = {key: value for key, value in app.query_params.items() if key.startswith("fooled")}
+    app.text_input(key="q1").set_value("Why is ice slippery?").run()
+    assert "dqi-verdict" not in text(app)
+    assert app.query_params.keys() == {"step", "q1", "q2", *goals}
 
 
 @pytest.mark.parametrize("view", ["Roles", "Mᴿ and Mᴸ", "What decided it", "What if…"])

@@ -69,7 +69,7 @@ def test_a_failing_case_opens_under_the_model_that_failed_it(visit, dqi, monkeyp
     monkeypatch.setattr("pages.parts.behaviour._matrix", lambda *_: ("another time", "words"))
     app = visit("behaviour", model="frame-gbdt", rivals="words")
     next(button for button in app.button if button.label == "Compare").click().run()
-    assert app.session_state["choices"]["model"] == "words"
+    assert app.session_state["url"].parameters["model"] == ["words"]
 
 
 def test_errors_opens_on_the_commoner_kind_and_doubts_no_label(visit):
@@ -131,10 +131,10 @@ def test_behaviour_says_how_a_table_of_predictions_takes_the_suite(visit, monkey
 def test_annotate_draws_from_train_unless_it_is_told_otherwise(visit):
     sizes = dataset_info("shopping").splits
     app = visit("annotate", who="A", queue="Least certain")
-    assert sizes["test"] < app.session_state["session"].progress[1] <= sizes["train"]
+    assert sizes["test"] < app.session_state["session"].position.progress[1] <= sizes["train"]
     assert "inflates" not in said(app)
     assert "inflates" in said(app.selectbox(key="draw").set_value("test").run())
-    assert app.session_state["session"].progress[1] <= sizes["test"]
+    assert app.session_state["session"].position.progress[1] <= sizes["test"]
 
 
 def test_a_badly_made_pair_is_struck_out_and_restored(visit, dqi, monkeypatch):

@@ -58,7 +58,7 @@ def shown(app):
 @pytest.mark.parametrize("page", sorted({*PAGES, *RELEASED}))
 def test_a_page_draws_each_of_its_views(page, visit):
     app = visit(page)
-    assert app.session_state["page"] == page
+    assert app.session_state["url"].page == page
     assert len(list(app.main)) > 3
     views = [view for switch in app.button_group if switch.key == "view" for view in switch.options]
     for view in views[1:]:
@@ -94,7 +94,7 @@ def test_the_editor_opens_on_the_last_correction_and_marks_a_role_to_rename(visi
     corrections.correct(sold, sold, "Ann")
     app = visit("compare", q1="Who won?", q2=sold.text)
     app.session_state["who"] = "Ann"
-    app.query_params["tool"] = app.session_state["tool"] = "Correct the parse"
+    app.button_group(key="tool").set_value("Correct the parse")
     [box] = [box for box in app.run().selectbox if box.label == "Frame"]
     box.set_value("Motion").run()
     assert any("Motion has no Goods" in html for html in shown(app))

@@ -23,15 +23,14 @@ def in_a_pages_words():
 
 
 def script(form):
-    import streamlit as st
-
     from dqi_core.pipeline.selection import Selection
     from pages.data import import_panel
     from pages.parts.label_files import import_form
     from pages.parts.predictions import predictions_form
     from pages.parts.question_lists import add_questions
+    from pages.parts.shell import url
 
-    st.session_state["page"] = {"pairs": "browse"}.get(form, "models")  # where it leads to
+    url.arrive_at({"pairs": "browse"}.get(form, "models"))  # where it leads to
     if form == "pairs":
         import_panel(pasted=False)
     elif form == "labels":

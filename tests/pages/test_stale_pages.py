@@ -111,8 +111,10 @@ def test_a_removal_names_its_data_set_and_can_be_undone(tab, dqi, shopping):
 def test_predictions_stay_behind_when_another_data_set_opens(tab, dqi, shopping):
     dqi("import", shopping, "--name", "new")
     visit = tab("data", data="shopping", model="m")
-    visit.session_state["choices"] = {"data": "new"}  # as an import leaves it
-    assert "m" not in visit.run().session_state["pipeline"].names
+    assert (
+        "m"
+        not in visit.button(key="browse_new").click().run().run().session_state["pipeline"].names
+    )
 
 
 @pytest.mark.usefixtures("predictions")

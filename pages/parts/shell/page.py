@@ -17,6 +17,7 @@ from dqi_core.pipeline.parsing import has_imported_parses
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.presets import PRESETS, preset_named
 from dqi_core.pipeline.selection import LABELS, ORIGINAL, Selection
+from dqi_core.workspace import collections
 from dqi_core.workspace.catalogue import (
     model_names,
     model_summary,
@@ -25,6 +26,7 @@ from dqi_core.workspace.catalogue import (
     remembered_model,
 )
 from dqi_core.workspace.datasets import (
+    AS_DATA,
     EXAMPLES,
     dataset_ids,
     dataset_info,
@@ -35,8 +37,9 @@ from dqi_core.workspace.datasets import (
 from dqi_core.workspace.held_names import Held, holding
 from dqi_core.workspace.housekeeping import own_datasets, remember_preset
 from dqi_core.workspace.ids import DATA_SET
-from pages.parts.shell.selection import arrive_at, select
-from pages.parts.shell.url import restore_on_back, with_wanted
+from pages.parts.shell import controls, url
+from pages.parts.shell.controls import with_wanted
+from pages.parts.shell.selection import caught_up, select
 from pages.parts.widgets.components import component
 from pages.parts.widgets.notices import acting, show_notice, tell
 from pages.parts.widgets.text import attempt, explained, plain_text
@@ -46,20 +49,29 @@ _SLOTS = {
     "neural": "Neural model, $P^N$",
     "model": "Or one model alone",
 }
+# The parameters that can name a collection, with what they put before and after its name.
+_NAMING_A_COLLECTION = {
+    "collection": ("", ""),
+    **dict.fromkeys(["data", "beside"], ("", AS_DATA)),
+    **dict.fromkeys(["queue", "suite"], ("Collection: ", "")),
+}
 
 
 def run_page(name: str, draw: Callable[[], None]) -> None:
     """Draw the page of that name with all that surrounds it."""
+    if url.arrive_at(name):
+        caught_up().clear()
     shown: Held = st.session_state.get("held", {})
     st.session_state["held"] = {}
     with holding(st.session_state["held"]):
         _notice_a_namesake(shown)
-        _draw(name, draw)
+        _follow_renamed_collections()
+        _draw(draw)
 
 
 def _notice_a_namesake(shown: Held) -> None:
     """If another data set has taken the name that the page showed, drop the click and say so."""
-    data = st.session_state.get("data", "")
+    data = url.get("data", EXAMPLES)
     before, now = shown.get((DATA_SET, data)), None
     with suppress(DqiError):  # which the sidebar will report
         now = dataset_ids().get(data)
@@ -69,9 +81,21 @@ def _notice_a_namesake(shown: Held) -> None:
         st.rerun()
 
 
-def _draw(name: str, draw: Callable[[], None]) -> None:
-    restore_on_back()
-    arrive_at(name)
+def _follow_renamed_collections() -> None:
+    """A view that names a collection goes on showing it after someone has renamed it."""
+    for key, (before, after) in _NAMING_A_COLLECTION.items():
+        value = url.get(key)
+        if not (value and value.startswith(before) and value.endswith(after)):
+            continue
+        old = value.removeprefix(before).removesuffix(after)
+        with suppress(DqiError):  # which the page will report
+            if new := collections.renamed_to(old):
+                url.put(**{key: before + new + after})
+                if "last_notice" not in st.session_state:
+                    tell(f"The collection {old} is now named {new}.")
+
+
+def _draw(draw: Callable[[], None]) -> None:
     st.html(assets() / "styles.css")
     collect_when_idle()
     with st.container(key="notices"):
@@ -101,19 +125,13 @@ def _run_again_on_reconnecting() -> None:
 def sidebar() -> None:
     """Draw the controls, and make what they say the visitor's pipeline and selection."""
     left, right = st.columns([3, 2], gap="xsmall")
-    names = with_wanted("data", dataset_names())
-    data = left.selectbox(
-        "Data set", names, key="data", bind="query-params", on_change=_follow_the_data
-    )
-    info, splits = dataset_info(data), [ALL, *SPLITS]
-    split = right.selectbox(
-        "Split",
-        splits,
-        splits.index(usual_split(data)),
-        key="split",
-        bind="query-params",
-        help=f"{meaning('split')}.",
-    )
+    with left:
+        names = with_wanted("data", dataset_names())
+        data = controls.select("Data set", "data", names, EXAMPLES, on_change=_follow_the_data)
+    info = dataset_info(data)
+    with right:
+        about = f"{meaning('split')}."
+        split = controls.select("Split", "split", [ALL, *SPLITS], usual_split(data), help=about)
     size = info.splits.get(split, sum(info.splits.values()))
     plain_text(f"{count(size, 'pair')}: {info.source}", "faint")
     if data == EXAMPLES:
@@ -136,20 +154,13 @@ def sidebar() -> None:
 
 def _preset(data: str) -> str:
     """Draw the choice of preset, and return it. It follows the data set unless it was changed."""
-    names, own = list(PRESETS), preset_named(dataset_info(data).preset).name
-    last_own = st.session_state.get("own_preset", own)
-    if own != last_own:
-        chosen = st.session_state.get("preset", last_own)
-        st.session_state["preset"] = own if chosen == last_own else chosen
-    st.session_state["own_preset"] = own
-    preset = st.selectbox(
+    own = _own_preset(data)
+    preset = controls.select(
         "Preset",
-        names,
-        names.index(own),
-        key="preset",
-        bind="query-params",
-        on_change=st.session_state.update,
-        args=(dict.fromkeys(_SLOTS),),
+        "preset",
+        PRESETS,
+        own,
+        on_change=lambda: url.put(**dict.fromkeys(_SLOTS)),
         help=f"{meaning('preset')}.",
     )
     plain_text(PRESETS[preset].about, "faint")
@@ -158,30 +169,29 @@ def _preset(data: str) -> str:
     return preset
 
 
+def _own_preset(data: str) -> str:
+    return preset_named(dataset_info(data).preset).name
+
+
 def _adapted(data: str, preset: str) -> str | None:
     """The data set's adapted model, unless the visitor turns it off or chooses another preset."""
     name = remembered_model(data)
-    if name is None or preset != st.session_state["own_preset"]:
+    if name is None or preset != _own_preset(data):
         return None
     about = "The model that was adapted to this data set takes the preset's place."
-    return name if st.toggle("Adapted model", True, "adapted", about, bind="query-params") else None
+    return name if controls.toggle("Adapted model", "adapted", True, help=about) else None
 
 
 def _models(preset: str) -> dict[str, Any]:
     """The name in each slot, or None where the visitor leaves it to the preset."""
     usual = {"gbdt": PRESETS[preset].gbdt, "neural": PRESETS[preset].neural}
-    alone = st.session_state.get("model")
+    alone = url.get("model")
     chosen: dict[str, str | None] = {}
     for slot, label in _SLOTS.items():
         unused = bool(alone) and slot != "model"
-        chosen[slot] = st.selectbox(
-            label,
-            with_wanted(slot, model_names()),
-            None,
-            key=slot,
-            bind="query-params",
-            placeholder=usual.get(slot, "No"),
-            disabled=unused,
+        names, placeholder = with_wanted(slot, model_names()), usual.get(slot, "No")
+        chosen[slot] = controls.select_or_none(
+            label, slot, names, placeholder=placeholder, disabled=unused
         )
         if not unused and (name := chosen[slot] or usual.get(slot)):
             plain_text(model_summary(name), "faint")
@@ -205,29 +215,21 @@ def _departures(pipeline: Pipeline, labels: str, preset: str) -> list[str]:
 
 def _options(pipeline: Pipeline, data: str) -> tuple[Pipeline, str]:
     """The pipeline with the chosen threshold and parses, and the chosen kind of labels."""
-    threshold = st.number_input(
+    threshold = controls.number_or_none(
         "Threshold",
-        0.0,
-        1.0,
-        None,
-        0.01,
-        "%.3f",
         "threshold",
+        (0.0, 1.0),
+        0.01,
+        format="%.3f",
         placeholder="The preset's",
         help=f"{meaning('threshold')}.",
-        bind="query-params",
     )
-    labels = st.selectbox(
-        "Labels",
-        LABELS,
-        key="labels",
-        bind="query-params",
-        help="The file's; those that annotators have settled; or theirs over the file's.",
-    )
+    about = "The file's; those that annotators have settled; or theirs over the file's."
+    labels = controls.select("Labels", "labels", LABELS, help=about)
     parses = "imported"
     if has_imported_parses(data):
-        parses = st.selectbox("Parses", [parses, "our parser"], key="parses", bind="query-params")
-    corrections = st.toggle("Score with corrected parses", key="corrections", bind="query-params")
+        parses = controls.select("Parses", "parses", [parses, "our parser"])
+    corrections = controls.toggle("Score with corrected parses", "corrections")
     # With the toggle off, one pair and every filter still use the corrections.
     changed = pipeline.replace(
         threshold=threshold, imported_parses=parses == "imported", corrections=corrections or None
@@ -238,9 +240,7 @@ def _options(pipeline: Pipeline, data: str) -> tuple[Pipeline, str]:
 def _follow_the_data() -> None:
     """A data set opens on its usual split, and with the user's own predictions if it has any."""
     with suppress(DqiError):  # it has gone, which the page will say
-        st.session_state["split"] = usual_split(st.session_state["data"])
-        if not st.session_state.get("model"):
-            st.session_state["model"] = _own_predictions(st.session_state["data"])
+        url.put(split=None, model=url.get("model") or _own_predictions(url.get("data", EXAMPLES)))
 
 
 def _own_predictions(data: str) -> str | None:
@@ -253,18 +253,19 @@ def _drop_predictions_for_other_data(data: str) -> None:
     if st.session_state.setdefault("last_data", data) != data:
         st.session_state["last_data"], tables = data, prediction_tables()
         for slot in _SLOTS:
-            if tables.get(st.session_state.get(slot) or "", data) != data:
-                st.session_state[slot] = _own_predictions(data) if slot == "model" else None
+            if tables.get(url.get(slot), data) != data:
+                url.put(**{slot: _own_predictions(data) if slot == "model" else None})
 
 
 def _way_out() -> None:
     """A button for when the sidebar's data set or models cannot be opened."""
-    data = st.session_state.get("data", EXAMPLES)
-    label, choices = "Use the preset's models", dict.fromkeys(_SLOTS)
+    data = url.get("data", EXAMPLES)
+    label = "Use the preset's models"
+    choices: dict[str, str | None] = dict.fromkeys(_SLOTS)
     try:
         dataset_info(data)
     except DqiError:
         new = renamed_to(data)
         label = "Open it under its new name" if new else "Open the examples"
-        choices = {"data": new} if new else {"data": EXAMPLES, "split": ALL}
-    st.button(label, type="primary", on_click=st.session_state.update, args=(choices,))
+        choices = {"data": new} if new else {"data": EXAMPLES, "split": None}
+    st.button(label, type="primary", on_click=url.put, kwargs=choices)

@@ -1,6 +1,7 @@
 """The few controls that Streamlit lacks. Their code is in assets/components."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 from uuid import uuid4
@@ -22,15 +23,22 @@ def chosen_words(words: Sequence[str], key: str) -> list[int]:
 
 
 def ask_to_reveal() -> None:
-    """Make the next `revealed_heading` scroll into view. Call it from a click's callback."""
+    """Make the next `revealed` block scroll into view. Call it from a click's callback."""
     st.session_state["reveal"] = uuid4().hex
 
 
-def revealed_heading(title: str) -> None:
-    """Draw a list's heading, to which the page scrolls once after each `ask_to_reveal`."""
+@contextmanager
+def revealed() -> Iterator[None]:
+    """A block to which the page scrolls once after each `ask_to_reveal`."""
     with st.container(key="revealed", gap=None):
-        st.subheader(title, anchor=False)
+        yield
         component("reveal", data={"click": st.session_state.pop("reveal", None)}, key="revealer")
+
+
+def revealed_heading(title: str) -> None:
+    """Draw a list's heading as the `revealed` block."""
+    with revealed():
+        st.subheader(title, anchor=False)
 
 
 @cache

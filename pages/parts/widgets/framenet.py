@@ -12,6 +12,7 @@ from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Parse
 from dqi_core.jobs import Job
 from dqi_core.pipeline.selection import Selection
+from pages.parts.shell import controls
 from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.text import plain_text
 
@@ -25,14 +26,7 @@ def frame_reference(parses: Sequence[Parse], key: str) -> None:
     if not (names := list(dict.fromkeys(frame.frame for frame in frames))):
         plain_text("Neither question evokes a frame of FrameNet.", "faint")
         return
-    name = st.pills(
-        "Frame",
-        names,
-        default=names[0],
-        required=True,
-        key=f"{key}_{'_'.join(names)}",
-        label_visibility="collapsed",
-    )
+    name = controls.switch("Frame", key, names, pills=True, label_visibility="collapsed")
     frame_card(name, {e.name for frame in frames if frame.frame == name for e in frame.elements})
     offer_definitions(key)
 

@@ -6,12 +6,11 @@ from functools import partial
 import streamlit as st
 
 from dqi_core.base.read_only import is_read_only
-from dqi_core.pairs.split import ALL
 from dqi_core.workspace import housekeeping
-from dqi_core.workspace.datasets import EXAMPLES, collection_as_data
+from dqi_core.workspace.datasets import collection_as_data
 from dqi_core.workspace.folders import DAYS_KEPT
 from dqi_core.workspace.housekeeping import COLLECTION, LIST, MODEL
-from dqi_core.workspace.names import BUILT_IN_LIST
+from pages.parts.shell import url
 from pages.parts.widgets.notices import acting
 from pages.parts.widgets.text import plain_text
 
@@ -75,18 +74,18 @@ def _remove(what: str, name: str, seen: str, first: Callable[[], object]) -> Non
 
 def _follow(what: str, old: str, new: str | None) -> None:
     """Point this visitor's controls at the new name, or away from what has gone."""
-    state = st.session_state
     if what == MODEL:
-        state.update({slot: new for slot in ("gbdt", "neural", "model") if state.get(slot) == old})
-        if new:
-            st.query_params["card"] = new
+        url.put(**{slot: new for slot in ("gbdt", "neural", "model") if url.get(slot) == old})
+        url.put(card=new)
         return
     if what == LIST:
-        if state.get("list") == old:
-            state["list"] = new or BUILT_IN_LIST
+        if url.get("list") == old:
+            url.put(list=new)
         return
     if what == COLLECTION:
-        state["collection"] = new or next(iter(housekeeping.own_names(COLLECTION)), None)
+        url.put(collection=new)
         old, new = collection_as_data(old), new and collection_as_data(new)
-    if state.get("data") == old:
-        state.update({"data": new} if new else {"data": EXAMPLES, "split": ALL})
+    if url.get("data") == old:
+        url.put(data=new)
+        if not new:
+            url.put(split=None)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
+import numpy as np
 import pandas as pd
 import streamlit as st
+from numpy.typing import NDArray
 
 from dqi_core.base.ids import pair_id
 from dqi_core.base.wording import count
@@ -13,11 +15,12 @@ from dqi_core.pairs.columns import TAG_COLUMN
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.workspace.corrections import corrected_parses
-from dqi_core.workspace.datasets import has_any_of, texts_in
+from dqi_core.workspace.datasets import has_any_of
 from pages.parts.annotator import shown_to_annotator
-from pages.parts.shell.selection import current_pipeline, go_to
-from pages.parts.shell.url import view_in_url
-from pages.parts.widgets.tables import data_table
+from pages.parts.shell import url
+from pages.parts.shell.selection import current_pipeline
+from pages.parts.widgets.kept import keep, kept
+from pages.parts.widgets.tables import data_table, row_order
 from pages.parts.widgets.text import plain_text
 
 _SCORES = {"p": "P", "p_gbdt": "Pᴳ", "p_neural": "Pᴺ"}
@@ -26,8 +29,6 @@ _WIDTHS = {"label": 100, "wor": 50, "✎": 75, "why": 170, "wrong": 110, "simila
 _WIDTHS |= {"frame match": 105, "words A / B": 130, "p_versus": 95} | dict.fromkeys(_SCORES, 58)
 _TITLES = {"label": "Label", "✎": "Parse", "why": "Why", "wrong": "Wrong model"}
 _TITLES |= {"frame match": "Frame match", "words A / B": "Words A / B"}
-
-_NEARBY = 200  # rows on each side; a browser's history has fewer entries
 
 
 def pair_list(
@@ -57,7 +58,7 @@ def pair_list(
         wrap=True,
     )
     if clicked is not None:
-        open_in_compare(table, clicked, under)
+        open_row(table, row_order(table, name), clicked, under)
 
 
 def _columns(table: pd.DataFrame) -> dict[str, object]:
@@ -91,7 +92,7 @@ def _key(table: pd.DataFrame) -> str:
 
 def show_pair(first: str, second: str) -> None:
     """Make these two questions the pair that Compare shows."""
-    st.session_state["q1"], st.session_state["q2"] = first, second
+    url.put(q1=first, q2=second)
 
 
 def start_trail(pairs: pd.DataFrame, position: int) -> None:
@@ -99,8 +100,7 @@ def start_trail(pairs: pd.DataFrame, position: int) -> None:
 
     `pairs` has question1, question2, and the label in words.
     """
-    st.session_state.pop("list_view", None)
-    _step_to(pairs, position)
+    url.put(**_trail(pairs, position), back=None)
 
 
 def open_in_compare(pairs: pd.DataFrame, position: int, under: Pipeline | None = None) -> NoReturn:
@@ -108,13 +108,27 @@ def open_in_compare(pairs: pd.DataFrame, position: int, under: Pipeline | None =
 
     under: The models that Compare is to use. Going back to the list brings back the sidebar's.
     """
-    st.session_state["trail"], row = (pairs, position), pairs.iloc[position]
     choices = _choices_for(under) if under and under != current_pipeline() else {}
-    if (page := st.session_state["page"]) != "compare":
-        before = {key: st.session_state[key] for key in choices if key in st.session_state}
-        view = {**before, "alpha": current_pipeline().alpha, **view_in_url()}
-        st.session_state["list_view"] = page, view
-    go_to("compare", q1=row["question1"], q2=row["question2"], **choices)
+    url.go_to("compare", **_trail(pairs, position), back=url.link(back=None), **choices)
+
+
+def open_row(
+    pairs: pd.DataFrame, order: NDArray[np.intp], clicked: int, under: Pipeline | None = None
+) -> NoReturn:
+    """Open the clicked row of a table. Previous and Next then follow the table's `row_order`."""
+    open_in_compare(pairs.iloc[order], order.tolist().index(clicked), under)
+
+
+def _trail(pairs: pd.DataFrame, position: int) -> dict[str, object]:
+    """The parameters that show one pair of a list in Compare."""
+    pairs = pairs[["question1", "question2", "label"]]
+    token = keep(pairs, int(pairs.memory_usage(deep=True).sum()))
+    return _pair_at(pairs, position) | {"trail": token}
+
+
+def _pair_at(pairs: pd.DataFrame, position: int) -> dict[str, object]:
+    row = pairs.iloc[position]
+    return {"q1": row["question1"], "q2": row["question2"], "at": position}
 
 
 def _choices_for(pipeline: Pipeline) -> dict[str, object]:
@@ -125,8 +139,8 @@ def _choices_for(pipeline: Pipeline) -> dict[str, object]:
         "threshold": pipeline.chosen_threshold,
     }
     if pipeline.preset and 0 < pipeline.alpha < 1:
-        alpha = dict.fromkeys(("alpha", "last_alpha"), pipeline.alpha)
-        return choices | alpha | {"preset": pipeline.preset.name, "model": None, "adapted": False}
+        preset = {"preset": pipeline.preset.name, "alpha": pipeline.alpha}
+        return choices | preset | {"model": None, "adapted": False}
     return choices | {"model": pipeline.names[pipeline.alpha == 1]}
 
 
@@ -135,62 +149,54 @@ def as_listed(first: str, second: str) -> tuple[str, str]:
 
     A label or a correction needs a question's exact text.
     """
-    row = _row(first, second)
-    exact = {} if row is None else {_boxed(q): q for q in (row["question1"], row["question2"])}
+    found = _place_in_list(first, second)
+    exact = {_boxed(q): q for q in found[0].iloc[found[1], :2]} if found else {}
     return exact.get(_boxed(first), first), exact.get(_boxed(second), second)
 
 
 def previous_and_next(first: str, second: str) -> None:
-    """Draw Compare's buttons for the list, as long as the pair in view is one of the list's.
+    """Draw the way back to the list, and its buttons as long as the pair in view is the list's.
 
     It also records what Compare shows of the pair, for the visitor's later label.
     """
-    row = _row(first, second)
-    labelled = row is not None and bool(pd.notna(row["label"]))
-    shown = ["predictions", "labels"] if labelled else ["predictions"]
+    found, back = _place_in_list(first, second), url.get("back")
+    label = found[0]["label"].iloc[found[1]] if found else None
+    shown = ["predictions"] if pd.isna(label) else ["predictions", "labels"]
     shown_to_annotator(pair_id(first, second), shown)
-    if row is None:
+    if not (found or url.is_link(back)):
         return
-    pairs, position = st.session_state["trail"]
     with st.container(horizontal=True, vertical_alignment="center"):
-        if "list_view" in st.session_state and st.button(
-            "Back to the list", icon=":material/arrow_back:", type="tertiary"
-        ):
-            page, choices = st.session_state["list_view"]
-            go_to(page, **choices)
-        for title, icon, step in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
-            st.button(
-                title,
-                icon=f":material/{icon}:",
-                type="tertiary",
-                disabled=not 0 <= position + step < len(pairs),
-                on_click=_step_to,
-                args=(pairs, position + step),
-            )
-        label = f", labelled {row['label']}" if labelled else ""
-        plain_text(f"Pair {position + 1:,} of {len(pairs):,}{label}", "faint")
+        icon = ":material/arrow_back:"
+        if url.is_link(back) and st.button("Back to the list", icon=icon, type="tertiary"):
+            url.open_link(back)
+        if found:
+            _step_buttons(*found)
+            labelled = "" if pd.isna(label) else f", labelled {label}"
+            plain_text(f"Pair {found[1] + 1:,} of {len(found[0]):,}{labelled}", "faint")
 
 
-def _step_to(pairs: pd.DataFrame, position: int) -> None:
-    st.session_state["trail"] = (pairs, position)
-    show_pair(*pairs.iloc[position][["question1", "question2"]])
+def _step_buttons(pairs: pd.DataFrame, position: int) -> None:
+    def step_to(place: int) -> None:
+        url.put(**_pair_at(pairs, place))
+
+    for title, icon, step in (("Previous", "chevron_left", -1), ("Next", "chevron_right", 1)):
+        st.button(
+            title,
+            icon=f":material/{icon}:",
+            type="tertiary",
+            disabled=not 0 <= position + step < len(pairs),
+            on_click=step_to,
+            args=(position + step,),
+        )
 
 
-def _row(first: str, second: str) -> "pd.Series[str] | None":
-    """The list's row for this pair. The browser's Back may have moved to another of its rows."""
-    pairs, position = st.session_state.get("trail", (None, 0))
-    if pairs is None:
+def _place_in_list(first: str, second: str) -> tuple[pd.DataFrame, int] | None:
+    """The list that the pair was opened from and its position, unless it has been edited since."""
+    pairs = kept(url.get("trail"), pd.DataFrame)
+    if pairs is None or (position := url.number("at", 0, len(pairs) - 1)) is None:
         return None
-    wanted = {_boxed(first), _boxed(second)}
-    nearby = range(max(position - _NEARBY, 0), min(position + _NEARBY, len(pairs)))
-    texts = dict(zip(nearby, texts_in(pairs.iloc[nearby.start : nearby.stop]), strict=True))
-    matches = [place for place in nearby if set(map(_boxed, texts[place])) == wanted]
-    if not matches:
-        return None
-    nearest = min(matches, key=lambda place: abs(place - position))
-    st.session_state["trail"] = (pairs, nearest)
-    row: pd.Series[str] = pairs.iloc[nearest]
-    return row
+    listed = set(map(_boxed, pairs.iloc[int(position), :2]))
+    return (pairs, int(position)) if listed == {_boxed(first), _boxed(second)} else None
 
 
 def _boxed(question: str) -> str:

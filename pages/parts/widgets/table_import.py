@@ -60,11 +60,15 @@ def table_import(
     controls: Sequence[Control],
     *,
     depends_on: object = None,
+    chosen: dict[str, str] | None = None,
 ) -> Read | None:
     """Draw the controls and the preview. Returns what was read, or None after showing a fault.
 
-    `read` runs again only when the file, a control or `depends_on` changes."""
-    chosen: dict[str, str] = st.session_state.setdefault(f"chosen_{upload.key}", {})
+    `read` runs again only when the file, a control or `depends_on` changes. The visitor's
+    choices go in `chosen`, which by default lasts for the visit.
+    """
+    if chosen is None:
+        chosen = st.session_state.setdefault(f"chosen_{upload.key}", {})
     grid = _grid(upload.key, chosen.get(SHEET.name), chosen.get(HEADER.name), upload)
     found = (
         grid if isinstance(grid, DqiError) else _read(upload.key, chosen, depends_on, grid, read)
