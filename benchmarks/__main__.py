@@ -25,6 +25,7 @@ PARTS = {
     "screen": screen.interaction,
     "search": search.queries,
     "class": classroom.thirty_at_once,
+    "quiz": classroom.quiz,
 }
 SPEED = list(PARTS)[: list(PARTS).index("memory") + 1]  # the parts that "speed" stands for
 

@@ -15,8 +15,7 @@ from benchmarks.processes import CHECKOUT, command, environment
 @contextmanager
 def serving(home: Path, *options: str, code: Path = CHECKOUT) -> Iterator[tuple[str, PeakMemory]]:
     """Its host and port, once it listens."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     arguments = command("app", "--port", port, *options)
     server = subprocess.Popen(arguments, env=environment(home, code), cwd=code, stdout=sys.stderr)
     try:
@@ -26,6 +25,12 @@ def serving(home: Path, *options: str, code: Path = CHECKOUT) -> Iterator[tuple[
         yield f"127.0.0.1:{port}", PeakMemory(server)
     finally:
         server.kill()
+
+
+def free_port() -> int:
+    """A port on which nothing listens."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 def _listens(port: int) -> bool:
