@@ -1,7 +1,6 @@
 """`alignment-gbdt`: shallow, monotone trees on how two questions' frames and roles line up."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -73,10 +72,12 @@ class AlignmentGbdt:
 
     def explain(self, first: Parse, second: Parse) -> Explanation:
         matrix, keys = _matrix([(first, second)], self._names), self._keys
-        shares = self._explainer(matrix)
+        *shares, base = np.asarray(self._trees.predict(matrix, pred_contrib=True, num_threads=1))[
+            0
+        ].tolist()
         return Explanation(
-            float(shares.base_values[0]),
-            dict(zip(keys, shares.values[0].tolist(), strict=True)),
+            base,
+            dict(zip(keys, shares, strict=True)),
             dict(zip(keys, matrix[0].tolist(), strict=True)),
         )
 
@@ -99,12 +100,6 @@ class AlignmentGbdt:
     def _keys(self) -> list[str]:
         """The features' names, after their kind, as the other frame models give theirs."""
         return [f"alignment:{name}" for name in self._names]
-
-    @cached_property
-    def _explainer(self) -> Any:
-        import shap  # it takes seconds, so a verdict does not wait for it
-
-        return shap.TreeExplainer(self._trees)
 
 
 def _parses(pairs: Pairs) -> Iterable[tuple[Parse, Parse]]:
