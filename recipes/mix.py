@@ -106,16 +106,21 @@ def frame_pairs(folder: Path, parse: Parser) -> pd.DataFrame:
     """
     train = sources(folder, "train")
     train["generated"] = generated(folder, parse).sample(frac=1, random_state=0)
-    sizes = {"ubuntu": 2_400, "banking": 1_000, "clinc": 240, "spider": 2_000, "spoken": 200}
+    sizes = {"ubuntu": 1_600, "banking": 1_000, "clinc": 240, "spider": 2_000, "spoken": 200}
     sizes |= {"small changes": 1_400, "rewordings": 480, "strangers": 400, "generated": 1_400}
     return pd.concat([balanced(train[name], size) for name, size in sizes.items()])
 
 
 def dev_pairs(folder: Path) -> pd.DataFrame:
-    """Pairs from every domain that neither model is trained on, half with each label."""
-    sizes = {"small changes": 750, "clinc": 100, "strangers": 100}
+    """Pairs that neither model is trained on, half with each label.
+
+    Few have unrelated questions as their non-duplicates. Calibrated on those, a model would take
+    any two questions on one subject for duplicates.
+    """
+    sizes = {"ubuntu": 150, "banking": 300, "spider": 300, "spoken": 300}
+    sizes |= {"small changes": 750, "rewordings": 300}
     dev = sources(folder, "dev")
-    return pd.concat([balanced(table, sizes.get(name, 300)) for name, table in dev.items()])
+    return pd.concat([balanced(dev[name], size) for name, size in sizes.items()])
 
 
 def generated(folder: Path, parse: Parser) -> pd.DataFrame:
