@@ -205,7 +205,7 @@ def _departures(pipeline: Pipeline, labels: str, preset: str) -> list[str]:
         gbdt, neural = pipeline.names
         found.append(f"{gbdt} alone" if pipeline.alone else f"{gbdt} and {neural}")
     if pipeline.chosen_threshold is not None:
-        found.append(f"threshold {pipeline.chosen_threshold:.3g}")
+        found.append(f"threshold {pipeline.chosen_threshold:g}")
     if labels != ORIGINAL:
         found.append(f"{labels} labels")
     if pipeline.corrections:
@@ -220,7 +220,7 @@ def _options(pipeline: Pipeline, data: str) -> tuple[Pipeline, str]:
         "threshold",
         (0.0, 1.0),
         0.01,
-        format="%.3f",
+        format="%g",
         placeholder="The preset's",
         help=f"{meaning('threshold')}.",
     )

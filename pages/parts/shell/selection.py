@@ -68,7 +68,7 @@ def page_heading(title: str, about: str, *, uses_scores: bool = True) -> Selecti
             alpha_slider()
     with left:
         if uses_scores and pipeline.chosen_threshold is not None:
-            own = f"These figures use your own threshold, **{pipeline.chosen_threshold:.3g}**."
+            own = f"These figures use your own threshold, **{pipeline.chosen_threshold:g}**."
             st.markdown(f":orange-background[{own}]")
     return current_selection()
 
