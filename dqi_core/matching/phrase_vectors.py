@@ -29,7 +29,7 @@ class PhraseVectors:
         for span in spans:
             inside |= (self._ends > span.start) & (self._starts < span.end)
         total: Vector = self._vectors[inside].sum(axis=0)
-        return total / max(1, int(inside.sum()))
+        return np.asarray(total / max(1, int(inside.sum())), np.float32)
 
 
 def phrase_vectors(pairs: Sequence[tuple[str, str]]) -> list[tuple[PhraseVectors, PhraseVectors]]:
