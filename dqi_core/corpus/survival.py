@@ -213,7 +213,7 @@ def _uses(pairs: pd.DataFrame, counterparts: pa.Array) -> pd.DataFrame:
     new = np.where(swapped, facts["first"], facts["second"])
     fates = np.select([old == new, new == ""], [KEPT, DROPPED], REPLACED)
     origins = np.where(old == "", ADDED, REPLACING)
-    uses = pd.concat(
+    uses: pd.DataFrame = pd.concat(
         [
             pd.DataFrame({"pair": pair, "name": old, "outcome": fates, "other": new})[old != ""],
             pd.DataFrame({"pair": pair, "name": new, "outcome": origins})[
