@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings, strategies
+from hypothesis import example, given, settings, strategies
 
 from builders import AIRPORT, PARK, parse_of, parses
 from dqi_core.comparison.explanation.scores import Scores
@@ -151,7 +151,7 @@ def test_the_heading_admits_a_close_call(p, threshold, heading):
         ("Is there a bus to York?", "Is there a bus from York?", NO, "“to York” where"),
         ("How do I paint a wall?", "My roof does not keep out rain.", NO, "does not keep out rain"),
         ("Is a UTI serious?", "Is a urinary tract infection serious?", YES, "“UTI” as “urinary"),
-        ("How do I verify a top up?", "Can I verify my top-up?", YES, "about “verify"),
+        ("How do I verify a top up?", "Can I verify my top-up?", YES, "mention “verify” and “top"),
         (
             "What is the limit for auto top-up?",
             "What is the limit for top-ups?",
@@ -203,6 +203,24 @@ def test_what_the_other_may_say_in_other_words_is_not_called_one_sided(scores):
     text = explained(*(f"{question}?" for question in pair), scores)
     assert all(f"“{question}”" in text for question in pair)
     assert "only" not in text.lower()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "scores", "claim"),
+    [
+        ("Where is the town library?", "Is parking free in town?", NO, "“town”|“library”"),
+        ("Which books teach chess?", "How do I learn chess from 0?", YES, "“0”"),
+        ("Can I undo my last order?", "Can I undo a wrong order?", YES, "corresponds|adds"),
+        ("Which bike costs 900?", "Which bike costs Rs.900?", YES, "adds"),
+    ],
+)
+def test_it_quotes_no_fragment_and_claims_no_more_than_is_so(first, second, scores, claim):
+    assert not re.search(claim, explained(first, second, scores))
+
+
+def test_a_reason_for_duplicates_does_more_than_object():
+    text = explained("When did Rome fall?", "Why did Rome fall?", YES)
+    assert "for two wordings of one request. But the frames disagree" in text
 
 
 def test_a_long_text_is_quoted_by_what_it_asks():
@@ -267,6 +285,21 @@ def test_every_quotation_is_a_whole_phrase_of_its_question(first, second, scores
         is_verb = phrase.endswith("turn on")
         assert is_verb or phrase.lower().split()[-1] not in NEVER_LAST
         assert phrase.split()[0] not in ("York", "Mexico", "mail", "Fi", "off", "11")
+
+
+def uninflected(text):
+    return re.sub(r"s\b", "", text.lower())
+
+
+@given(questions(), questions(), strategies.sampled_from([YES, NO]))
+@example(("Why is the fee for my card so high?",), ("Why is my card fee high?",), YES)
+@example(("Should I start saving to buy a flat?",), ("Can I start a fund to buy a flat?",), YES)
+def test_what_is_said_of_both_stands_in_both(first, second, scores):
+    texts = first[0], second[0]
+    said_of_both = r"(?:mention|are about|use the \w+) ((?:“[^”]*”(?:, | and )?)+)"
+    for claim in re.findall(said_of_both, explained(*texts, scores)):
+        for phrase in re.findall("“(.*?)”", claim):
+            assert all(has_phrase(uninflected(text), uninflected(phrase)) for text in texts)
 
 
 @given(questions(), questions(), strategies.sampled_from([YES, NO]))

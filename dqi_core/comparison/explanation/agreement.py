@@ -197,7 +197,8 @@ def _telling_roles(pair: FramePair, questions: Questions) -> list[tuple[Filler, 
             continue
         sides = [(q.within(f.spans), q) for q, f in zip(questions, (a, b), strict=True)]
         if all(is_short_phrase(words, q) and words & q.shared.keys() for words, q in sides):
-            found.append((a, b))
+            one, other = (q.wording(q.phrases.covering(words)) for words, q in sides)
+            found += [(a, b)] if one == other else []
     return found[:_MOST_ROLES]
 
 

@@ -63,7 +63,8 @@ class Meanings:
         """The question's own words, less those that the other has in much the same meaning."""
         near = {pair[side] for pair, nearness in self._nearness.items() if nearness >= _SYNONYMOUS}
         question, other = self.questions[side], self.questions[1 - side]
-        return [w for w in question.own if w not in near and not other.set_aside(question.stems[w])]
+        words = question.sentence.words
+        return [w for w in question.own if w not in near and not other.may_have(words[w])]
 
     def focus(self, side: int, words: Collection[int]) -> list[range]:
         """The one or two phrases that hold most of the words' weight, the heavier first.
@@ -92,6 +93,10 @@ class Meanings:
         first, second = (question.sentence for question in self.questions)
         texts = {(a, b): (first.typed(a), second.typed(b)) for a, b in pairs}
         return dict(zip(texts, load_sentence_encoder().cosines(list(texts.values())), strict=True))
+
+    def are_near(self, pairs: Iterable[tuple[range, range]]) -> bool:
+        """Whether the two phrases of every pair mean much the same, out of context."""
+        return min(self.of_phrases(pairs).values()) >= _SYNONYMOUS
 
     def _weight(self, side: int, word: int) -> float:
         """How far the word sets its question apart. A name or a number is always worth quoting."""
@@ -138,19 +143,18 @@ class Meanings:
 
 
 def _phrases_of(question: Question, words: Collection[int]) -> Iterator[range]:
-    """Phrases that consist of the words. Another may come only as the noun that they describe."""
+    """Whole phrases that have some of the words, and otherwise only what both questions have."""
     tags = question.sentence.tags
     for phrase in question.phrases.all:
-        new = [word for word in phrase if word in words]
         is_reworded = any(word in question.own and word not in words for word in phrase)
-        if new and not is_reworded and tags[phrase[-1]][:2] in ("NN", "CD", "JJ", "VB", "RP", "PO"):
-            before = question.shared.keys() & range(phrase.start, new[0])
-            is_name = tags[new[0]] in ("NNP", "CD")  # "Nautilus 3" stays whole
-            start = new[0] if before and not is_name else phrase.start
-            stop = new[-1] + 1 if "CC" in tags[new[-1] : phrase.stop] else phrase.stop
-            if question.sentence.word_at(start - 1) in ("not", "no", "n't"):
-                start -= 1
-            yield question.phrases.whole_terms(range(start, stop))
+        if is_reworded or set(phrase).isdisjoint(words) or question.phrases.is_modifier(phrase):
+            continue
+        if len(phrase) == 1 and tags[phrase[0]] == "CD":  # A bare number says nothing.
+            yield from {question.phrases.with_preposition(phrase)} - {phrase}
+        elif tags[phrase[-1]][:2] in ("NN", "CD", "JJ", "VB", "RP", "PO"):
+            is_negated = question.sentence.word_at(phrase.start - 1) in ("not", "no", "n't")
+            start = phrase.start - 1 if is_negated else phrase.start
+            yield question.phrases.whole_terms(range(start, phrase.stop))
     for phrase in question.phrases.wholes:
         is_clause = any(tags[word][0] in "VM" for word in phrase[1:])
         is_new = all(word in words for word in question.topical(phrase))

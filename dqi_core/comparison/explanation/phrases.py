@@ -65,6 +65,19 @@ class Phrases:
         )
         return [words for words in stretches if self._ends_well(words) and self._is_closed(words)]
 
+    def endings(self) -> Iterator[range]:
+        """Every short stretch that ends where a phrase does, and splits no word or set phrase."""
+        for phrase in self.all:
+            starts = range(max(phrase.stop - _LONGEST, 0), phrase.stop)
+            yield from (range(w, phrase.stop) for w in starts if not self.splits_a_term(w - 1))
+
+    def is_modifier(self, phrase: range) -> bool:
+        """Whether it only describes a noun further on, like the "odd" of "odd or rare effects"."""
+        sentence, last = self._sentence, phrase[-1]
+        head = sentence.heads[last]
+        is_apart = head > phrase.stop and sentence.tags[head][0] == "N"
+        return is_apart and sentence.relations[last] in _MODIFIERS
+
     def smallest_whole(self, words: range) -> range | None:
         """The shortest of `wholes` that has all the words."""
         having = (whole for whole in self.wholes if words[0] in whole and words[-1] in whole)

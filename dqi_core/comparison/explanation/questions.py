@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise
 
 from dqi_core.comparison.explanation.phrases import Phrases
@@ -14,6 +14,8 @@ from dqi_core.matching.alignment.sentence import Sentence, sentences_of
 
 _SUFFIX = re.compile(r"(?<=\w{4})(ation|at|ion|ful|ment|anc|ant|al|it|ness|iv|ic|er)$")
 _ENDING = re.compile(r"((?<=\w{3})(ies|ied|ing|ed|es|ly|e|y)|(?<=\w[^\Wasu])s)$")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_ONE_SPELLING = 0.85  # the share of their letters that two spellings of a word have in common
 # These say little of a question's topic, so they are quoted only if there is nothing else.
 _LIGHT = set(
     """be do have there get make go come take give keep want need know tell say think mean happen
@@ -132,10 +134,13 @@ class Question:
     def has_noun(self, words: range) -> bool:
         return any(self.sentence.tags[word][:2] in ("NN", "CD") for word in words)
 
-    def set_aside(self, stem: str) -> bool:
-        """Whether the word is in a part of the text that was not read."""
-        typed = re.findall(r"\w+", self.sentence.parse.text.lower())
-        return stem not in self.stems and stem in map(_stem, typed)
+    def may_have(self, word: str) -> bool:
+        """Whether any of its text, read or set aside, has the word in some spelling."""
+        text = self.sentence.parse.text.lower()
+        if numbers := _NUMBER.findall(word):  # "5000" and "Rs.5000"
+            return set(numbers) <= set(_NUMBER.findall(text))
+        stems = [_stem(typed) for typed in re.findall(r"\w+", text)]
+        return bool(get_close_matches(_stem(word), stems, cutoff=_ONE_SPELLING))
 
     def may_be_reworded(self, word: int) -> bool:
         """Whether it is unshared and means something, unlike the "keeps" of "keeps crashing"."""
@@ -156,6 +161,10 @@ class Question:
         near = {("before", word + 1), (sentence.relations[word], sentence.heads[word])}
         near |= {("over", child) for child in sentence.children(word)}
         return {(place, self.stems[other]) for place, other in near if other in self.shared}
+
+    def wording(self, phrase: range) -> tuple[str, ...]:
+        """The phrase as it was typed, less letter case, inflections and punctuation."""
+        return tuple(map(_stem, re.findall(r"\w+", self.sentence.typed(phrase).lower())))
 
     def keys(self, words: Iterable[int]) -> list[str]:
         """The words without their inflections, articles and punctuation, to compare by."""

@@ -11,7 +11,7 @@ from dqi_core.comparison.explanation.differences import (
     replacement,
 )
 from dqi_core.comparison.explanation.meanings import Meanings
-from dqi_core.comparison.explanation.questions import questions_of
+from dqi_core.comparison.explanation.questions import Questions, questions_of
 from dqi_core.comparison.explanation.scores import Scores
 from dqi_core.comparison.explanation.wording import ORDINALS, capitalised, listed, quoted
 from dqi_core.frames.parse import Parse
@@ -79,13 +79,17 @@ def _why_duplicates(alignment: Alignment, meanings: Meanings) -> tuple[list[str]
     questions = meanings.questions
     found = decisive_change(alignment, questions) or replacement(alignment, questions)
     if found and found.decisive:
-        against = f"the frames disagree with the verdict, because {found.clause}."
-        opening = _opening(alignment, meanings, found)
-        return [f"{opening}. But {against}" if opening else capitalised(against)], True
+        opening = _opening(alignment, meanings, found) or _common_ground(meanings, [])
+        against = f"but the frames disagree with the verdict, because {found.clause}"
+        sentences = [opening, _one_request(questions), against]
+        return [f"{capitalised(sentence)}." for sentence in sentences if sentence], True
     if sentences := agreement.same_event(alignment, questions):
         return sentences, False
-    links = correspondences(meanings)
-    sentences = [_common_ground(meanings, links), _rest(meanings, links)]
+    possible = correspondences(meanings)
+    links = [link for link, is_near in possible.items() if is_near][:2]
+    ground = _common_ground(meanings, links)
+    rest = _rest(meanings, links, list(possible)) if ground else _one_request(questions)
+    sentences = [ground, rest]
     return [f"{capitalised(sentence)}." for sentence in sentences if sentence], False
 
 
@@ -94,7 +98,7 @@ def _common_ground(meanings: Meanings, links: list[tuple[range, range]]) -> str:
     first, second = meanings.questions
     asked = agreement.kind_of_answer(first)
     both = [f"ask for {asked}"] if asked and asked == agreement.kind_of_answer(second) else []
-    if phrases := shared_phrases(meanings, verbatim=False):
+    if phrases := shared_phrases(meanings, duplicates=True):
         both.append(f"{'mention' if len(phrases) > 1 else 'are about'} {listed(phrases)}")
     pairs = [(first.phrases.quote(one), second.phrases.quote(other)) for one, other in links]
     linked = [
@@ -105,13 +109,18 @@ def _common_ground(meanings: Meanings, links: list[tuple[range, range]]) -> str:
     return ", and ".join(filter(None, [shared, ", ".join(linked)]))
 
 
-def _rest(meanings: Meanings, links: list[tuple[range, range]]) -> str:
-    """What duplicates do not share. If little was found in common, it quotes all that each asks."""
+def _rest(
+    meanings: Meanings, links: list[tuple[range, range]], possible: list[tuple[range, range]]
+) -> str:
+    """What duplicates do not share. If little was found in common, it quotes all that each asks.
+
+    A word with a `possible` counterpart is never called one-sided, even if `links` leaves it out.
+    """
     questions = meanings.questions
-    left = [
-        [word for word in meanings.new_words(side) if not any(word in link[side] for link in links)]
-        for side in (0, 1)
-    ]
+    left = []
+    for side, question in enumerate(questions):
+        linked = {question.stems[word] for link in possible for word in link[side]}
+        left.append([w for w in meanings.new_words(side) if question.stems[w] not in linked])
     foci = [meanings.focus(side, words) for side, words in enumerate(left)]
     agreeing = len(questions[0].shared) + len(links)
     is_much = agreeing >= _MUCH_IN_COMMON
@@ -123,10 +132,14 @@ def _rest(meanings: Meanings, links: list[tuple[range, range]]) -> str:
     if is_slight and foci[side] and len(left[1 - side]) <= (1 if is_much else 0):
         added = only(questions[side], side, foci[side], left[side])
         return f"{added}, which the verdict treats as detail"
-    if links and not any(left):
+    if links and links == possible and not any(left):
         return "the verdict treats that as a matter of wording"
     if is_much and (links or max(len(question.stems) for question in questions) > _SHORT):
         return _THE_REST
+    return _one_request(questions)
+
+
+def _one_request(questions: Questions) -> str:
     wordings = " and ".join(map(request, questions))
     return f"the verdict takes {wordings} for two wordings of one request"
 
@@ -158,7 +171,7 @@ def _opening(alignment: Alignment, meanings: Meanings, found: Difference) -> str
     if found.decisive and pair and agreement.has_two_sides(pair):
         return agreement.predicate_clause(pair, questions)
     # A phrase that is quoted as the difference is not also quoted as what they share.
-    if phrases := shared_phrases(meanings, verbatim=True, said=found.words):
+    if phrases := shared_phrases(meanings, duplicates=False, said=found.words):
         return f"Both mention {listed(phrases)}"
     if found.decisive and pair and pair.words is State.SAME:
         return agreement.predicate_clause(pair, questions)
