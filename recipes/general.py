@@ -42,6 +42,7 @@ SETTINGS = {
     "alignment-gbdt": ["max_rounds=200"],
     "nli-cosine": ["max_epochs=1", "checks_per_epoch=8", "check_pairs=400", "noise=2"],
 }
+SECOND_PASS = ["start=assets/models/nli-cosine", "checks_per_epoch=1"]
 
 
 def trained(
@@ -102,8 +103,14 @@ def main() -> None:
     parse = Pipeline().source.parses
     kind, folder = arguments.kind, arguments.data
     train = (mix.neural_pairs if kind == "nli-cosine" else mix.frame_pairs)(folder, parse)
+    dev = mix.dev_pairs(folder)
     with ProgressBar() as progress:
-        bundle(trained(kind, train, mix.dev_pairs(folder), parse, progress, SETTINGS[kind]), train)
+        model = trained(kind, train, dev, parse, progress, SETTINGS[kind])
+        bundle(model, train)
+        if kind == "nli-cosine":
+            roles = mix.role_pairs(folder, parse, train)
+            model = trained(kind, roles, dev, parse, progress, [*SETTINGS[kind], *SECOND_PASS])
+            bundle(model, pd.concat([train, roles]))
 
 
 if __name__ == "__main__":

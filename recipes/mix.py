@@ -15,6 +15,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from dqi_core.frames.parse import Parse
 from dqi_core.minimal_pairs.kinds import minimal_pairs
+from dqi_core.models.transformers.cross_encoder_training import hard_pairs
 from dqi_core.pairs.reading import read_pairs
 from dqi_core.pairs.split import split_of
 
@@ -23,6 +24,7 @@ Parser = Callable[[Iterable[str]], Mapping[str, Parse]]
 WRITTEN = Path(__file__).with_name("written")
 COLUMNS = ["question1", "question2", "label"]
 _ABOUT_ROLES = ["voice", "converse", "comparison", "crossed roles", "symmetry"]
+_WRITTEN_ABOUT_ROLES = "compare direction people structure symmetric time transfer".split()
 _FREE_REWORDINGS = "advice bug faq forum general health search support tech".split()
 # Few questions have these constructions, so they are sought out for the generators.
 _RARE = re.compile(
@@ -96,6 +98,24 @@ def neural_pairs(folder: Path, parse: Parser) -> pd.DataFrame:
     parts = [balanced(train[name], size) for name, size in sizes.items()]
     parts += [train["small changes"], train["rewordings"], balanced(train["strangers"], 1_000)]
     return pd.concat([*parts, generated(folder, parse)], ignore_index=True)
+
+
+def role_pairs(folder: Path, parse: Parser, first_pass: pd.DataFrame) -> pd.DataFrame:
+    """The pairs of the entailment model's second pass, which teaches it who does what.
+
+    Half are real questions with two phrases exchanged. The others repeat pairs of the first pass.
+    """
+    parses = parse(questions(frame_pairs(folder, parse)))
+    short = [found for text, found in sorted(parses.items()) if len(text) < 110]
+    swaps = hard_pairs(short, {}, 4_000, random.Random(0))
+    about_roles = first_pass["test"].isin([*_ABOUT_ROLES, *_WRITTEN_ABOUT_ROLES])
+    return pd.concat(
+        [
+            pd.DataFrame([(*pair, label) for pair, label in swaps], columns=COLUMNS),
+            balanced(first_pass[about_roles].sample(frac=1, random_state=0), 3_000),
+            balanced(first_pass[~about_roles].sample(frac=1, random_state=0), 2_000),
+        ]
+    )
 
 
 def frame_pairs(folder: Path, parse: Parser) -> pd.DataFrame:

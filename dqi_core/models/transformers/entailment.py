@@ -13,6 +13,7 @@ from scipy.special import logsumexp, ndtr
 from tokenizers import Tokenizer
 
 from dqi_core.base.downloads import ENCODER_REVISIONS, encoder_files
+from dqi_core.base.errors import DqiError
 from dqi_core.nn.runtime import Encoder, fingerprint
 
 if TYPE_CHECKING:
@@ -124,6 +125,13 @@ def store(folder: Path, stock: str, adapter: Weights, head: Weights) -> None:
         (folder / name).write_bytes(save({key: w.astype(np.float16) for key, w in weights.items()}))
     for name in (_TOKENIZER,) if stock in ENCODER_REVISIONS else (_TOKENIZER, *_BASE_FILES):
         shutil.copyfile(stock_folder(stock) / name, folder / name)
+
+
+def stored_weights(folder: Path) -> tuple[Weights, Weights]:
+    """The adapter and the head that `store` wrote."""
+    if not (folder / _ADAPTER).exists():
+        raise DqiError(f"{folder} has no {_ADAPTER}. Give the folder of an nli-cosine model.")
+    return _read(folder / _ADAPTER), _read(folder / _HEAD)
 
 
 def _read(path: Path) -> Weights:

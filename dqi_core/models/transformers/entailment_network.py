@@ -64,6 +64,19 @@ class EntailmentNetwork(PairNetwork):
         ).logits[:, self._labels]
         return torch.stack([logits[:, 1:].logsumexp(1), logits[:, 0]], 1)
 
+    def start_from(self, adapter: Weights, head: Weights) -> None:
+        """Take the weights of an earlier training with the same stock model and settings."""
+        stored = {name: torch.tensor(weights) for name, weights in (adapter | head).items()}
+        if {n: w.shape for n, w in adapter.items()} != {
+            n: w.shape for n, w in self.adapter().items()
+        }:
+            raise DqiError("The model to start from has another encoder, rank or frozen_layers.")
+        self.model.base_model.load_state_dict(stored, strict=False)
+        dense, labels = map(self.model.get_submodule, _HEADS[self.model.config.model_type])
+        for kind in ("weight", "bias"):
+            dense.state_dict()[kind].copy_(stored[f"dense.{kind}"])
+            labels.state_dict()[kind][self._labels] = stored[f"labels.{kind}"]
+
     def adapter(self) -> Weights:
         """The two thin matrices of each adapted layer."""
         state = self.model.base_model.state_dict()

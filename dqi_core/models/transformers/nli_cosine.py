@@ -28,6 +28,7 @@ class NliCosineSettings(TrainerSettings, frozen=True):
     """Which NLI model to start from, and how to fine-tune it."""
 
     encoder: str = "cross-encoder/nli-MiniLM2-L6-H768"  # it must have a label named entailment
+    start: str | None = None  # the folder of an nli-cosine model whose training this continues
     rank: PositiveInt = 32  # of the adapter
     frozen_layers: NonNegativeInt = 1  # the lowest get no adapter, which saves their backward pass
     noise: float = Field(0.0, ge=0)  # makes the regression trust the entailment model less
@@ -107,6 +108,8 @@ def _train_entailment(settings: NliCosineSettings, training: Training, folder: P
     torch.manual_seed(settings.seed)
     stock = entailment.stock_folder(settings.encoder)
     network = EntailmentNetwork(stock, rank=settings.rank, frozen_layers=settings.frozen_layers)
+    if settings.start:
+        network.start_from(*entailment.stored_weights(Path(settings.start)))
     tokenizer = entailment.read_tokenizer(stock)
     train, dev = (
         [network.encoded(entailment.inputs(tokenizer, as_read(*pair))[0]) for pair in pairs.texts]
