@@ -18,9 +18,9 @@ PAIRS = [
     ("Where can I buy cheap stamps?", "Who sells stamps cheaply?"),
     ("Why do cats purr?", "What makes a cat purr?"),
 ]
-PARSES = {3: "bbfca43ee06827f7"}
+PARSES = {4: "bbfca43ee06827f7"}
 SCORES = {
-    3: [
+    4: [
         [1.0, 0.88, 0.0],
         [0.2, 0.01, 0.01],
         [0.22, 0.29, 0.98],
@@ -29,7 +29,7 @@ SCORES = {
         [0.22, 0.06, 0.78],
     ]
 }  # WOR, P^G and P^N of each pair
-FACTS = {4: "107d6e6e0c38f5d8"}
+FACTS = {5: "3ded1a1e9447a9ca"}
 STALE = "The results have changed, so raise VERSION in {}."
 
 
