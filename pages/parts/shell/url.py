@@ -33,6 +33,7 @@ class _View:
     page: str = ""
     parameters: Parameters = field(default_factory=dict)
     followed: dict[str, object] = field(default_factory=dict)  # see `reset_on_change`
+    last_seen: dict[str, Parameters] = field(default_factory=dict)  # by page
     arrivals: int = 0
 
 
@@ -44,7 +45,7 @@ def arrive_at(page: str) -> bool:
     if not view.page or _is_back_or_forward():
         _open(page, in_url)
     elif opened:  # by the menu, which empties the URL, or by a page's link
-        _open(page, _shared(view.parameters) | in_url)
+        _open(page, _shared(view.parameters) | (in_url or _as_it_was_left(page)))
     _show_in_address_bar()
     return opened
 
@@ -139,6 +140,15 @@ def _open(page: str, parameters: Parameters) -> None:
     view.arrivals += 1
 
 
+def _as_it_was_left(page: str) -> Parameters:
+    """The page's own parameters from the last visit, unless they were for another data set."""
+    view = _view()
+    last = view.last_seen.get(page, {})
+    if last.get("data") != view.parameters.get("data") and page != "compare":
+        return {}
+    return {key: values for key, values in last.items() if key not in SHARED}
+
+
 def _view() -> _View:
     view: _View = st.session_state.setdefault("url", _View())
     return view
@@ -164,7 +174,9 @@ def texts(value: object) -> list[str]:
 
 def _show_in_address_bar() -> None:
     """assets/components/history.js makes one history entry of all that an action changes."""
-    st.query_params.from_dict(_view().parameters)
+    view = _view()
+    view.last_seen[view.page] = view.parameters
+    st.query_params.from_dict(view.parameters)
 
 
 def _is_back_or_forward() -> bool:
