@@ -18,7 +18,7 @@ def listed(dqi, tmp_path):
     table = pd.DataFrame(combinations(questions, 2), columns=["question1", "question2"])
     table.assign(label=1).to_csv(tmp_path / "pairs.csv", index=False)
     table.assign(probability=table.index / 1000).to_csv(tmp_path / "scores.csv", index=False)
-    assert not dqi("import", tmp_path / "pairs.csv", "--name", "listed").failure
+    assert not dqi("import", tmp_path / "pairs.csv", "--name", "listed", "--replace").failure
     for name in ("left", "right"):
         added = dqi(
             "predictions", "add", tmp_path / "scores.csv", "--data", "listed", "--name", name
