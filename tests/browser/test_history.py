@@ -8,23 +8,27 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from dqi_core.workspace.datasets import own_datasets
 from gestures import choose, click_first_row, press, settle
 
 
 @pytest.fixture
 def listed(dqi, tmp_path):
     """300 pairs with two tables of predictions, so that little has to be parsed or scored."""
+    link = {"data": "listed", "gbdt": "left", "neural": "right"}
+    if "listed" in own_datasets():  # the tests share the server's workspace
+        return link
     questions = [f"Who sold mill {number}?" for number in range(25)]
     table = pd.DataFrame(combinations(questions, 2), columns=["question1", "question2"])
     table.assign(label=1).to_csv(tmp_path / "pairs.csv", index=False)
     table.assign(probability=table.index / 1000).to_csv(tmp_path / "scores.csv", index=False)
-    assert not dqi("import", tmp_path / "pairs.csv", "--name", "listed", "--replace").failure
+    assert not dqi("import", tmp_path / "pairs.csv", "--name", "listed").failure
     for name in ("left", "right"):
         added = dqi(
             "predictions", "add", tmp_path / "scores.csv", "--data", "listed", "--name", name
         )
         assert not added.failure
-    return {"data": "listed", "gbdt": "left", "neural": "right"}
+    return link
 
 
 def box(page, number):
