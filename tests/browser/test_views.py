@@ -111,12 +111,13 @@ def move(page, control, kind):
 def choose_another(page, box, *, many):
     if box.is_disabled():
         return False
-    options = page.locator("[role=option]:not([aria-selected=true], [aria-disabled=true])")
+    listbox = page.locator("[role=listbox]:not(.frames)")  # the parse card has a list of its own
+    options = listbox.locator("[role=option]:not([aria-selected=true], [aria-disabled=true])")
     options = options.filter(has_not_text=NO_OPTION)
     for _ in range(8):  # the list closes if the page is still scrolling
         box.click()
         with suppress(PlaywrightTimeout):
-            page.get_by_role("listbox").wait_for(timeout=8_000)
+            listbox.wait_for(timeout=8_000)
             if found := bool(options.count()):
                 options.last.click(timeout=8_000)
             if many or not found:
