@@ -61,6 +61,8 @@ def view_of(page):
         page.wait_for_function(
             "!document.querySelector('[data-testid=stSkeleton], [data-stale=true]')"
         )
+        with suppress(PlaywrightTimeout):  # a grid that is empty or hidden never has cells
+            page.wait_for_function("gridsAreDrawn()", timeout=4_000)
         if (now := page.evaluate("seeView()")) == last and now:
             return now
         last = now
@@ -97,8 +99,9 @@ def move(page, control, kind):
         box.fill(WORDS if kind == "stTextInput" else str(float(box.get_attribute("min")) + 1))
         box.press("Enter")
     elif kind == "stDataFrame":
+        sorts = "matrix" not in control.get_attribute("data-control")  # its headings sort nothing
         click_in_grid(control, y=16)
-        return "matrix" not in control.get_attribute("data-control")  # whose headings sort nothing
+        return sorts
     elif kind == "stPagination":
         control.get_by_role("button", name="Page 2", exact=True).click()
     else:

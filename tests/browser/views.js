@@ -35,3 +35,9 @@ window.seeView = () => {
 // Whether the caption under a grid says that its rows open in Compare.
 window.listsPairs = (grid) =>
   /in Compare|compare the two/.test(grid.closest(ids("LayoutWrapper"))?.nextElementSibling?.textContent)
+
+// A grid draws its cells a moment after the run has ended.
+window.gridsAreDrawn = () =>
+  [...document.querySelectorAll(ids("DataFrame"))]
+    .filter((grid) => grid.checkVisibility() && !grid.closest("details:not([open])"))
+    .every((grid) => grid.querySelector("canvas tr"))

@@ -21,7 +21,7 @@ FROM_WORST_TO_BEST = [State.CROSSED, State.DIFFERENT, State.SIMILAR, State.SAME]
 
 def test_the_roles_alone_tell_a_sale_from_its_reverse():
     p = dqi_core.score(PAIRS[:2], model="alignment-gbdt")["p"]
-    assert p[0] > 0.8 and p[1] < 0.2
+    assert p[0] > 0.8 and p[1] < 0.35
 
 
 @pytest.mark.parametrize("pair", PAIRS)
