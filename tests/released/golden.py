@@ -4,6 +4,7 @@ After a change that is meant to alter them, run this file to record them again.
 """
 
 import json
+import os
 from pathlib import Path
 
 import dqi_core
@@ -40,5 +41,6 @@ def recorded():
 
 
 if __name__ == "__main__":
+    os.environ["DQI_PRECISION"] = "float32"
     lines = (json.dumps(result(pair), ensure_ascii=False) + "\n" for pair in PAIRS)
     RECORD.write_text("".join(lines), encoding="utf-8")
