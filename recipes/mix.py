@@ -103,7 +103,7 @@ def neural_pairs(folder: Path, parse: Parser) -> pd.DataFrame:
 def role_pairs(folder: Path, parse: Parser, first_pass: pd.DataFrame) -> pd.DataFrame:
     """The pairs of the entailment model's second pass, which teaches it who does what.
 
-    Two in five are real questions with two phrases exchanged. The others repeat pairs of the first pass.
+    Two in five are real questions with two phrases exchanged. The others are from the first pass.
     """
     parses = parse(questions(frame_pairs(folder, parse)))
     short = [found for text, found in sorted(parses.items()) if len(text) < 110]
