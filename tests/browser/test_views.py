@@ -10,7 +10,6 @@ from urllib.parse import parse_qs, urlparse
 
 import pandas as pd
 import pytest
-from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
@@ -141,7 +140,7 @@ def click_a_mark(page, chart):
     view_of(page)
     controls_in(page)  # a chart that was drawn again has lost its name
     if (marks := chart.locator(".point")).count():
-        with suppress(PlaywrightError):  # not every mark can be pointed at
+        with suppress(PlaywrightTimeout):  # not every mark can be pointed at
             chart.scroll_into_view_if_needed(timeout=2_000)
             marks.first.hover(force=True, timeout=2_000)
             chart.locator(".hovertext").first.wait_for(timeout=2_000)
@@ -159,7 +158,7 @@ def move_everything(page, done):
         done.add(name)
         if label in DRAFTS:
             continue
-        control, address = page.locator(f"[data-control='{name}']"), page.url
+        control, address = page.locator(f"[data-control='{name}']").last, page.url
         chooses_a_row = kind == "stDataFrame" and not lists_pairs(control)
         if move(page, control, kind):
             expect(page, f"{name} is not in the URL").not_to_have_url(address)
