@@ -10,6 +10,7 @@ from urllib.parse import parse_qs, urlparse
 
 import pandas as pd
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
@@ -140,7 +141,7 @@ def click_a_mark(page, chart):
     view_of(page)
     controls_in(page)  # a chart that was drawn again has lost its name
     if (marks := chart.locator(".point")).count():
-        with suppress(PlaywrightTimeout):  # not every mark can be pointed at
+        with suppress(PlaywrightError):  # not every mark can be pointed at
             chart.scroll_into_view_if_needed(timeout=2_000)
             marks.first.hover(force=True, timeout=2_000)
             chart.locator(".hovertext").first.wait_for(timeout=2_000)
