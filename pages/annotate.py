@@ -6,10 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from dqi_core.annotation.agreement import Agreement, agreement, kappa_table, summary
+from dqi_core.annotation.parse_agreement import parsed_in
 from dqi_core.base.wording import count
 from dqi_core.drawing.html import render
 from dqi_core.pipeline.selection import Selection
-from dqi_core.workspace import corrections, judgements
+from dqi_core.workspace import judgements
 from dqi_core.workspace.judgements import Judgement, Verdict
 from pages.parts.adapting import adapt_button
 from pages.parts.annotator import annotator, shown_to_annotator
@@ -40,12 +41,13 @@ _COLUMNS = {
 
 
 def _agreement(selection: Selection, who: str | None) -> None:
-    """Agreement on labels or on parses. It opens on the parses if nobody has labelled."""
-    on_parses = bool(corrections.parsers()) and not agreement(selection.data).labels
+    """Agreement on labels or on parses. It opens on the parses if the data set has only those."""
+    data = selection.data
+    on_parses = not agreement(data).labels and bool(parsed_in(data))
     kinds = ["Labels", "Parses"]
     kind = controls.switch("Agreement on", "on", kinds, kinds[int(on_parses)], pin=True)
     if kind == "Parses":
-        parse_agreement_and_disputes(selection.data, who)
+        parse_agreement_and_disputes(data, who)
     else:
         _agreement_and_disputes(selection, who)
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from dqi_core.base.wording import count
 from dqi_core.frames.differences import Annotated, annotation_of, quoted
 from dqi_core.frames.parse import Parse
-from dqi_core.workspace.corrections import parsed_questions
+from dqi_core.workspace.corrections import ParsedQuestion, parsed_questions
 from dqi_core.workspace.datasets import pairs_of, questions_in
 
 MEASURES = {
@@ -93,12 +93,16 @@ class ParseAgreement:
         }
 
 
+def parsed_in(data: str) -> dict[str, ParsedQuestion]:
+    """Those of a data set's questions that somebody has parsed."""
+    questions = parsed_questions()
+    texts = questions.keys() & questions_in(pairs_of(data)) if questions else set()
+    return {text: questions[text] for text in texts}
+
+
 def parse_agreement(data: str | None = None, people: Collection[str] = ()) -> ParseAgreement:
     """Measure the agreement on a data set's questions, or on all. `people` chooses whose."""
-    questions = parsed_questions()
-    if data is not None:
-        texts = set(questions_in(pairs_of(data)))
-        questions = {text: found for text, found in questions.items() if text in texts}
+    questions = parsed_questions() if data is None else parsed_in(data)
     parses: Counter[str] = Counter()
     confusions: dict[Confusion, list[str]] = {}
     counts, disputed = [], []
