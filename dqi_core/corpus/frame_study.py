@@ -12,7 +12,7 @@ from dqi_core.base.wording import commonest
 from dqi_core.corpus.filters import SearchableTraits
 from dqi_core.corpus.search.index import SearchIndex
 from dqi_core.corpus.survival import Survival
-from dqi_core.drawing.latex import escaped
+from dqi_core.drawing.latex import document, long_table
 from dqi_core.frames.lexicon import ENTITY_TYPES, bundled_lexicon
 from dqi_core.frames.parse import NULLS, Frame
 from dqi_core.frames.tokens import fold
@@ -322,22 +322,18 @@ def _once_a_pair(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 def alternations_latex(table: pd.DataFrame) -> str:
     """Rows of `alternation_table` for a paper. The table may run over several pages."""
-    header = ["Kind", "A", "B", "Commonest words", "Pairs", "Questions", r"Duplicates (95\% CI)"]
-    body = [
+    header = ["Kind", "A", "B", "Commonest words", "Pairs", "Questions", "Duplicates (95% CI)"]
+    rows = (
         [
-            *(escaped(row[name]).replace(r"\_", r"\_\allowbreak{}") for name in KEY),
-            escaped(row["words"].partition(" (")[0]),
+            *(row[name] for name in KEY),
+            row["words"].partition(" (")[0],
             *(f"{row[name]:,}" for name in ("pairs", "questions")),
-            _share_latex(row["duplicate_share"], row["low"], row["high"]),
+            _share_text(row["duplicate_share"], row["low"], row["high"]),
         ]
         for row in table.to_dict("records")
-    ]
-    head, *rows = (" & ".join(cells) + r" \\" for cells in [header, *body])
-    widths = "".join(rf">{{\raggedright}}p{{{w}\linewidth}}" for w in (0.11, 0.16, 0.16, 0.13))
-    lines = ["% Needs the packages array, booktabs and longtable.", r"{\scriptsize"]
-    lines += [r"\setlength{\tabcolsep}{3pt}", rf"\begin{{longtable}}{{{widths}rrr}}", r"\toprule"]
-    return "\n".join([*lines, head, r"\midrule\endhead", *rows, r"\bottomrule\end{longtable}}", ""])
+    )
+    return document(long_table(header, rows, [0.11, 0.16, 0.16, 0.13, None, None, None]))
 
 
-def _share_latex(share: float, low: float, high: float) -> str:
-    return "--" if pd.isna(share) else rf"{100 * share:.0f}\% ({100 * low:.0f}--{100 * high:.0f})"
+def _share_text(share: float, low: float, high: float) -> str:
+    return "–" if pd.isna(share) else f"{share:.0%} ({100 * low:.0f}–{100 * high:.0f})"

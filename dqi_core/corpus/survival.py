@@ -12,7 +12,7 @@ import pyarrow as pa
 from dqi_core.base.errors import unknown
 from dqi_core.base.progress import Progress, silent
 from dqi_core.base.wording import commonest, count
-from dqi_core.drawing.latex import escaped
+from dqi_core.drawing.latex import document, long_table
 from dqi_core.pairs.columns import RESERVED_COLUMNS
 from dqi_core.pairs.labels import label_names
 from dqi_core.pipeline.metrics import wilson
@@ -112,24 +112,10 @@ class Survival:
         """Some rows of a table for a paper, by default `frames`. It may run over several pages."""
         cells = self.cells(self.frames if table is None else table)
         names = len(cells.columns) - len(OUTCOMES) - 1
-        rows = [[str(title).capitalize() for title in cells], *cells.to_numpy().tolist()]
-        head, *body = (" & ".join(map(_latex_cell, row)) + r" \\" for row in rows)
-        text = rf">{{\raggedright\arraybackslash}}p{{{0.34 / (names + 1):.2f}\linewidth}}"
-        return "\n".join(
-            [
-                "% A table to include in a document with the packages array, booktabs and "
-                "longtable.",
-                "% Each cell has a count, its share, and the share's 95% interval.",
-                r"{\scriptsize\setlength{\tabcolsep}{3pt}",
-                rf"\begin{{longtable}}{{{text * names}rrrr{text}}}",
-                r"\toprule",
-                head,
-                r"\midrule\endhead",
-                *body,
-                r"\bottomrule\end{longtable}}",
-                "",
-            ]
-        )
+        header, width = [str(title).capitalize() for title in cells], 0.34 / (names + 1)
+        widths = [*[width] * names, *[None] * len(OUTCOMES), width]
+        about = "% Each cell has a count, its share, and the share's 95% interval.\n"
+        return document(about + long_table(header, cells.to_numpy().tolist(), widths))
 
     def cells(self, table: pd.DataFrame) -> pd.DataFrame:
         """Rows of a table as text: each outcome has its count, its share and an interval."""
@@ -231,7 +217,3 @@ def _uses(pairs: pd.DataFrame, counterparts: pa.Array) -> pd.DataFrame:
 
 def _commonest(names: "pd.Series[str]") -> str:
     return commonest(names.tolist())
-
-
-def _latex_cell(text: str) -> str:
-    return escaped(text).replace(r"\_", r"\_\allowbreak{}")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 
 _TEXT = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -43,7 +44,7 @@ _OPENING = r"""% Compile this file by itself, or \input it in a document of your
 \else
   \documentclass{article}
   \usepackage[a4paper, margin=22mm]{geometry}
-  \usepackage{booktabs}
+  \usepackage{booktabs, longtable}
   \def\dqiend{\end{document}}
   \begin{document}
 \fi
@@ -51,11 +52,44 @@ _OPENING = r"""% Compile this file by itself, or \input it in a document of your
 \setlength{\parindent}{0pt}
 \providecommand{\toprule}{\hline}\providecommand{\midrule}{\hline}\providecommand{\bottomrule}{\hline}
 """
+_WITHOUT_LONGTABLE = r"""% With the package longtable, the table can run over several pages.
+\ifdefined\longtable\else\newenvironment{longtable}{\tabular}{\endtabular}\def\endhead{}\fi"""
 
 
 def document(body: str) -> str:
     """Return a file that compiles by itself, and that another document can also include."""
     return f"{_OPENING}\n{body}\n\\par\\endgroup\n\\dqiend\n"
+
+
+def long_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], widths: Sequence[float | None]
+) -> str:
+    """Return a table of plain texts, for a `document`.
+
+    A column's width is its share of the line, within which it wraps. None is for figures.
+    """
+
+    def line(texts: Sequence[str]) -> str:
+        cells = (
+            r"\raggedright " + escaped(text).replace(r"\_", r"\_\allowbreak{}")
+            if width
+            else escaped(text)
+            for text, width in zip(texts, widths, strict=True)
+        )
+        return " & ".join(cells) + r" \tabularnewline"
+
+    columns = "".join(rf"p{{{width:.2f}\linewidth}}" if width else "r" for width in widths)
+    return "\n".join(
+        [
+            _WITHOUT_LONGTABLE,
+            r"\scriptsize\setlength{\tabcolsep}{3pt}",
+            rf"\begin{{longtable}}{{{columns}}}\toprule",
+            line(header),
+            r"\midrule\endhead",
+            *map(line, rows),
+            r"\bottomrule\end{longtable}",
+        ]
+    )
 
 
 def escaped(text: str) -> str:

@@ -64,5 +64,5 @@ def test_the_table_counts_pairs_questions_and_duplicates():
     assert "Goods → Theme (2)" in first["roles"]
     assert kind_table(found)["pairs"].tolist() == [2, 1]
     latex = alternations_latex(counted)
-    assert r"& Getting & buy / get & 2 & 2 & 50\% (9--91) \\" in latex
-    assert r"& 1 & 2 & -- \\" in latex
+    assert r"Getting & \raggedright buy / get & 2 & 2 & 50\% (9–91) \tabularnewline" in latex
+    assert r"& 1 & 2 & – \tabularnewline" in latex

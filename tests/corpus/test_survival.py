@@ -63,13 +63,13 @@ def test_pairs_without_frames(dqi, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_table_compiles(dqi, tmp_path):
+@pytest.mark.parametrize("file", ["table.tex", "paper.tex"])
+def test_the_table_compiles_alone_and_in_a_paper_with_no_packages(file, dqi, tmp_path):
     dqi("survival", "--data", "tea", "--by", "source", "--roles", "-o", tmp_path / "table.tex")
     (tmp_path / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{array,booktabs,longtable}"
-        r"\begin{document}\input{table}\end{document}"
+        r"\documentclass{article}\begin{document}\input{table}\input{table}\end{document}"
     )
-    command = [program("pdflatex"), "-halt-on-error", "paper.tex"]
+    command = [program("pdflatex"), "-halt-on-error", file]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
 
 
