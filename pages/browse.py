@@ -20,7 +20,7 @@ from pages.parts.shell import controls, url
 from pages.parts.shell.selection import page_heading, scope, view_switch
 from pages.parts.widgets.collecting import collect_all, keep_as_slice
 from pages.parts.widgets.pair_list import pair_list
-from pages.parts.widgets.scores import current_scores, frame_study
+from pages.parts.widgets.scores import current_scores, frame_study, show_disputes
 from pages.parts.widgets.text import plain_text
 
 _TAGGED_UNASKED = 50_000  # pairs; the tags of more take seconds to read, and much memory
@@ -138,6 +138,7 @@ else:
         pairs, extra = with_tags(pairs, scored, study.traits), [TAG_COLUMN, *extra]
     pair_list(pairs.assign(prediction=label_names(pairs["prediction"])), "pairs", extra=extra)
 
+show_disputes(pairs)
 problems = scored.table["problem"]
 if left_out := int((problems != "").sum()):
     example = problems[problems != ""].iloc[0]

@@ -12,8 +12,6 @@ from dqi_core.corpus.frame_study import KEY, FrameStudy, alternations_latex, wit
 from dqi_core.corpus.search.result import SearchResult
 from dqi_core.drawing.palette import LABEL_COLOURS
 from dqi_core.matching.alternation import MEANINGS, Kind
-from dqi_core.workspace.corrections import dispute_notes, open_disputes
-from dqi_core.workspace.datasets import questions_in
 from pages.parts.annotator import annotator
 from pages.parts.lexical_units import own_units, unit_form
 from pages.parts.one_frame import one_frame
@@ -24,9 +22,9 @@ from pages.parts.shell.selection import page_heading, scope, view_switch
 from pages.parts.survival import survival
 from pages.parts.widgets.collecting import collect_all, keep_as_slice
 from pages.parts.widgets.pair_list import pair_list
-from pages.parts.widgets.scores import current_scores, frame_study
+from pages.parts.widgets.scores import current_scores, frame_study, show_disputes
 from pages.parts.widgets.tables import chosen_row, data_table, percent
-from pages.parts.widgets.text import notes, plain_text
+from pages.parts.widgets.text import plain_text
 
 _QUESTIONS = st.column_config.NumberColumn(
     "questions",
@@ -193,7 +191,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "faint",
     )
     downloads = st.container(width="content")
-notes(dispute_notes(questions_in(pairs)) if open_disputes() else [])
+show_disputes(pairs)
 listed = pairs  # whose parses the button beside the views downloads
 
 if view == "Survival":

@@ -16,6 +16,7 @@ from dqi_core.pairs.split import ALL
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.scorers import StoredModel
+from dqi_core.pipeline.scoring import disputes_in_scores
 from dqi_core.pipeline.selection import ORIGINAL, PairInput, Selection, labelled
 from dqi_core.workspace import models
 from dqi_core.workspace.datasets import (
@@ -55,7 +56,7 @@ def cautions(pipeline: Pipeline, pairs: PairInput, scored: ScoredPairs) -> list[
 
 def model_cautions(pipeline: Pipeline, pairs: pd.DataFrame) -> list[str]:
     """Those of the cautions that are about the pipeline's models, and not about the pairs."""
-    notes = leakage_notes(pipeline, pairs)
+    notes = leakage_notes(pipeline, pairs) + disputes_in_scores(pipeline, pairs)
     for name in dict.fromkeys(m.name for m in pipeline.models() if isinstance(m, StoredModel)):
         card = models.card(name)
         if card.parser_digest not in (None, *pipeline.source.compatible_digests):

@@ -1,12 +1,16 @@
 """Scoring the pairs of a data set, a file or a DataFrame."""
 
 from dataclasses import replace
+from itertools import chain
+
+import pandas as pd
 
 from dqi_core.base.progress import Progress, silent
 from dqi_core.pairs.reading import language_notes
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import PairInput, Selection
+from dqi_core.workspace.corrections import dispute_notes
 
 
 def score(
@@ -17,7 +21,15 @@ def score(
         scored = scored_pairs(pipeline, pairs, progress=progress)
     else:
         scored = pipeline.score_table(pairs.table, cache=False, progress=progress)
-    return replace(scored, notes=[*language_notes(scored.table), *pairs.notes])
+    notes = [*language_notes(scored.table), *disputes_in_scores(pipeline, scored.table)]
+    return replace(scored, notes=[*notes, *pairs.notes])
+
+
+def disputes_in_scores(pipeline: Pipeline, pairs: pd.DataFrame) -> list[str]:
+    """A caution, if these pairs' scores would use people's parses but for their differing."""
+    if not (pipeline.corrections and any(model.reads_frames for model in pipeline.models())):
+        return []
+    return dispute_notes(chain(pairs["question1"], pairs["question2"]))
 
 
 def scored_pairs(

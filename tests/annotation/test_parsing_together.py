@@ -59,6 +59,25 @@ def exported(dqi, tmp_path):
     return run
 
 
+@pytest.mark.slow
+def test_scores_with_corrections_say_where_people_differ(dqi, tmp_path):
+    file = tmp_path / "barn.csv"
+    file.write_text(f"question1,question2,label\n{TEXT},Who bought it?,1\nWhy?,Who won?,0\n")
+    corrections.correct(SELL, SELL, "Ann")
+    corrections.correct(SELL, GIVE, "Bob")
+    dqi("import", file, "--name", "barn")
+    [note] = corrections.dispute_notes([TEXT])
+
+    def say_so(*options):
+        scored = dqi("score", file, "-o", tmp_path / "out.csv", *options)
+        evaluated = dqi("evaluate", "--data", "barn", "--split", "all", "--json", *options)
+        return note in scored.err, note in evaluated.json()["notes"]
+
+    assert (say_so("--corrections"), say_so()) == ((True, True), (False, False))
+    adjudicate(GIVE)
+    assert say_so("--corrections") == (False, False)
+
+
 def test_the_adjudicated_parse_counts_or_else_the_one_that_all_agree_on():
     corrections.correct(SELL, SELL, "Ann")
     unsure = replace(SELL, frames=(replace(SELL.frames[0], confidence=0.4),))

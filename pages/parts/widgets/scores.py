@@ -1,5 +1,7 @@
 """The visitor's scores and frames for a selection, as far as they are ready."""
 
+from itertools import chain
+
 import pandas as pd
 import streamlit as st
 
@@ -11,6 +13,7 @@ from dqi_core.jobs import Job, is_active
 from dqi_core.pipeline.pipeline import Pipeline
 from dqi_core.pipeline.scored import ScoredPairs
 from dqi_core.pipeline.selection import ORIGINAL, Selection
+from dqi_core.workspace.corrections import dispute_notes
 from pages.parts.shell.selection import caught_up, current_pipeline, scope
 from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.text import advise, plain_text
@@ -57,6 +60,12 @@ def show_cautions(selection: Selection) -> None:
     """Show the cautions that apply to the selection's results, if there are any."""
     if notes := evaluator(selection).notes:
         plain_text(" ".join(notes), "note")
+
+
+def show_disputes(pairs: pd.DataFrame) -> None:
+    """Say so if the parser's parse of any of these questions stands in for people's."""
+    for note in dispute_notes(chain(pairs["question1"], pairs["question2"])):
+        plain_text(note, "faint")
 
 
 def alpha_sweep(selection: Selection) -> "pd.Series[float]":
