@@ -40,9 +40,9 @@ _OWN_LICENCES = {
 }
 SETTINGS = {
     "alignment-gbdt": ["max_rounds=200"],
-    "nli-cosine": ["max_epochs=1", "checks_per_epoch=8", "check_pairs=400", "noise=2"],
+    "nli-cosine": ["max_epochs=1", "checks_per_epoch=3", "check_pairs=800", "noise=2"],
 }
-SECOND_PASS = ["start=assets/models/nli-cosine", "checks_per_epoch=1"]
+SECOND_PASS = ["start=assets/models/nli-cosine"]
 
 
 def trained(
@@ -102,15 +102,16 @@ def main() -> None:
     arguments = parser.parse_args()
     parse = Pipeline().source.parses
     kind, folder = arguments.kind, arguments.data
-    train = (mix.neural_pairs if kind == "nli-cosine" else mix.frame_pairs)(folder, parse)
-    dev = mix.dev_pairs(folder)
+    dev, settings = mix.dev_pairs(folder), SETTINGS[kind]
     with ProgressBar() as progress:
-        model = trained(kind, train, dev, parse, progress, SETTINGS[kind])
-        bundle(model, train)
-        if kind == "nli-cosine":
-            roles = mix.role_pairs(folder, parse, train)
-            model = trained(kind, roles, dev, parse, progress, [*SETTINGS[kind], *SECOND_PASS])
-            bundle(model, pd.concat([train, roles]))
+        if kind == "alignment-gbdt":
+            train = mix.frame_pairs(folder, parse)
+            bundle(trained(kind, train, dev, parse, progress, settings), train)
+            return
+        first, second = (mix.neural_pairs(folder, parse, seed) for seed in (0, 1))
+        bundle(trained(kind, first, dev, parse, progress, settings), first)
+        model = trained(kind, second, dev, parse, progress, [*settings, *SECOND_PASS])
+        bundle(model, pd.concat([first, second]))
 
 
 if __name__ == "__main__":

@@ -24,7 +24,6 @@ Parser = Callable[[Iterable[str]], Mapping[str, Parse]]
 WRITTEN = Path(__file__).with_name("written")
 COLUMNS = ["question1", "question2", "label"]
 _ABOUT_ROLES = ["voice", "converse", "comparison", "crossed roles", "symmetry"]
-_WRITTEN_ABOUT_ROLES = "compare direction people structure symmetric time transfer".split()
 _FREE_REWORDINGS = "advice bug faq forum general health search support tech".split()
 # Few questions have these constructions, so they are sought out for the generators.
 _RARE = re.compile(
@@ -91,31 +90,19 @@ def sources(folder: Path, split: str) -> dict[str, pd.DataFrame]:
     return {name: table.sample(frac=1, random_state=0) for name, table in found.items()}
 
 
-def neural_pairs(folder: Path, parse: Parser) -> pd.DataFrame:
-    """The pairs that the entailment model learns from."""
-    train = sources(folder, "train")
-    sizes = {"ubuntu": 1_500, "banking": 600, "clinc": 800, "spider": 2_400, "spoken": 600}
-    parts = [balanced(train[name], size) for name, size in sizes.items()]
-    parts += [train["small changes"], train["rewordings"], balanced(train["strangers"], 1_000)]
-    return pd.concat([*parts, generated(folder, parse)], ignore_index=True)
+def neural_pairs(folder: Path, parse: Parser, seed: int) -> pd.DataFrame:
+    """The pairs of one pass of the entailment model's training.
 
-
-def role_pairs(folder: Path, parse: Parser, first_pass: pd.DataFrame) -> pd.DataFrame:
-    """The pairs of the entailment model's second pass, which teaches it who does what.
-
-    Two in five are real questions with two phrases exchanged. The others are from the first pass.
+    Each pass has all the written pairs, and its own sample of the real and the generated ones.
     """
-    parses = parse(questions(frame_pairs(folder, parse)))
-    short = [found for text, found in sorted(parses.items()) if len(text) < 110]
-    swaps = hard_pairs(short, {}, 4_000, random.Random(0))
-    about_roles = first_pass["test"].isin([*_ABOUT_ROLES, *_WRITTEN_ABOUT_ROLES])
-    return pd.concat(
-        [
-            pd.DataFrame([(*pair, label) for pair, label in swaps], columns=COLUMNS),
-            balanced(first_pass[about_roles].sample(frac=1, random_state=0), 3_000),
-            balanced(first_pass[~about_roles].sample(frac=1, random_state=0), 2_000),
-        ]
-    )
+    train = sources(folder, "train")
+    sizes = {"ubuntu": 1_500, "banking": 600, "clinc": 600, "spider": 2_400, "spoken": 300}
+    sizes |= {"strangers": 1_000}
+    parts = [
+        balanced(train[n].sample(frac=1, random_state=seed), size) for n, size in sizes.items()
+    ]
+    parts += [train["small changes"], train["rewordings"], generated(folder, parse, seed)]
+    return pd.concat([*parts, _swapped(parts, parse, seed)], ignore_index=True)
 
 
 def frame_pairs(folder: Path, parse: Parser) -> pd.DataFrame:
@@ -143,16 +130,25 @@ def dev_pairs(folder: Path) -> pd.DataFrame:
     return pd.concat([balanced(dev[name], size) for name, size in sizes.items()])
 
 
-def generated(folder: Path, parse: Parser) -> pd.DataFrame:
+def generated(folder: Path, parse: Parser, seed: int = 0) -> pd.DataFrame:
     """Minimal pairs, made by rule from Disfl-QA's fluent questions and from our own."""
     files = (folder / "disfl-qa.csv.gz", WRITTEN / "train.csv")
     tables = (_part(pd.read_csv(file), "question", "train") for file in files)
     short = sorted({text for table in tables for text in table["question"] if len(text) < 80})
-    chosen = sorted({*random.Random(0).sample(short, 5_000), *filter(_RARE.search, short)})
+    chosen = sorted({*random.Random(seed).sample(short, 5_000), *filter(_RARE.search, short)})
     parses = parse(chosen)
-    pairs = minimal_pairs([parses[text] for text in chosen], per_kind=800)
+    pairs = minimal_pairs([parses[text] for text in chosen], per_kind=800, seed=seed)
     rank = pairs.groupby(["test", "label"]).cumcount()
     return pairs[pairs["test"].isin(_ABOUT_ROLES) | (rank < 120)][[*COLUMNS, "test"]]
+
+
+def _swapped(tables: list[pd.DataFrame], parse: Parser, seed: int) -> pd.DataFrame:
+    """Some of these tables' questions with two phrases exchanged, which teach who does what."""
+    rng = random.Random(seed)
+    short = sorted({text for table in tables for text in questions(table) if len(text) < 110})
+    parses = parse(chosen := rng.sample(short, min(len(short), 12_000)))
+    swaps = hard_pairs([parses[text] for text in chosen], {}, 3_600, rng)
+    return pd.DataFrame([(*pair, label) for pair, label in swaps], columns=COLUMNS)
 
 
 def _hash(key: object) -> int:
