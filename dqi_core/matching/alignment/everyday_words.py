@@ -44,7 +44,8 @@ OPPOSITES = _partners(
     inside/outside, up/down, he/she, well/bad, add/remove, add/delete, create/delete,
     install/remove, gain/lose, enable/disable, activate/deactivate, connect/disconnect,
     show/hide, accept/reject, accept/decline, allow/block, deposit/withdraw, pick up/drop off,
-    fast/slowly, max/min, ascend/descend, pro/con, early/late, cheap/expensive, safe/dangerous"""
+    fast/slowly, max/min, ascend/descend, pro/con, early/late, cheap/expensive, safe/dangerous,
+    start/stop, start/end, start/finish, begin/stop, hot/cool, warm/cold, rare/common"""
 )
 # Verbs that tell one transfer from the giver's side and from the taker's.
 CONVERSES = _partners(

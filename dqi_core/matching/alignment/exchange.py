@@ -8,7 +8,7 @@ from dqi_core.matching.alignment.links import frames_of, is_mutual
 from dqi_core.matching.alignment.result import Filler, FramePair, Link, RolePair, State, Target
 from dqi_core.matching.alignment.sentence import Sentence
 
-_JOINERS = {"and", "or", "vs", "versus", "v", ",", "/", "&", "nor", "plus"}
+_JOINERS = {"and", "or", "vs", "versus", "v", ",", "/", "&", "nor", "plus", "while", "whereas"}
 _LONGEST_PHRASE = 5
 _IN_A_NOUN_PHRASE = ("NN", "CD", "JJ", "DT", "PRP$", "HYPH")
 
@@ -22,7 +22,7 @@ def exchanged_phrases(
     if parts := _parts(*sentences):
         phrases = [sentences[0].spans(parts[0][end]) for end in (0, 2)]
         related = (pair for pair in frames if pair.link not in (Link.ONE_SIDE, Link.UNRELATED))
-        if any(_fills_two_roles(pair, phrases) for pair in related if not pair.minor):
+        if any(_accounts_for(pair, phrases) for pair in related if not pair.minor):
             return None
     elif not any(pair.reversed for pair in frames):
         parts = _opposite_directions(*sentences)
@@ -113,11 +113,18 @@ def _skeleton(sentence: Sentence) -> list[int]:
 
 def _is_harmless(sentence: Sentence, parts: _Parts) -> bool:
     """A list in another order, or a mutual relation such as distance."""
-    if _JOINERS & {sentence.lemmas[word] for word in parts[1]}:
-        return True
+    if joiners := [word for word in parts[1] if sentence.lemmas[word] in _JOINERS]:
+        return not _describe_two_things(sentence, parts, joiners[0])
     linking = [word for word in _skeleton(sentence) if word < parts[0][0]][-2:] + parts[1]
     words = (word for word in linking if word in sentence.content)
     return any(is_mutual(frame) for word in words for frame in _senses(sentence, word))
+
+
+def _describe_two_things(sentence: Sentence, parts: _Parts, joiner: int) -> bool:
+    """As "light" and "heavy" do in "a light lunch and a heavy dinner"."""
+    first, second = parts[0][-1] + 1, parts[2][-1] + 1
+    nouns = all(sentence.tag_at(word).startswith("NN") for word in (first, second))
+    return nouns and first < joiner and sentence.lemmas[first] != sentence.lemmas[second]
 
 
 def _senses(sentence: Sentence, word: int) -> Collection[str]:
@@ -126,17 +133,20 @@ def _senses(sentence: Sentence, word: int) -> Collection[str]:
     return evoked or frames_of(sentence.lemmas[word])
 
 
-def _fills_two_roles(pair: FramePair, phrases: Sequence[tuple[Span, ...]]) -> bool:
-    """Whether the pair already sets the two phrases against their counterparts."""
+def _accounts_for(pair: FramePair, phrases: Sequence[tuple[Span, ...]]) -> bool:
+    """Whether the pair has the two phrases crossed already, or has a reason for their exchange."""
+    if pair.crossed or pair.link is Link.PERSPECTIVE:
+        return True
+    agreeing = [role for role in pair.roles if role.state is State.SAME]
     holders = [
         {
             number
-            for number, role in enumerate(pair.roles)
+            for number, role in enumerate(agreeing)
             if (filler := role.fillers[0]) and any(phrase[-1].overlaps(s) for s in filler.spans)
         }
         for phrase in phrases
     ]
-    return bool(pair.crossed) or (all(holders) and holders[0] != holders[1])
+    return all(holders) and holders[0] != holders[1]
 
 
 def _target(sentence: Sentence, words: list[int]) -> Target:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.matching.alignment import meaning
 from dqi_core.matching.alignment.everyday_words import CONVERSES
-from dqi_core.matching.alignment.predicates import Predicate
+from dqi_core.matching.alignment.predicates import Predicate, Role
 from dqi_core.matching.alignment.result import Link, State
 from dqi_core.matching.alignment.syntax import FROM, SUBJECT, THAN, TO
 
@@ -46,6 +46,8 @@ def correspondence(first: Predicate, second: Predicate) -> Correspondence | None
         return _comparisons(first, second, words)
     if _is_chance_meeting(first, second, words):
         return None
+    if words in (State.SAME, State.SIMILAR) and (roles := _told_from_both_ends(first, second)):
+        return Correspondence(Link.PERSPECTIVE, State.SIMILAR, 2.0, True, roles)
     by_frames = None if first.compares or second.compares else _by_frames(first, second, words)
     way = by_frames or _by_words(first, second, words)
     if way is None or way.words is not State.OPPOSITE or way.relation == PERSPECTIVE_ON:
@@ -167,7 +169,7 @@ def _exchanged_roles(first: Predicate, second: Predicate, way: Correspondence) -
         name: other_name
         for name, role in sides[0].items()
         for other_name, other in sides[1].items()
-        if name != other_name and meaning.phrase_likeness(role.words, other.words) == 1
+        if name != other_name and _is_one_filler(role, other)
     }
     return places if any(places.get(other) == name for name, other in places.items()) else {}
 
@@ -178,6 +180,18 @@ def _giving_and_taking(first: Predicate, second: Predicate) -> dict[str, str]:
     if ends == [{TO}, {FROM}]:
         return {SUBJECT: FROM, TO: SUBJECT}
     return {SUBJECT: TO, FROM: SUBJECT} if ends == [{FROM}, {TO}] else {}
+
+
+def _told_from_both_ends(first: Predicate, second: Predicate) -> dict[str, str]:
+    """Some verbs serve both sides: "A rents it to B" is "B rents it from A"."""
+    roles = _giving_and_taking(first, second)
+    ends = ((first.arguments.get(a), second.arguments.get(b)) for a, b in roles.items())
+    return roles if all(a and b and _is_one_filler(a, b) for a, b in ends) else {}
+
+
+def _is_one_filler(first: Role, second: Role) -> bool:
+    """One may have a word more, such as the "against" of "against the Lions"."""
+    return meaning.phrase_likeness(first.words, second.words) >= 0.75
 
 
 def _comparisons(first: Predicate, second: Predicate, words: State) -> Correspondence:

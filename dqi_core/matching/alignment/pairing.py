@@ -192,14 +192,20 @@ def _may_move(
 ) -> bool:
     """Whether the move changes nothing, so that the filler should be set beside itself."""
     moved = [role for role in (row[0], other[1]) if role]
-    if not all(role.core for role in moved) or _is_mutual(first) or _is_mutual(second):
+    if _is_mutual(first) or _is_mutual(second) or _may_be_converses(first, second, way):
         return True
-    if way.link is Link.UNRELATED:  # the words may be converses that FrameNet does not relate
-        return True
+    if not first.compares and THAN in first.arguments and THAN in second.arguments:
+        return True  # in "earn more than", the comparison says who is on which side
     if way.words is State.SAME and moved[0].function and moved[0].function == moved[1].function:
         return True  # the syntax is the same, so the parser has named one role in two ways
+    if {role.function for role in moved} == {SUBJECT, "with"} and _is_intransitive(first):
+        return True  # if A dances with B, then B dances with A
+    participants = all(role.core for role in moved)
     if _has_moved(other, row):  # two fillers have changed places
-        return False
+        both = [role for role in (*row, *other) if role]
+        return not participants and all(role.function != SUBJECT for role in both)
+    if not participants:
+        return True
     if way.link is Link.PERSPECTIVE:
         # A role that the two frames do not share cannot have been left for another.
         mapped = moved[0].filler.role in way.roles or moved[1].filler.role in way.roles.values()
@@ -210,6 +216,18 @@ def _may_move(
     named_alike = len({role.filler.role == role.function for role in moved}) == 1
     one_sense = way.link is not Link.RELATED_FRAME and way.words is not State.DIFFERENT
     return not (named_alike and one_sense and {role.function for role in moved} in _OPPOSITE_ENDS)
+
+
+def _may_be_converses(first: Predicate, second: Predicate, way: Correspondence) -> bool:
+    """FrameNet does not say that "father" and "son", or "hotter" and "cooler", are converses."""
+    if way.link is Link.UNRELATED:
+        return True
+    kin = first.target.frame == second.target.frame == "Kinship"
+    return (kin or first.compares) and way.words in (State.DIFFERENT, State.OPPOSITE)
+
+
+def _is_intransitive(predicate: Predicate) -> bool:
+    return predicate.target.part_of_speech == "verb" and OBJECT not in predicate.arguments
 
 
 def _is_mutual(predicate: Predicate) -> bool:

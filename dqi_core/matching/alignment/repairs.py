@@ -10,6 +10,7 @@ from dqi_core.matching.alignment.meaning import plain_degree
 
 _PARTICLES = {"on", "off", "in", "into", "out", "up", "down"}
 _DOUBLE_OBJECT_VERBS = set("give lend loan teach owe send tell show sell offer pay feed".split())
+_PLAIN_PARTICIPLES = set("cut hit hurt put read reset run set shut split spread upset".split())
 _NOUN_PHRASE_TAGS = ("NN", "JJ", "DT", "PRP", "CD", "POS", "HYPH", "RB")
 
 
@@ -29,6 +30,7 @@ def repaired(reading: Reading, parse: Parse, tokens: tuple[Span, ...]) -> Readin
             _find_verb(copy, word)
         elif copy.lemmas[word] in _DOUBLE_OBJECT_VERBS and copy.tags[word].startswith("V"):
             _split_objects(copy, word, parse, tokens)
+            _mend_asked_object(copy, word)
     _mend_stranded_preposition(copy)
     return copy
 
@@ -126,6 +128,11 @@ def _mend_participle(reading: Reading, be: int) -> None:
     if not _is_inverted(reading, be):
         return
     verb = _end_of_noun_phrase(reading, be + 1)
+    last = reading.words[verb - 1]
+    is_participle = last.endswith("ed") or last in _PLAIN_PARTICIPLES
+    if is_participle and verb > be + 2 and reading.words[verb : verb + 1] == ["by"]:
+        verb -= 1  # in "Is the router reset by the modem?", it was even taken for a noun
+        reading.tags[verb] = "VBN"
     if verb == len(reading) or reading.tags[verb] not in ("VBN", "VBD"):
         return
     nouns = [word for word in range(be + 1, verb) if reading.tags[word].startswith(("NN", "PRP"))]
@@ -148,6 +155,11 @@ def _split_objects(reading: Reading, verb: int, parse: Parse, tokens: tuple[Span
     if len(objects) != 1 or told_to or reading.children(verb, "dative"):
         return
     thing = objects[0]
+    if reading.tags[thing + 1 : thing + 2] == ["DT"]:  # "send Drew a card"
+        for second in reading.children(thing, "appos", "npadvmod")[:1]:
+            reading.relations[thing] = "dative"
+            _attach(reading, second, verb, "dobj")
+            return
     for noun in reading.children(thing, "compound", "nmod"):
         if verb < noun < thing and _is_recipient(reading, verb, noun, parse, tokens):
             for word in range(verb + 1, noun):
@@ -155,6 +167,15 @@ def _split_objects(reading: Reading, verb: int, parse: Parse, tokens: tuple[Span
                     reading.heads[word] = noun
             _attach(reading, noun, verb, "dative")
             return
+
+
+def _mend_asked_object(reading: Reading, verb: int) -> None:
+    """In "What did Ann give Bob?", what is asked for is the object, and Bob is the recipient."""
+    objects = reading.children(verb, "dobj", "dative")
+    objects = [word for word in objects if reading.tags[word] not in ("IN", "TO")]
+    asks_for_a_thing = reading.words[0] in ("what", "which", "how")
+    if asks_for_a_thing and len(objects) == 2 and objects[0] < verb < objects[1]:
+        reading.relations[objects[0]], reading.relations[objects[1]] = "dobj", "dative"
 
 
 def _is_recipient(
