@@ -19,9 +19,7 @@ def serving(home: Path, *options: str, code: Path = CHECKOUT) -> Iterator[tuple[
     arguments = command("app", "--port", port, *options)
     server = subprocess.Popen(arguments, env=environment(home, code), cwd=code, stdout=sys.stderr)
     try:
-        while not _listens(port):
-            assert server.poll() is None, "the server did not start"
-            time.sleep(0.05)
+        wait_for(server, port)
         yield f"127.0.0.1:{port}", PeakMemory(server)
     finally:
         server.kill()
@@ -31,6 +29,13 @@ def free_port() -> int:
     """A port on which nothing listens."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
+
+
+def wait_for(server: "subprocess.Popen[bytes]", port: int) -> None:
+    """Return once the server listens on that port."""
+    while not _listens(port):
+        assert server.poll() is None, "the server did not start"
+        time.sleep(0.05)
 
 
 def _listens(port: int) -> bool:

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.find import accuracy, lookup, scale
+from benchmarks.find import accuracy, lookup, scale, service
 from benchmarks.setting import Figures
 
 app = typer.Typer(add_completion=False)
@@ -29,9 +29,18 @@ def measure_lookup(
     folder: Folder,
     queries: Annotated[int, typer.Option(help="Queries for each FAQ.")] = 400,
     tuning: Annotated[bool, typer.Option(help="Use the FAQs that chose the settings.")] = False,
+    among: Annotated[int, typer.Option(help="Also time `ask` among so many more questions.")] = 0,
 ) -> None:
     """How well and how fast an index answers queries, beside plain cosine."""
-    _print(lookup.figures(folder, queries, tuning=tuning))
+    _print(lookup.figures(folder, queries, among, tuning=tuning))
+
+
+@app.command("service")
+def measure_service(
+    folder: Folder, seconds: Annotated[float, typer.Option(help="How long to keep asking.")] = 60
+) -> None:
+    """The service's waits and memory, while eight clients ask and another adds questions."""
+    _print(service.figures(folder, seconds))
 
 
 @app.command("speed")

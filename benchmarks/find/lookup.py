@@ -2,21 +2,26 @@
 
 import time
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.find import recipes
+from benchmarks.find.lists import quora_questions
 from benchmarks.setting import Figures
 from dqi_core import Index
+from dqi_core.duplicates.vectors import Vectors
 
 _FOR_TUNING = {"Banking": 32, "CLINC150": 28}  # the first questions of each intent, once shuffled
-_WORDINGS, _TIMED = 15, 60
+_WORDINGS, _TIMED, _FOR_TIMING = 15, 60, 360
 
 
-def figures(folder: Path, queries: int, *, tuning: bool) -> Figures:
+def figures(folder: Path, queries: int, among: int, *, tuning: bool) -> Figures:
     """Plain cosine is given its best cut in hindsight, and the index has its default strictness."""
     yield "", "Top-1 | Recall at 5 | Accuracy with “none” | “Yes” is right"
     for name, (faq, asked) in faqs(folder, queries, tuning=tuning).items():
@@ -24,7 +29,15 @@ def figures(folder: Path, queries: int, *, tuning: bool) -> Figures:
         found = index.match(asked).attrs["lookup"]
         yield f"{name}: the index", f"{_cells(found)} | {found['yes_right']} of {found['yes']}"
         yield f"{name}: plain cosine", _cells(found["cosine"])
-        yield f"{name}: one `ask`", _time_of_asking(index, faq, asked["question"][:_TIMED].tolist())
+        # Each timing takes queries that no cache has seen.
+        texts = iter(faqs(folder, _FOR_TIMING, tuning=not tuning)[name][1]["question"])
+        vectors = recipes.encode(faq["question"].tolist())
+        yield f"{name}: one `ask`", _time_of_asking(index, vectors, texts)
+    if among:
+        index.add(quora_questions(folder, among))
+        # The baseline's time depends on how many vectors there are, and not on their values.
+        many = np.resize(vectors, (len(index), vectors.shape[1]))
+        yield f"{name}: one `ask` among {len(index):,}", _time_of_asking(index, many, texts)
 
 
 def faqs(
@@ -57,17 +70,20 @@ def _cells(found: dict[str, Any]) -> str:
     return " | ".join(f"{100 * found[name]:.1f}" for name in ("top1", "recall_at_5", "accuracy"))
 
 
-def _time_of_asking(index: Index, faq: pd.DataFrame, texts: Sequence[str]) -> str:
+def _time_of_asking(index: Index, vectors: Vectors, texts: Iterator[str]) -> str:
     """In processor time, beside encoding the query with torch and finding its nearest."""
-    vectors = recipes.encode(faq["question"].tolist())
 
     def milliseconds(look_up: Callable[[str], object]) -> float:
         look_up("Is anybody there?")
+        unseen = list(islice(texts, _TIMED))
         start = time.process_time()
-        for text in texts:
-            look_up(f"{text} ")  # with a space, so that the encoder does not remember it
-        return 1_000 * (time.process_time() - start) / len(texts)
+        for text in unseen:
+            look_up(text)
+        return 1_000 * (time.process_time() - start) / len(unseen)
 
-    ours = milliseconds(index.ask)
+    five, one = (milliseconds(partial(index.ask, k=k)) for k in (5, 1))
     plain = milliseconds(lambda text: (vectors @ recipes.encode([text])[0]).argmax())
-    return f"{ours:.0f} ms, which is {ours / plain:.1f} times plain cosine's {plain:.0f} ms"
+    return (
+        f"{five:.0f} ms for five matches and {one:.0f} for one, which are {five / plain:.1f} and "
+        f"{one / plain:.1f} times plain cosine's {plain:.0f} ms"
+    )

@@ -99,3 +99,12 @@ def test_the_editor_opens_on_the_last_correction_and_marks_a_role_to_rename(visi
     box.set_value("Motion").run()
     assert any("Motion has no Goods" in html for html in shown(app))
     assert corrections.corrected_parses()[sold.text].frames[0].elements == sold.frames[0].elements
+
+
+def test_agreement_opens_on_parses_only_if_this_data_set_has_some(visit):
+    def opens_on_parses_after_correcting(text):
+        corrections.correct(parse_of(text), parse_of(text), "Bea")
+        return any("Parses so far" in html for html in shown(visit("annotate", view="Agreement")))
+
+    assert not opens_on_parses_after_correcting("Is this in any data set?")
+    assert opens_on_parses_after_correcting(shopping_pairs(24)["question1"][0])
