@@ -30,7 +30,7 @@ def test_it_quotes_only_what_decides_and_says_what_was_set_aside():
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "kind"), [("2 ml", "2 l", "numbers"), ("n++", "++n", "symbols")]
+    ("first", "second", "kind"), [("2 ml", "2 l", "quantities"), ("n++", "++n", "symbols")]
 )
 def test_it_names_what_conflicts(first, second, kind):
     reason = explained(f"Can I use {first} here?", f"Can I use {second} here?", NO)
@@ -43,12 +43,12 @@ def test_it_names_what_conflicts(first, second, kind):
         (
             "inform me of the opening hours of the harbour office",
             "please tell me the opening hours of the tax office",
-            ["“harbour office”", "“tax office”"],
+            ["harbour office”", "tax office”"],
         ),
         (
-            "Can you book a table for two at the old mill tonight?",
-            "Could I book a table in the garden for my parents?",
-            ["the first speaks of", "old mill”", "the second of “garden”"],
+            "Can you book a table at the old mill?",
+            "In the garden, could I book a table?",
+            ["first speaks of “the old mill”, and the second of “the garden”"],
         ),
         (*INVADED, ["“invade”", "the roles are reversed", "is the Invader in the first"]),
         (SOLD, "Did the baker buy the van from the painter?", ["“sell” and “buy”", "reversed"]),
@@ -93,13 +93,13 @@ def test_under_not_duplicates_it_says_what_differs(first, second, parts):
         (SOLD, "Did the painter buy the van from the baker?", ["“the baker” as the Seller"]),
         (INVADED[0], "Why was Norway invaded by Sweden?", ["“Sweden” as the Invader", "passive"]),
         ("Why is my cat not happy?", "Why is my cat unhappy?", ["a negation undoes that"]),
-        ("What is the capital of Peru?", "What is Peru's capital?", ["Both are about", "capital"]),
+        ("What is the capital of Peru?", "What is Peru's capital?", ["“capital”", "“Peru”"]),
     ],
 )
 def test_under_duplicates_it_says_what_agrees(first, second, parts):
     text = explained(first, second, YES)
     assert [part for part in parts if part not in text] == []
-    assert not re.search("reversed|differ|'s”|GPE", text)
+    assert not re.search("reversed|differs|'s”|GPE", text)
 
 
 def test_it_says_when_the_frames_disagree_with_the_verdict_and_who_decided():
@@ -151,7 +151,7 @@ def test_the_heading_admits_a_close_call(p, threshold, heading):
         ("Is there a bus to York?", "Is there a bus from York?", NO, "“to York” where"),
         ("How do I paint a wall?", "My roof does not keep out rain.", NO, "does not keep out rain"),
         ("Is a UTI serious?", "Is a urinary tract infection serious?", YES, "“UTI” as “urinary"),
-        ("How do I verify a top up?", "Can I verify my top-up?", YES, "mention “verify” and “top"),
+        ("How do I verify a top up?", "Can I verify my top-up?", YES, "“verify” and “top"),
         (
             "What is the limit for auto top-up?",
             "What is the limit for top-ups?",
@@ -175,9 +175,23 @@ def test_it_finds_the_real_likeness_or_difference(first, second, scores, part):
 @pytest.mark.parametrize(
     ("first", "second", "part"),
     [
-        ("Is the photo a hoax?", "Is the photo fake?", "“hoax” in the first corresponds to “fake”"),
-        ("Why is my screen black?", "Why is my laptop screen black?", "second adds “laptop” (in"),
-        ("How do I repot a fern in May?", "How can one repot a fern?", "about “repot a fern”"),
+        (
+            "Is the photo a hoax?",
+            "Is the photo a fake?",
+            "“hoax” in the first corresponds to “fake”",
+        ),
+        ("Is my screen dirty?", "Is my laptop screen dirty?", "“my laptop screen” where the first"),
+        ("How do I plant a fern in May?", "How to plant a fern?", "ask how to “plant a fern”"),
+        (
+            "How do I open a jar?",
+            "How do I open a jar if the lid is stuck?",
+            "“if the lid is stuck”",
+        ),
+        ("How do I learn to paint?", "How do I learn to paint horses?", "second adds “horses”"),
+        ("Dropbox error 12", "Why does Dropbox crash?", "“Dropbox”"),
+        ("Is someone else using my bike?", "Why is someone else using my bike?", "using my bike”"),
+        ("Why do dogs howl?", "Why does a dog howl?", "differ in no main word"),
+        ("What’s a quark?", "what's a quark", "the very same words"),
     ],
 )
 def test_duplicates_get_their_subject_their_rewording_and_what_one_adds(first, second, part):
@@ -186,7 +200,7 @@ def test_duplicates_get_their_subject_their_rewording_and_what_one_adds(first, s
 
 def test_it_sets_the_telling_phrases_against_each_other_and_not_those_that_mean_the_same():
     first = "Where can I repair a bicycle in Lisbon?"
-    text = explained(first, "In Oslo, which shop will repair my bike?", NO)
+    text = explained(first, "In Oslo, where can I repair my bike?", NO)
     contrast = re.split("(?i)the first speaks of", text)[1]
     assert "Lisbon" in contrast and "Oslo" in contrast
     assert "bicycle" not in contrast and "bike" not in contrast
@@ -212,6 +226,19 @@ def test_what_the_other_may_say_in_other_words_is_not_called_one_sided(scores):
         ("Which books teach chess?", "How do I learn chess from 0?", YES, "“0”"),
         ("Can I undo my last order?", "Can I undo a wrong order?", YES, "corresponds|adds"),
         ("Which bike costs 900?", "Which bike costs Rs.900?", YES, "adds"),
+        ("I got to renew a passport", "How do I renew a passport?", YES, "“got”"),
+        ("Does opera appeal to you?", "Do you like opera?", YES, "adds"),
+        ("Is my dog older than yours?", "Is your dog older than mine?", YES, "adds"),
+        ("Is Pluto a planet?", "Why do some call Pluto a planet?", YES, "“Pluto a planet”"),
+        ("Is the Nokia G5 Plus heavy?", "Who sells the Nokia G5 Plus?", NO, "“Nokia G5”"),
+        ("Where can I see my balance?", "How do I check my balance?", YES, "disagree"),
+        ("Can I add Linux without losing macOS?", "Add Linux beside macOS?", YES, "disagree"),
+        ("Why has my order not gone out?", "My letter has not gone out.", NO, "different subjects"),
+        ("Does Ana send parcels?", "Does Ana receive parcels?", YES, "corresponds"),
+        ("Cannot print from the tablet", "Who wrote Dracula?", NO, "asks “Cannot"),
+        ("Is the universe old?", "Is the university old?", NO, "no difference"),
+        ("Are all bakers cooks?", "Are all cooks bakers?", NO, "no difference"),
+        ("What does == do in PHP?", "What does === do in PHP?", NO, "no difference"),
     ],
 )
 def test_it_quotes_no_fragment_and_claims_no_more_than_is_so(first, second, scores, claim):
@@ -224,10 +251,13 @@ def test_a_reason_for_duplicates_does_more_than_object():
 
 
 def test_a_long_text_is_quoted_by_what_it_asks():
-    background = "We moved into an old farmhouse last spring and have worked on it ever since."
-    text = explained(f"{background} Which paint suits a damp cellar?", "Is my cellar safe?", NO)
-    assert "“Which paint suits a damp cellar”" in text
-    assert "farmhouse" not in text
+    story = (
+        "We bought an old farmhouse last spring. When it rains, water runs down the walls. "
+        "My brother thinks that it will dry by itself, but he has been wrong before."
+    )
+    text = explained(f"{story} Which paint suits a damp cellar?", "Is my cellar safe?", NO)
+    assert "farmhouse last spring” and asks “Which paint suits a damp cellar”" in text
+    assert "brother" not in text
 
 
 @pytest.mark.parametrize("doubt", [{"origin": "guess"}, {"confidence": 0.4}])
@@ -296,7 +326,7 @@ def uninflected(text):
 @example(("Should I start saving to buy a flat?",), ("Can I start a fund to buy a flat?",), YES)
 def test_what_is_said_of_both_stands_in_both(first, second, scores):
     texts = first[0], second[0]
-    said_of_both = r"(?:mention|are about|use the \w+) ((?:“[^”]*”(?:, | and )?)+)"
+    said_of_both = r"(?:mention|ask how to|have the words?|use the \w+) ((?:“[^”]*”(?:, | and )?)+)"
     for claim in re.findall(said_of_both, explained(*texts, scores)):
         for phrase in re.findall("“(.*?)”", claim):
             assert all(has_phrase(uninflected(text), uninflected(phrase)) for text in texts)

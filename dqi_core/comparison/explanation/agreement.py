@@ -43,8 +43,7 @@ def same_event(alignment: Alignment, questions: Questions) -> list[str]:
         one = questions[0]
         cast = [f"{one.quote(one.within(a.spans))} as {role_name(pair, a, b)}" for a, b in roles]
         with_cast = f", with {listed(cast)} in each" if cast else ""
-        if cast or has_two_sides(pair):
-            sentences += [predicate_clause(pair, questions) + with_cast, voice]
+        sentences += [predicate_clause(pair, questions) + with_cast, voice]
     if opposites := cancelled_opposites(alignment, questions):
         first, second = (q.quote_word(word) for q, word in zip(questions, opposites, strict=True))
         sentences.append(
@@ -197,7 +196,7 @@ def _telling_roles(pair: FramePair, questions: Questions) -> list[tuple[Filler, 
             continue
         sides = [(q.within(f.spans), q) for q, f in zip(questions, (a, b), strict=True)]
         if all(is_short_phrase(words, q) and words & q.shared.keys() for words, q in sides):
-            one, other = (q.wording(q.phrases.covering(words)) for words, q in sides)
+            one, other = (q.keys(q.phrases.covering(words)) for words, q in sides)
             found += [(a, b)] if one == other else []
     return found[:_MOST_ROLES]
 

@@ -1,28 +1,24 @@
 """What sets two questions apart, as a clause.
 
 The alignment's exact findings come first, such as reversed roles and unequal numbers. Failing
-those, it quotes the phrases that carry most of the meaning that the other question lacks.
+those, it names the phrases that the other question lacks, or quotes what each asks.
 """
 
-import re
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import permutations
 from typing import NamedTuple
 
 from dqi_core.comparison.explanation import agreement
-from dqi_core.comparison.explanation.clauses import asks_or_says, further_question, request
+from dqi_core.comparison.explanation.clauses import reported, request
+from dqi_core.comparison.explanation.contrast import contrast
 from dqi_core.comparison.explanation.meanings import Meanings
 from dqi_core.comparison.explanation.questions import Question, Questions, edits, negated_words
 from dqi_core.comparison.explanation.wording import ORDINALS, frame_role, listed, quoted, role_name
 from dqi_core.matching.alignment.result import Alignment, Filler, FramePair, Link, State
 
-_NUMERAL = re.compile(r"\d[\d.,/]*(st|nd|rd|th)?")
-_YEAR = re.compile(r"(19|20)\d\d")
-_SIGNS = re.compile(r"[=+<>#@*^|~]+")  # "==" and "===" have the same words
 _PLAIN_PLACES = ("is the subject", "is the object", "follows “from”", "follows “to”")
 _FEW_WORDS = 4  # Up to this many unshared words, one small change stands out.
 _RELATED, _CLOSE, _REWORDED = 0.3, 0.6, 0.9  # cosines of two questions
-_SAME_THING = 0.75  # the cosine of two phrases that are not to be set against each other
 # Exchanging one of these for another seldom changes a question.
 _INTERCHANGEABLE = {"be", "do", "have", "can", "could", "would", "to", "that", "what", "this", "it"}
 _INTERCHANGEABLE |= {"of", "some", "any", "'s", "please", "there"}
@@ -58,58 +54,27 @@ def difference(alignment: Alignment, meanings: Meanings) -> Difference | None:
     if alignment.tense.state is State.DIFFERENT and "present" not in alignment.tense.values:
         first, second = alignment.tense.values
         return Difference(f"the first is about the {first} and the second about the {second}")
-    if len({tuple(_SIGNS.findall(q.sentence.text)) for q in questions}) > 1:
-        return Difference(f"their signs differ: {_side_by_side(alignment, questions)}")
     is_reworded = any(_matters(edit, questions) for edit in edits(questions))
     if is_reworded or alignment.tense.state is State.DIFFERENT:
         return Difference(_side_by_side(alignment, questions), slight=meanings.likeness > _REWORDED)
+    first, second = ([q.stems[word] for word in q.shared] for q in questions)
+    if first != second and sorted(first) == sorted(second):
+        return Difference(f"the order differs: {_side_by_side(alignment, questions)}")
     return None
-
-
-def only(question: Question, side: int, phrases: list[range], words: list[int]) -> str:
-    """As in "only the first adds “on rent”". Of the phrases, it claims only the words given."""
-    if further := further_question(question, words):
-        return f"only {ORDINALS[side]} goes on to ask {question.phrases.quote(further)}"
-    parts = []
-    for phrase in sorted(phrases, key=lambda phrase: phrase.start):
-        new = [word for word in phrase if word in words]
-        added = question.phrases.whole_terms(range(new[0], new[-1] + 1))
-        if not any(w in question.sentence.content for w in set(phrase) - {*added, *question.light}):
-            parts.append(question.phrases.quote(question.phrases.with_preposition(phrase)))
-        else:
-            parts.append(f"{question.phrases.quote(added)} (in {question.phrases.quote(phrase)})")
-    return f"only {ORDINALS[side]} adds {listed(parts)}"
 
 
 def _in_meaning(alignment: Alignment, meanings: Meanings) -> Difference:
     """The phrases that set the two apart, after what each asks unless the rest is the same."""
     questions = meanings.questions
     whole = _side_by_side(alignment, questions)
-    if not questions[0].shared or meanings.likeness < _RELATED:
+    if meanings.likeness < _RELATED or not (named := contrast(questions)):
         return Difference(whole)
-    new = [meanings.new_words(side) for side in (0, 1)]
-    foci = [meanings.focus(side, words) for side, words in enumerate(new)]
-    rest = 0.0  # how many unshared words the phrases leave out
-    for question, focus in zip(questions, foci, strict=True):
-        rest += len(set(question.own).difference(*focus))
-        rest += len(set(question.light).difference(*focus)) / 2
-    ask_alike = alignment.asks_for.state is alignment.negation.state is State.SAME
-    is_all = ask_alike and rest <= 1 and meanings.likeness > _CLOSE
-    # Beside the whole questions, a lone verb is worth pointing out only against its counterpart.
-    has_nouns = all(q.has_noun(f[0]) for q, f in zip(questions, foci, strict=True) if f)
-    is_telling = is_all or has_nouns or (all(foci) and rest <= 1)
-    cosines = meanings.of_phrases(product(foci[0], foci[1])).values()
-    if not is_telling or max(cosines, default=0) > _SAME_THING:
-        return Difference(whole)
-    side = 0 if foci[0] else 1
-    if all(foci):
-        first, second = (q.quote_all(focus) for q, focus in zip(questions, foci, strict=True))
-        clause = f"the first speaks of {first}, and the second of {second}"
-    elif foci[side] and meanings.likeness > _CLOSE and (is_all or not new[1 - side]):
-        clause = only(questions[side], side, foci[side], new[side])
-    else:
-        return Difference(whole)
-    return Difference(clause) if is_all else Difference(whole, detail=clause)
+    ask_alike = alignment.asks_for.state is State.SAME
+    ask_alike &= not any(question.sentence.negations for question in questions)
+    if ask_alike and meanings.likeness > _CLOSE and sum(len(q.light) for q in questions) <= 2:
+        return Difference(named)
+    # If they ask for different things, what one of them adds is beside the point.
+    return Difference(whole, detail=named if ask_alike or all(q.own for q in questions) else "")
 
 
 def _side_by_side(alignment: Alignment, questions: Questions) -> str:
@@ -121,7 +86,7 @@ def _side_by_side(alignment: Alignment, questions: Questions) -> str:
         if kind and kind.split()[-1] not in other.sentence.lemmas:  # "Is there a reason …?"
             parts.append(f"asks for {kind} ({request(question)})")
         else:
-            parts.append(f"{asks_or_says(question)} {request(question)}")
+            parts.append(reported(question))
     return f"the first {parts[0]}, while the second {parts[1]}"
 
 
@@ -142,22 +107,15 @@ def _changes(alignment: Alignment, questions: Questions) -> Iterator[Difference]
             first, second = (q.quote_word(word) for q, word in sides)
             clause = f"the first has {first} where the second has its opposite, {second}"
             yield Difference(clause, True, ({opposites[0]}, {opposites[1]}))
-    numbers = [[w for w in q.own if _NUMERAL.fullmatch(q.sentence.lemmas[w])] for q in questions]
-    if ask_alike and all(len(side) == 1 for side in numbers) and own <= 3:
-        sides = [(q, side[0]) for q, side in zip(questions, numbers, strict=True)]
-        kinds = {(q.sentence.tags[w] == "JJ", bool(_YEAR.fullmatch(q.stems[w]))) for q, w in sides}
-        if len(kinds) == 1:  # neither "first" nor "2016" is to be set against "5"
-            one, two = (set(q.phrases.around(word)) for q, word in sides)
-            first, second = (
-                q.quote([word]) if len(one) == len(two) else q.quote_word(word) for q, word in sides
-            )
-            yield Difference(f"the numbers differ: {first} against {second}", True, (one, two))
-    if ask_alike and alignment.negation.state is State.ONE_SIDE:
+    # Among other changes, "without" or "where" may be only another way to put the question.
+    is_all = sum(_matters(edit, questions) for edit in edits(questions)) <= 1
+    if is_all and ask_alike and alignment.negation.state is State.ONE_SIDE:
         side = 0 if alignment.negation.values[0] else 1
         yield from _negation(questions[side], questions[1 - side], side)
     asked = [agreement.kind_of_answer(question) for question in questions]
     are_amounts = {"a number", "an amount"} == set(asked)
-    if own <= 1 and questions[0].shared and all(asked) and asked[0] != asked[1] and not are_amounts:
+    is_bare = is_all and not own and not any(q.light for q in questions)
+    if is_bare and questions[0].shared and all(asked) and asked[0] != asked[1] and not are_amounts:
         yield Difference(f"the first asks for {asked[0]} and the second for {asked[1]}", True)
 
 
@@ -172,7 +130,12 @@ def _conflict(alignment: Alignment, questions: Questions) -> Iterator[Difference
     )
     if len(set(questions[0].own) - first) + len(set(questions[1].own) - second) > 1:
         return
-    kinds = dict.fromkeys("numbers" if c.kind == "quantity" else "symbols" for c in found[:2])
+    numerals = [
+        [q.stems[word] for word in sorted(words) if q.sentence.tags[word] == "CD"]
+        for q, words in zip(questions, (first, second), strict=True)
+    ]
+    quantities = "quantities" if numerals[0] == numerals[1] != [] else "numbers"  # "2 ml", "2 l"
+    kinds = dict.fromkeys(quantities if c.kind == "quantity" else "symbols" for c in found[:2])
     pairs = (" against ".join(map(quoted, conflict.texts)) for conflict in found[:2])
     clause = f"the {listed(list(kinds))} differ: {', and '.join(pairs)}"
     yield Difference(clause, True, (first, second))
@@ -197,7 +160,7 @@ def _reversal(pair: FramePair, questions: Questions, alike: bool) -> Difference 
     a, b = pair.targets
     exchanged = sum(all(role.fillers) for role in pair.crossed) >= 2
     two_sides = agreement.has_two_sides(pair)
-    if not (a and b) or not (exchanged or (alike and two_sides)):
+    if not (a and b) or a.lemma == "be" or not (exchanged or (alike and two_sides)):
         return None
     if not (two_sides or agreement.predicate_clause(pair, questions)):
         return None
@@ -219,9 +182,8 @@ def _reversal(pair: FramePair, questions: Questions, alike: bool) -> Difference 
         return None
     for side, question in enumerate(questions):
         words[side].update(w for move in moves for w in question.within(move[side].spans))
-    return Difference(
-        f"the roles are reversed: {listed(moved[:2])} have changed places", True, words
-    )
+    clause = f"the roles are reversed: {listed(moved[:2])} have changed places"
+    return Difference(clause, True, words)
 
 
 def _is_one_filler(first: Filler, second: Filler, questions: Questions) -> bool:
@@ -292,7 +254,7 @@ def replacement(alignment: Alignment, questions: Questions) -> Difference | None
         return Difference(clause, named, words, pair)
     first, second = (q.phrases.quote(p) for q, p in zip(questions, phrases, strict=True))
     if pair and _are_verbs_of_one_frame(pair, questions, own):
-        return Difference(f"they name different actions: {first} and {second}", False, words, pair)
+        return Difference("they name different actions", False, words, pair)
     return Difference(f"the first has {first} where the second has {second}", named, words)
 
 

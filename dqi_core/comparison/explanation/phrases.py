@@ -65,11 +65,27 @@ class Phrases:
         )
         return [words for words in stretches if self._ends_well(words) and self._is_closed(words)]
 
-    def endings(self) -> Iterator[range]:
-        """Every short stretch that ends where a phrase does, and splits no word or set phrase."""
-        for phrase in self.all:
-            starts = range(max(phrase.stop - _LONGEST, 0), phrase.stop)
-            yield from (range(w, phrase.stop) for w in starts if not self.splits_a_term(w - 1))
+    def stretches(self) -> Iterator[range]:
+        """Every stretch short enough to be a clause that splits no word."""
+        ends = [w for w in range(len(self._by_word) + 1) if not self.splits_a_word(w - 1)]
+        for at, start in enumerate(ends):
+            yield from (range(start, stop) for stop in ends[at + 1 : at + 2 * _LONGEST])
+
+    def is_noun(self, phrase: range) -> bool:
+        """Whether it names a thing, and so can follow "speaks of"."""
+        tags = self._sentence.tags
+        opening = next((word for word in phrase if tags[word] not in ("DT", "PRP$")), phrase[-1])
+        has_verb = any(tags[self.around(word)[-1]][0] in "VM" for word in phrase)
+        return tags[min(self.around(opening)[-1], phrase[-1])][:2] in ("NN", "CD") and not has_verb
+
+    def needs_what_follows(self, phrase: range) -> bool:
+        """As "the end" does in "the end of May", and "delve" in "delve into law"."""
+        sentence = self._sentence
+        goes_on = sentence.tag_at(phrase.stop) == "IN" and sentence.children(phrase.stop)
+        is_verb = sentence.tags[phrase[-1]][0] == "V"
+        is_listed = (sentence.tags[phrase[-1]], sentence.tag_at(phrase.stop)) == ("CD", "CC")
+        is_part = sentence.word_at(phrase.stop) in ("of", "between")
+        return bool(is_verb and goes_on) or is_listed or is_part
 
     def is_modifier(self, phrase: range) -> bool:
         """Whether it only describes a noun further on, like the "odd" of "odd or rare effects"."""
@@ -81,16 +97,14 @@ class Phrases:
     def smallest_whole(self, words: range) -> range | None:
         """The shortest of `wholes` that has all the words."""
         having = (whole for whole in self.wholes if words[0] in whole and words[-1] in whole)
-        return min(having, key=len, default=None)
+        phrase = self.around(words[0])
+        is_name = self._sentence.tags[words[0]] == "NNP" and words[-1] in phrase
+        return min(having, key=len, default=phrase if is_name else None)
 
-    def with_preposition(self, phrase: range) -> range:
-        """The phrase with the preposition before it, if it has one, as in "without a licence"."""
-        start = phrase.start
-        while self._sentence.tag_at(start - 1) in ("DT", "PRP$"):
-            start -= 1
-        longer = range(start - 1, phrase.stop)
-        is_preposition = self._sentence.tag_at(start - 1) == "IN"
-        return longer if is_preposition and longer in self.wholes else phrase
+    def with_article(self, phrase: range) -> range:
+        """A noun phrase with its "the", "my" or "no"."""
+        has_one = self._sentence.tag_at(phrase.start - 1) in ("DT", "PRP$") and self.is_noun(phrase)
+        return range(phrase.start - 1, phrase.stop) if has_one else phrase
 
     def splits_a_word(self, gap: int) -> bool:
         """Whether the word and the next are written as one, as in "Wi-Fi" but not "read/write"."""
@@ -214,6 +228,8 @@ class Phrases:
         sentence = self._sentence
         tag, following = sentence.tags[word : word + 2]
         relation, next_relation = sentence.relations[word : word + 2]
+        if tag in ("NNP", "CD") and sentence.words[word + 1] == "plus":  # part of a product's name
+            return sentence.capitalised[word + 1]
         if not (word in sentence.content and word + 1 in sentence.content):
             return False
         if following == "CD":  # "Ubuntu 12.04", but not "drink water 3 times"

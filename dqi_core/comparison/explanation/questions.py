@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher, get_close_matches
-from itertools import pairwise
 
 from dqi_core.comparison.explanation.phrases import Phrases
-from dqi_core.comparison.explanation.wording import listed
 from dqi_core.frames.parse import Parse, Span
 from dqi_core.matching.alignment import meaning
 from dqi_core.matching.alignment.result import Alignment, WordMatch
@@ -15,6 +13,7 @@ from dqi_core.matching.alignment.sentence import Sentence, sentences_of
 _SUFFIX = re.compile(r"(?<=\w{4})(ation|at|ion|ful|ment|anc|ant|al|it|ness|iv|ic|er)$")
 _ENDING = re.compile(r"((?<=\w{3})(ies|ied|ing|ed|es|ly|e|y)|(?<=\w[^\Wasu])s)$")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_FEW = 4  # words: to set so few aside is only to drop a greeting
 _ONE_SPELLING = 0.85  # the share of their letters that two spellings of a word have in common
 # These say little of a question's topic, so they are quoted only if there is nothing else.
 _LIGHT = set(
@@ -26,10 +25,9 @@ _LIGHT = set(
     however other such supposed anymore kindly explain thought question guess step feel understand
     notice realise realize certain little immediately mention through own type suggestion""".split()
 ) | {"find out", "figure out", "go on"}
-_DEGREES = {"JJ", "JJS"}
-_TOPICAL_IF_SHARED = {"use", "understand", "feel", "question", "questions"}
+_TOPICAL_IF_SHARED = {"use", "understand", "feel", "question"}
 # At the start of a request, these only stand for a question word.
-_REQUESTS = set("list show return display explain describe suggest select report provide".split())
+_REQUESTS = set("list show return display describe suggest select report provide inform".split())
 
 
 class Question:
@@ -37,11 +35,13 @@ class Question:
 
     `shared` words are in the other question too, in some inflection or spelling. `reworded` ones
     have a plain synonym there, and `own` ones have neither. Light words, such as "get" and "thing",
-    are in none of these.
+    are in none of these. It `was_cut` if some of its text was set aside unread.
     """
 
     def __init__(self, sentence: Sentence, other: Sentence, matches: Sequence[WordMatch]) -> None:
         self.sentence, self.phrases = sentence, Phrases(sentence)
+        self._other_text = other.parse.text.lower()
+        self.was_cut = len(sentence.text.split()) + _FEW < len(sentence.parse.text.split())
         self.stems = [_stem(lemma) for lemma in sentence.lemmas]
         self.shared: dict[int, int] = {}  # each → its counterpart
         self.reworded: dict[int, int] = {}
@@ -49,38 +49,28 @@ class Question:
         self.light: list[int] = []  # the light words that the other question lacks
         negated = [] if other.negations else negated_words(sentence)
         forms = {_root(form) for form in (*other.words, *other.lemmas)}
-        if "many" in other.words:  # "how many" asks for a count
-            forms |= {_root("count"), _root("number")}
         by_root = {_root(other.words[word]): word for word in other.content}
-        respelled = _respelled(sentence, other)
         for word, counterpart, likeness in matches:
             if sentence.content[word].conflict:
                 self.own.append(word)
-                continue
-            if word in respelled and (likeness < 1 or word not in sentence.particles):
-                self.shared[word] = respelled[word]
                 continue
             roots = _root(sentence.words[word]), _root(sentence.lemmas[word])
             has_form = not forms.isdisjoint(roots) or any(
                 meaning.are_variants(sentence.words[word], form) for form in other.words
             )
-            has_form |= any(_adds_a_unit(sentence.words[word], form) for form in other.words)
-            is_topic = likeness == 1 and sentence.words[word] in _TOPICAL_IF_SHARED
+            is_topic = likeness == 1 and sentence.lemmas[word] in _TOPICAL_IF_SHARED
             if self.is_light(word) and not is_topic and (has_form or word not in negated):
                 self.light += [] if likeness or has_form else [word]
                 continue
-            if (
-                counterpart is not None
-                and {sentence.tags[word], other.tags[counterpart]} == _DEGREES
-            ):
-                continue  # "good" is neither the same as "best" nor worth setting against it
             if word not in sentence.particles:
                 counterpart = by_root.get(roots[0], counterpart)
-            if counterpart is not None and (
-                likeness == 1 or self._is_form(word, other, counterpart)
-            ):
+            if counterpart is None:
+                self.own += [word] if word in sentence.particles or not has_form else []
+            elif likeness == 1 or self._is_form(word, other, counterpart):
                 self.shared[word] = counterpart
-            elif counterpart is not None and _is_rewording(sentence, word, other, counterpart):
+            elif _only_look_alike(sentence, word, other, counterpart):
+                self.own.append(word)
+            elif _is_rewording(sentence, word, other, counterpart):
                 self.reworded[word] = counterpart
             elif word in sentence.particles or not has_form:
                 self.own.append(word)
@@ -100,8 +90,8 @@ class Question:
             return True
         if before == "what" and lemma in ("time", "date"):
             return True
-        if lemma in ("good", "well", "right", "proper"):  # "the best way"
-            return sentence.lemmas[word + 1 : word + 2] == ["way"]
+        if sentence.tags[word][0] == "J" and sentence.word_at(word + 1) in ("way", "ways"):
+            return True
         if lemma in ("process", "technique"):
             return before == "the"
         if lemma == "world":
@@ -117,11 +107,6 @@ class Question:
         """The smallest whole phrase that has all the words, in quotation marks."""
         return self.phrases.quote(self.phrases.covering(words))
 
-    def quote_all(self, phrases: Iterable[range]) -> str:
-        """The phrases as a list of quotations, in the question's order."""
-        ordered = sorted(phrases, key=lambda phrase: phrase.start)
-        return listed(list(dict.fromkeys(map(self.phrases.quote, ordered))))
-
     def quote_word(self, word: int) -> str:
         """One word, with its particle and the rest of any hyphenated word or set phrase."""
         whole = self.sentence.whole(word)
@@ -134,37 +119,13 @@ class Question:
     def has_noun(self, words: range) -> bool:
         return any(self.sentence.tags[word][:2] in ("NN", "CD") for word in words)
 
-    def may_have(self, word: str) -> bool:
-        """Whether any of its text, read or set aside, has the word in some spelling."""
-        text = self.sentence.parse.text.lower()
-        if numbers := _NUMBER.findall(word):  # "5000" and "Rs.5000"
-            return set(numbers) <= set(_NUMBER.findall(text))
-        stems = [_stem(typed) for typed in re.findall(r"\w+", text)]
-        return bool(get_close_matches(_stem(word), stems, cutoff=_ONE_SPELLING))
-
-    def may_be_reworded(self, word: int) -> bool:
-        """Whether it is unshared and means something, unlike the "keeps" of "keeps crashing"."""
-        is_helper = word in self.light and self.sentence.children(word, "xcomp")
-        return word not in self.shared and self.sentence.tags[word][0] in "NVJ" and not is_helper
-
-    def unshared_around(self, word: int) -> range:
-        """The word's phrase, as far as the nearest shared words: the "max" of "max top-up"."""
-        phrase = self.phrases.around(word)
-        start = max((w + 1 for w in phrase if w < word and w in self.shared), default=phrase.start)
-        stop = min((w for w in phrase if w > word and w in self.shared), default=phrase.stop)
-        words = [w for w in range(start, stop) if w in self.sentence.content]
-        return self.phrases.whole_terms(range(words[0], self.sentence.whole(words[-1])[-1] + 1))
-
-    def neighbours(self, word: int) -> set[tuple[str, str]]:
-        """The shared words that it stands before, depends on or governs, to know its place by."""
-        sentence = self.sentence
-        near = {("before", word + 1), (sentence.relations[word], sentence.heads[word])}
-        near |= {("over", child) for child in sentence.children(word)}
-        return {(place, self.stems[other]) for place, other in near if other in self.shared}
-
-    def wording(self, phrase: range) -> tuple[str, ...]:
-        """The phrase as it was typed, less letter case, inflections and punctuation."""
-        return tuple(map(_stem, re.findall(r"\w+", self.sentence.typed(phrase).lower())))
+    def is_in_other(self, word: int) -> bool:
+        """Whether any of the other's text, read or set aside, has the word in some spelling."""
+        written = self.sentence.words[word]
+        if numbers := _NUMBER.findall(written):  # "5000" and "Rs.5000"
+            return set(numbers) <= set(_NUMBER.findall(self._other_text))
+        stems = [_stem(typed) for typed in re.findall(r"\w+", self._other_text)]
+        return bool(get_close_matches(_stem(written), stems, cutoff=_ONE_SPELLING))
 
     def keys(self, words: Iterable[int]) -> list[str]:
         """The words without their inflections, articles and punctuation, to compare by."""
@@ -172,6 +133,7 @@ class Question:
 
 
 Questions = tuple[Question, Question]
+PhrasePair = tuple[range, range]  # a phrase of the first question, and one of the second
 
 
 def questions_of(first: Parse, second: Parse, alignment: Alignment) -> Questions:
@@ -222,6 +184,14 @@ def _is_noise(sentence: Sentence, word: int) -> bool:
     return is_article or not written.strip(".,?!:;\"'“”‘()-")
 
 
+def _only_look_alike(sentence: Sentence, word: int, other: Sentence, counterpart: int) -> bool:
+    """Whether two nouns have one root and two meanings, as "universe" and "university" have."""
+    a, b = sentence.lemmas[word], other.lemmas[counterpart]
+    sides = (sentence, word), (other, counterpart)
+    are_nouns = all(s.tags[w][0] == "N" or s.tag_at(w - 1) == "DT" for s, w in sides)
+    return are_nouns and _root(a) == _root(b) and not meaning.are_plain_synonyms(a, b)
+
+
 def _is_rewording(sentence: Sentence, word: int, other: Sentence, counterpart: int) -> bool:
     """Whether the match that the alignment found holds whatever sense the words have."""
     a, b = sentence.content[word], other.content[counterpart]
@@ -239,37 +209,6 @@ def _is_rewording(sentence: Sentence, word: int, other: Sentence, counterpart: i
     synonyms = meaning.likeness(a.lemma, b.lemma) >= meaning.SYNONYM
     is_plain = meaning.are_plain_synonyms(a.lemma, b.lemma) or (synonyms and same_place)
     return same_root or (same_class and is_plain)
-
-
-def _respelled(sentence: Sentence, other: Sentence) -> dict[int, int]:
-    """The words that the other question joins or parts differently ("over weight", "top-ups")."""
-    found: dict[int, int] = {}
-    theirs = _solid_spellings(other)
-    for spelling, words in _solid_spellings(sentence).items():
-        others = theirs.get(spelling, ())
-        is_particle = len(words) == 2 and sentence.words[words[1]] in ("up", "ups")
-        if others and (len(words) != len(others) or is_particle):
-            content = [word for word in others if word in other.content]
-            found |= dict.fromkeys(words, content[0]) if content else {}
-    return found
-
-
-def _solid_spellings(sentence: Sentence) -> dict[str, tuple[int, ...]]:
-    """Each word and each two neighbours, written as one."""
-    words = [word for word, written in enumerate(sentence.words) if written != "-"]
-    found: dict[str, tuple[int, ...]] = {sentence.words[w].removesuffix("s"): (w,) for w in words}
-    for first, second in pairwise(words):
-        start, end = sentence.words[first], sentence.words[second].removesuffix("s")
-        if len(start) > 2 and len(end) > 1:
-            found.setdefault(start + end, (first, second))
-            found.setdefault(sentence.lemmas[first] + end, (first, second))
-    return found
-
-
-def _adds_a_unit(first: str, second: str) -> bool:
-    """Whether one is a number, and the other that number with a unit, as in "250kg"."""
-    number, longer = sorted((first, second), key=len)
-    return number.isdigit() and bool(re.fullmatch(f"{number}[a-z]{{2,}}", longer))
 
 
 def _root(word: str) -> str:

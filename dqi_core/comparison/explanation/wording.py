@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dqi_core.matching.alignment.result import Filler, FramePair
 
 ORDINALS = ("the first", "the second")
-MOST_QUOTED = 32  # words
+MOST_QUOTED = 45  # words
 # FrameNet's names for these roles tell a reader nothing.
 _ABSTRACT_ROLES = set(
     "State_of_affairs Content Entity Entities Event Phenomenon Proposition Item Items Act Action "

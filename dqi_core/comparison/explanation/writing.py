@@ -2,12 +2,12 @@
 
 from dqi_core.comparison.explanation import agreement
 from dqi_core.comparison.explanation.clauses import request
-from dqi_core.comparison.explanation.common import correspondences, shared_phrases
+from dqi_core.comparison.explanation.common import Shared, shared_phrases
+from dqi_core.comparison.explanation.contrast import contrast
 from dqi_core.comparison.explanation.differences import (
     Difference,
     decisive_change,
     difference,
-    only,
     replacement,
 )
 from dqi_core.comparison.explanation.meanings import Meanings
@@ -15,13 +15,14 @@ from dqi_core.comparison.explanation.questions import Questions, questions_of
 from dqi_core.comparison.explanation.scores import Scores
 from dqi_core.comparison.explanation.wording import ORDINALS, capitalised, listed, quoted
 from dqi_core.frames.parse import Parse
+from dqi_core.frames.tokens import straighten
 from dqi_core.matching.alignment.pairing import align
 from dqi_core.matching.alignment.result import Alignment, State
 from dqi_core.matching.reading import read_pair
 
 _MOST_SPELLINGS = 3
-_UNRELATED = 0.3  # the cosine of two questions
-_MUCH_IN_COMMON, _SHORT = 3, 14  # words
+_UNRELATED = 0.25  # the cosine of two questions
+_MUCH, _SHORT = 4, 16  # words in common, and words of a question
 _THE_REST = "the verdict treats the rest as wording or detail"
 _WORTH_SAYING = 5  # words that were set aside: fewer are only a greeting or thanks
 
@@ -34,7 +35,7 @@ def explain(first: Parse, second: Parse, scores: Scores) -> str:
     """
     alignment = align(first, second)
     meanings = Meanings(questions_of(first, second, alignment))
-    if first.text.casefold().split() == second.text.casefold().split():
+    if _words(first) == _words(second):
         sentences, at_odds = ["The two questions have the very same words."], not scores.duplicate
     elif scores.duplicate:
         sentences, at_odds = _why_duplicates(alignment, meanings)
@@ -46,14 +47,23 @@ def explain(first: Parse, second: Parse, scores: Scores) -> str:
     return " ".join(sentences)
 
 
+def _words(parse: Parse) -> list[str]:
+    return straighten(parse.text).casefold().rstrip("?.! ").split()
+
+
+def _letters(text: str) -> str:
+    """The same for "top-ups" and "top up", which no one needs to be told are one."""
+    return "".join(filter(str.isalnum, text.lower())).removesuffix("s")
+
+
 def _how_read(first: str, second: str) -> list[str]:
     """Sentences on what was read in another spelling, and what was set aside."""
     reading, sentences = read_pair(first, second), []
     spellings = dict.fromkeys(
-        f"{quoted(respelling.span.of(text))} as {quoted(respelling.text)}"
+        f"{quoted(typed)} as {quoted(read.text)}"
         for text, respellings in zip((first, second), reading.respellings, strict=True)
-        for respelling in respellings
-        if respelling.twin
+        for read in respellings
+        if read.twin and _letters(typed := read.span.of(text)) not in ("", _letters(read.text))
     )
     if spellings:
         sentences.append(f"This reads {listed(list(spellings)[:_MOST_SPELLINGS])}.")
@@ -77,66 +87,66 @@ def _how_read(first: str, second: str) -> list[str]:
 def _why_duplicates(alignment: Alignment, meanings: Meanings) -> tuple[list[str], bool]:
     """The sentences, and whether the alignment fails to bear the verdict out."""
     questions = meanings.questions
+    shared = shared_phrases(meanings, duplicates=True)
     found = decisive_change(alignment, questions) or replacement(alignment, questions)
     if found and found.decisive:
-        opening = _opening(alignment, meanings, found) or _common_ground(meanings, [])
+        opening = _opening(alignment, meanings, found)
         against = f"but the frames disagree with the verdict, because {found.clause}"
-        sentences = [opening, _one_request(questions), against]
-        return [f"{capitalised(sentence)}." for sentence in sentences if sentence], True
+        return _sentences(opening, _one_request(questions), against), True
     if sentences := agreement.same_event(alignment, questions):
         return sentences, False
-    possible = correspondences(meanings)
-    links = [link for link, is_near in possible.items() if is_near][:2]
-    ground = _common_ground(meanings, links)
-    rest = _rest(meanings, links, list(possible)) if ground else _one_request(questions)
-    sentences = [ground, rest]
-    return [f"{capitalised(sentence)}." for sentence in sentences if sentence], False
+    link = meanings.correspondence()
+    ground = _both(questions, shared)
+    if link:
+        one, other = (q.phrases.quote(phrase) for q, phrase in zip(questions, link, strict=True))
+        linked = f"{one} in the first corresponds to {other} in the second"
+        ground = f"{ground}, and {linked}" if ground else linked
+    named = contrast(questions, link)
+    if found and not (named or link or found.pair):
+        named = found.clause
+    if named and ground:
+        return _sentences(ground, f"{_THE_REST}: {named}"), False
+    is_all = named == "" and all(len(question.light) <= 1 for question in questions)
+    ask_alike = alignment.asks_for.state is not State.DIFFERENT
+    if _is_enough(questions, shared, bool(link), is_all and ask_alike):
+        return _sentences(ground, _THE_REST), False
+    if shared and is_all and not any(q.own or q.reworded for q in questions):
+        ground += ", and differ in no main word"
+    return _sentences(ground, _one_request(questions)), False
 
 
-def _common_ground(meanings: Meanings, links: list[tuple[range, range]]) -> str:
-    """What duplicates both ask for and are about, and which of their phrases correspond."""
-    first, second = meanings.questions
-    asked = agreement.kind_of_answer(first)
-    both = [f"ask for {asked}"] if asked and asked == agreement.kind_of_answer(second) else []
-    if phrases := shared_phrases(meanings, duplicates=True):
-        both.append(f"{'mention' if len(phrases) > 1 else 'are about'} {listed(phrases)}")
-    pairs = [(first.phrases.quote(one), second.phrases.quote(other)) for one, other in links]
-    linked = [
-        f"{one} in the first corresponds to {other} in the second" for one, other in pairs[:1]
-    ]
-    linked += [f"as {one} does to {other}" for one, other in pairs[1:]]
-    shared = f"both {' and '.join(both)}" if both else ""
-    return ", and ".join(filter(None, [shared, ", ".join(linked)]))
+def _is_enough(questions: Questions, shared: list[Shared], has_link: bool, is_all: bool) -> bool:
+    """Whether what they have in common tells what they ask, so that they need not be quoted."""
+    agreeing = sum(len(part.words) for part in shared) + has_link
+    has_phrase = any(len(part.words) > 1 for part in shared)
+    if max(len(question.stems) for question in questions) > _SHORT:
+        return has_phrase and agreeing >= _MUCH
+    fewest = min(len({q.stems[w] for w in (*q.shared, *q.reworded, *q.own)}) for q in questions)
+    return is_all and agreeing >= fewest and (has_link or (has_phrase and len(shared) == 1))
 
 
-def _rest(
-    meanings: Meanings, links: list[tuple[range, range]], possible: list[tuple[range, range]]
-) -> str:
-    """What duplicates do not share. If little was found in common, it quotes all that each asks.
+def _both(questions: Questions, shared: list[Shared]) -> str:
+    """What duplicates both ask for and speak of."""
+    asked, theirs = map(agreement.kind_of_answer, questions)
+    both = [f"ask for {asked}"] if asked and asked == theirs else []
+    if both and asked == "a method" and len(shared) == 1:
+        question, phrase = shared[0]
+        if question.sentence.tags[phrase.start] == "VB" and len(shared[0].words) > 1:
+            return f"both ask how to {shared[0].quotation}"
+    both += [_mention(shared)] if shared else []
+    return f"both {' and '.join(both)}" if both else ""
 
-    A word with a `possible` counterpart is never called one-sided, even if `links` leaves it out.
-    """
-    questions = meanings.questions
-    left = []
-    for side, question in enumerate(questions):
-        linked = {question.stems[word] for link in possible for word in link[side]}
-        left.append([w for w in meanings.new_words(side) if question.stems[w] not in linked])
-    foci = [meanings.focus(side, words) for side, words in enumerate(left)]
-    agreeing = len(questions[0].shared) + len(links)
-    is_much = agreeing >= _MUCH_IN_COMMON
-    if agreeing > 1 and all(foci):
-        first, second = (q.quote_all(focus) for q, focus in zip(questions, foci, strict=True))
-        return f"{_THE_REST}: the first has {first}, and the second {second}"
-    side = 0 if foci[0] else 1
-    is_slight = is_much or agreeing >= len(left[side])
-    if is_slight and foci[side] and len(left[1 - side]) <= (1 if is_much else 0):
-        added = only(questions[side], side, foci[side], left[side])
-        return f"{added}, which the verdict treats as detail"
-    if links and links == possible and not any(left):
-        return "the verdict treats that as a matter of wording"
-    if is_much and (links or max(len(question.stems) for question in questions) > _SHORT):
-        return _THE_REST
-    return _one_request(questions)
+
+def _mention(shared: list[Shared]) -> str:
+    quotations = listed([part.quotation for part in shared])
+    if all(question.phrases.is_noun(phrase) for question, phrase in shared):
+        return f"mention {quotations}"
+    is_one = sum(len(part.phrase) for part in shared) == 1
+    return f"have the {'word' if is_one else 'words'} {quotations}"
+
+
+def _sentences(*clauses: str) -> list[str]:
+    return [f"{capitalised(clause)}." for clause in clauses if clause]
 
 
 def _one_request(questions: Questions) -> str:
@@ -153,13 +163,14 @@ def _why_not(alignment: Alignment, meanings: Meanings) -> tuple[list[str], bool]
         against = f"The frames show no difference{between}, so they disagree with the verdict."
         return [*agreed, against], True
     opening = _opening(alignment, meanings, found)
+    may_share = questions[0].shared or all(question.was_cut for question in questions)
     if opening:
         sentence = f"{opening}, but {found.clause}"
-    elif not questions[0].shared and meanings.likeness < _UNRELATED:
+    elif meanings.likeness < _UNRELATED and not may_share:
         sentence = f"They are on different subjects: {found.clause}"
     else:
         sentence = found.clause
-    return [f"{capitalised(part)}." for part in (sentence, found.detail) if part], found.slight
+    return _sentences(sentence, found.detail), found.slight
 
 
 def _opening(alignment: Alignment, meanings: Meanings, found: Difference) -> str:
@@ -172,7 +183,7 @@ def _opening(alignment: Alignment, meanings: Meanings, found: Difference) -> str
         return agreement.predicate_clause(pair, questions)
     # A phrase that is quoted as the difference is not also quoted as what they share.
     if phrases := shared_phrases(meanings, duplicates=False, said=found.words):
-        return f"Both mention {listed(phrases)}"
+        return f"Both {_mention(phrases)}"
     if found.decisive and pair and pair.words is State.SAME:
         return agreement.predicate_clause(pair, questions)
     return ""
