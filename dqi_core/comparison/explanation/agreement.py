@@ -131,7 +131,7 @@ def kind_of_answer(question: Question) -> str | None:
     if asked[0] != METHOD:
         return asked[0]
     if "how" not in sentence.words:
-        return "a method"
+        return None if sentence.words[0] == "in" else "a method"  # "In what way are they alike?"
     # "How do I …?" asks for a method, but "How is it going?" does not.
     following = sentence.lemmas[sentence.words.index("how") + 1 :][:2]
     how_to = following[:1] == ["to"] or (

@@ -89,5 +89,5 @@ def _asks(sentence: Sentence, clause: range) -> bool:
     if (mark := sentence.word_at(clause.stop)) and set(mark) <= set(".?!"):
         return "?" in mark or sentence.words[clause.start] in _AFTER_A_COMMA
     is_complaint = clause.start + 1 in sentence.negations and sentence.tags[clause.start][0] != "W"
-    has_question_word = any(sentence.tags[word] in ("WP", "WDT") for word in clause[:2])
-    return has_question_word or (_opens_a_question(sentence, clause.start) and not is_complaint)
+    start = clause[1] if sentence.tags[clause.start] == "IN" and len(clause) > 1 else clause.start
+    return _opens_a_question(sentence, start) and not is_complaint

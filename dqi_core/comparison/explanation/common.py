@@ -148,7 +148,7 @@ def _means_one_thing(
     sides = (question, phrase), (other, theirs)
     ends = [q.phrases.around(words[-1]).stop == words.stop for q, words in sides]
     if more or len(phrase) >= _CLAUSE or (duplicates and tag[0] == "N"):
-        return any(ends)  # unlike the "free film" of "free film sites" and "free film websites"
+        return any(ends) or tag[0] == "N"  # unlike the "free film" of "free film sites"
     is_whole = question.phrases.around(word) == phrase and (tag[0] == "N" or len(phrase) > 1)
     is_thing = is_whole and all(ends) and other.phrases.whole_terms(theirs) == theirs
     return (duplicates or is_thing) and meanings.in_one_sense(side, word)

@@ -10,17 +10,17 @@ from dqi_core.comparison.explanation.clauses import clauses, further_question
 from dqi_core.comparison.explanation.questions import PhrasePair, Question, Questions
 from dqi_core.comparison.explanation.wording import ORDINALS
 
-_LONGEST, _LONGEST_QUESTION = 8, 20  # words
+_LONGEST, _LONG = 8, 20  # words of a phrase, and of a question
 _MOST_OF_IT = 0.75  # Past this share of a question's words, it is better quoted whole.
 _IDLE = ("good", "best", "right", "one", "problem", "problems", "issue")  # Anyone might add these.
 
 
-def contrast(questions: Questions, link: PhrasePair | None = None) -> str | None:
+def contrast(questions: Questions, duplicates: bool, link: PhrasePair | None = None) -> str | None:
     """A clause on what each has, or what one adds, apart from two phrases that correspond.
 
     Empty if neither has anything more, and None if it cannot be put in a phrase.
     """
-    if any(len(question.stems) > _LONGEST_QUESTION for question in questions):
+    if any(len(q.stems) > _LONG and (q.light or len(q.own) > 2) for q in questions):
         return None
     linked = link or (range(0), range(0))
     new = [_new_words(question, phrase) for question, phrase in zip(questions, linked, strict=True)]
@@ -36,8 +36,11 @@ def contrast(questions: Questions, link: PhrasePair | None = None) -> str | None
     first, second = questions
     if not ((one := _holding(first, new[0])) and (two := _holding(second, new[1]))):
         return None
-    if first.phrases.is_noun(one) != second.phrases.is_noun(two):
-        return None  # A thing is not to be set against an action.
+    # A thing is not to be set against an action, and those of duplicates must have one place.
+    sides = (first.sentence, one), (second.sentence, two)
+    is_moved = duplicates and len({s.relations[min(p, key=s.depth)] for s, p in sides}) > 1
+    if is_moved or first.phrases.is_noun(one) != second.phrases.is_noun(two):
+        return None
     if first.phrases.is_noun(one):
         return f"the first speaks of {_quote(first, one)}, and the second of {_quote(second, two)}"
     return f"the first has {_quote(first, one)}, and the second {_quote(second, two)}"

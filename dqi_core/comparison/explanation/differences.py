@@ -57,8 +57,8 @@ def difference(alignment: Alignment, meanings: Meanings) -> Difference | None:
     is_reworded = any(_matters(edit, questions) for edit in edits(questions))
     if is_reworded or alignment.tense.state is State.DIFFERENT:
         return Difference(_side_by_side(alignment, questions), slight=meanings.likeness > _REWORDED)
-    first, second = ([q.stems[word] for word in q.shared] for q in questions)
-    if first != second and sorted(first) == sorted(second):
+    one, other = ([q.stems[word] for word in q.shared] for q in questions)
+    if one != other and sorted(one) == sorted(other):
         return Difference(f"the order differs: {_side_by_side(alignment, questions)}")
     return None
 
@@ -67,7 +67,7 @@ def _in_meaning(alignment: Alignment, meanings: Meanings) -> Difference:
     """The phrases that set the two apart, after what each asks unless the rest is the same."""
     questions = meanings.questions
     whole = _side_by_side(alignment, questions)
-    if meanings.likeness < _RELATED or not (named := contrast(questions)):
+    if meanings.likeness < _RELATED or not (named := contrast(questions, duplicates=False)):
         return Difference(whole)
     ask_alike = alignment.asks_for.state is State.SAME
     ask_alike &= not any(question.sentence.negations for question in questions)

@@ -185,11 +185,10 @@ def _is_noise(sentence: Sentence, word: int) -> bool:
 
 
 def _only_look_alike(sentence: Sentence, word: int, other: Sentence, counterpart: int) -> bool:
-    """Whether two nouns have one root and two meanings, as "universe" and "university" have."""
+    """Whether two words of one root stand in one place, as "universe" and "university" may."""
     a, b = sentence.lemmas[word], other.lemmas[counterpart]
-    sides = (sentence, word), (other, counterpart)
-    are_nouns = all(s.tags[w][0] == "N" or s.tag_at(w - 1) == "DT" for s, w in sides)
-    return are_nouns and _root(a) == _root(b) and not meaning.are_plain_synonyms(a, b)
+    is_swap = all(sentence.word_at(word + n) == other.word_at(counterpart + n) for n in (-1, 1))
+    return is_swap and _root(a) == _root(b) and not meaning.are_plain_synonyms(a, b)
 
 
 def _is_rewording(sentence: Sentence, word: int, other: Sentence, counterpart: int) -> bool:
@@ -197,13 +196,8 @@ def _is_rewording(sentence: Sentence, word: int, other: Sentence, counterpart: i
     a, b = sentence.content[word], other.content[counterpart]
     if not meaning.likeness(a.lemma, b.lemma):  # a set phrase, an abbreviation or one root
         return True
-    if "how" in (sentence.words[word - 1], other.words[counterpart - 1]):  # "how tall", "height"
-        return True
-    same_root = (
-        _root(a.lemma) == _root(b.lemma)
-        or meaning.are_derived(a.lemma, b.lemma)
-        or meaning.are_variants(a.lemma, b.lemma)
-    )
+    same_root = _root(a.lemma) == _root(b.lemma) or meaning.are_derived(a.lemma, b.lemma)
+    same_root |= meaning.are_variants(a.lemma, b.lemma)
     same_class = sentence.tags[word][0] == other.tags[counterpart][0]
     same_place = sentence.relations[word] == other.relations[counterpart]
     synonyms = meaning.likeness(a.lemma, b.lemma) >= meaning.SYNONYM

@@ -101,12 +101,13 @@ def _why_duplicates(alignment: Alignment, meanings: Meanings) -> tuple[list[str]
         one, other = (q.phrases.quote(phrase) for q, phrase in zip(questions, link, strict=True))
         linked = f"{one} in the first corresponds to {other} in the second"
         ground = f"{ground}, and {linked}" if ground else linked
-    named = contrast(questions, link)
+    named = contrast(questions, duplicates=True, link=link)
     if found and not (named or link or found.pair):
         named = found.clause
     if named and ground:
         return _sentences(ground, f"{_THE_REST}: {named}"), False
     is_all = named == "" and all(len(question.light) <= 1 for question in questions)
+    is_all &= alignment.negation.state is State.SAME
     ask_alike = alignment.asks_for.state is not State.DIFFERENT
     if _is_enough(questions, shared, bool(link), is_all and ask_alike):
         return _sentences(ground, _THE_REST), False
