@@ -31,6 +31,7 @@ export default function ({ parentElement, data, setStateValue }) {
     answer.value = ""
     draw()
     answer.focus({ preventScroll: true })
+    part("prompt").scrollIntoView({ block: "nearest" }) // a long parse pushes it off the screen
   }
 
   function withWords(question, then, options = []) {

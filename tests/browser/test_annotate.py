@@ -151,6 +151,12 @@ def test_a_question_is_parsed_by_keyboard_and_adjudicated(page):
     card = page.locator(".card")
     expect(card).to_have_attribute("data-question", text)
     settle(page)
+    size = page.viewport_size
+    page.set_viewport_size({**size, "height": 330})  # as if the parse were long
+    page.keyboard.type("t")
+    expect(page.locator("[data-part=answer]")).to_be_in_viewport()
+    page.keyboard.press("Escape")
+    page.set_viewport_size(size)
     page.keyboard.type("t2\nfood\nrfood\n2\nrdescriptor\nini\na")  # without waiting for any edit
     expect(card).to_have_attribute("data-question", "Why coffee?")
     [frame] = corrections.parses_by("Keys")[text].frames
