@@ -71,9 +71,7 @@ def long_table(
 
     def line(texts: Sequence[str]) -> str:
         cells = (
-            r"\raggedright " + escaped(text).replace(r"\_", r"\_\allowbreak{}")
-            if width
-            else escaped(text)
+            _wrapping(text) if width else escaped(text)
             for text, width in zip(texts, widths, strict=True)
         )
         return " & ".join(cells) + r" \tabularnewline"
@@ -90,6 +88,11 @@ def long_table(
             r"\bottomrule\end{longtable}",
         ]
     )
+
+
+def _wrapping(text: str) -> str:
+    """A name such as Commerce_buy.Goods may be broken after either mark."""
+    return r"\raggedright " + re.sub(r"\\_|\.", r"\g<0>\\allowbreak{}", escaped(text))
 
 
 def escaped(text: str) -> str:
