@@ -4,7 +4,6 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -14,19 +13,17 @@ from dqi_core.base.front_end import advice
 from dqi_core.base.progress import Progress, silent
 from dqi_core.base.wording import count
 from dqi_core.frames.differences import annotation_of
-from dqi_core.frames.learnt_words import NO_TARGET, LearntWord, Sense, Use, uses_of
+from dqi_core.frames.learnt_words import NO_TARGET, LearntWord, Sense, uses_of
 from dqi_core.frames.lexical_units import (
     Forms,
     LexicalUnit,
     inflections,
     suffix_of,
     unit_name,
-    words_of,
 )
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Parse
-from dqi_core.frames.tokens import tokenize, words_in
-from dqi_core.parser.everyday import everyday_folder, read_everyday
+from dqi_core.frames.tokens import words_in
 from dqi_core.parser.frame_parser import load_parser
 from dqi_core.parser.learnt_senses import frame_at, in_words, reading_of
 from dqi_core.parser.location import parser_folder
@@ -42,7 +39,7 @@ MEASURES = {
     "corrections": "Corrected frames found",
 }
 _FOLDS = 10
-_MOST_USES, _MOST_REPLAYED = 60, 80  # of one sense, and of one word
+_MOST_USES = 60  # that are kept of one sense
 
 
 @dataclass(frozen=True)
@@ -56,18 +53,24 @@ class ParserAdaptation:
     def summary(self) -> str:
         """What was learnt, and from how much."""
         lemmas = [word.lemma for word in self.parser.words]
-        listed = ", ".join(lemmas[:8]) + (", …" if lemmas[8:] else "")
+        if not lemmas:
+            return (
+                "The usual parser agrees with the parses of "
+                f"{count(self.parser.questions, 'question')}, so there is nothing to learn. "
+                "Correct one that it gets wrong."
+            )
         return (
             f"The parser has learnt {count(len(lemmas), 'word')} from the parses of "
-            f"{count(self.parser.questions, 'question')}: {listed}."
+            f"{count(self.parser.questions, 'question')}: {_listed(lemmas)}."
         )
 
     def cells(self) -> pd.DataFrame:
         """The cross-validated figures, formatted to be shown."""
         sides = self.parser.before, self.parser.after
         rows = [
-            (title, *("" if side[name] is None else f"{side[name]:.0%}" for side in sides))
+            (title, *(f"{side[name] or 0:.0%}" for side in sides))
             for name, title in MEASURES.items()
+            if any(side[name] is not None for side in sides)
         ]
         return pd.DataFrame(rows, columns=["cross-validated", "before", "after"])
 
@@ -118,22 +121,29 @@ def adapt_parser(data: str, progress: Progress = silent) -> ParserAdaptation:
             "These parses leave out most of the parser's targets, so they are taken to mark only "
             "some, and no target is unlearnt."
         )
-    if not (words := _learn(questions, partial)):
-        raise DqiError(
-            f"The parser already agrees with all {count(len(theirs), 'parse')}, so there is "
-            "nothing to learn. Correct one that it gets wrong."
-        )
+    words = _learn(questions, partial)
     before = _figures(questions, [question.ours for question in questions], partial)
     after = _figures(questions, _cross_validated(questions, partial, progress), partial)
-    if all(len(sense.uses) == 1 for word in words for sense in word.senses):
+    if words and all(len(sense.uses) == 1 for word in words for sense in word.senses):
         notes.append("Each sense has one example, so cross-validation can show no gain.")
     elif (after["frames"] or 0) < (before["frames"] or 0):
         notes.append("It did worse in cross-validation. Look for parses that contradict others.")
+    if alone := [word.lemma for word in words if _has_one_new_sense(word)]:
+        notes.append(
+            f"The parses show only one sense of {_listed(alone)}, so a close sense may be taken "
+            "for it. Accept two or three questions with other senses, and adapt again."
+        )
     if has_imported_parses(data):
         notes.append("Questions that have an imported parse keep it.")
     parser = AdaptedParser(words=words, questions=len(questions), before=before, after=after)
-    set_adapted_parser(data, parser)
+    set_adapted_parser(data, parser if words else None)
     return ParserAdaptation(parser, notes)
+
+
+def learn_words(theirs: Sequence[Parse]) -> tuple[LearntWord, ...]:
+    """What those corrected parses teach the parser, with no data set and no cross-validation."""
+    questions = _questions(theirs, silent)
+    return _learn(questions, _is_partial(questions))
 
 
 def take_back(data: str) -> None:
@@ -142,6 +152,14 @@ def take_back(data: str) -> None:
     if adapted_parser(data) is None:
         raise DqiError(f"The data set {data!r} has no adapted parser, so nothing was changed.")
     set_adapted_parser(data, None)
+
+
+def _listed(lemmas: Sequence[str]) -> str:
+    return ", ".join(f"“{lemma}”" for lemma in lemmas[:8]) + (" and others" if lemmas[8:] else "")
+
+
+def _has_one_new_sense(word: LearntWord) -> bool:
+    return len(word.senses) == 1 and word.senses[0].was_corrected
 
 
 def _questions(theirs: Sequence[Parse], progress: Progress) -> list[_Question]:
@@ -227,11 +245,17 @@ def _word(lemma: str, forms: Forms, questions: Sequence[_Question], partial: boo
     for question in questions:
         for target in uses_of(forms, reading_of(question.ours)):
             frame = frame_at(question.theirs, target)
-            if frame in bundled_lexicon().frames or (frame == NO_TARGET and not partial):
+            evokes_none = frame == NO_TARGET and not (partial or _was_resized(question, target))
+            if evokes_none or frame in bundled_lexicon().frames:
                 by_frame[frame].append((question, target))
     senses = tuple(_sense(frame, uses) for frame, uses in sorted(by_frame.items()))
-    replayed = _everyday_uses().get(lemma, [])[:_MOST_REPLAYED]
-    return LearntWord(lemma=lemma, forms=forms, senses=senses, replayed=tuple(replayed))
+    return LearntWord(lemma=lemma, forms=forms, senses=senses)
+
+
+def _was_resized(question: _Question, target: tuple[int, ...]) -> bool:
+    """Making the parser's "break" into "break down" does not say that "break" evokes nothing."""
+    theirs = {word for found in annotation_of(question.theirs) for word in found.target}
+    return frame_at(question.ours, target) != NO_TARGET and not theirs.isdisjoint(target)
 
 
 def _sense(frame: str, uses: Sequence[tuple[_Question, tuple[int, ...]]]) -> Sense:
@@ -246,18 +270,6 @@ def _sense(frame: str, uses: Sequence[tuple[_Question, tuple[int, ...]]]) -> Sen
         parsed_as=tuple(sorted({frame_at(question.ours, target) for question, target in uses})),
         roles=learn_rules(q.lessons[target] for q, target in uses if target in q.lessons),
     )
-
-
-@cache
-def _everyday_uses() -> dict[str, list[tuple[Use, str]]]:
-    """By lemma, the targets of the bundled everyday questions with their frames, shuffled."""
-    uses = defaultdict(list)
-    parses = read_everyday(everyday_folder(), bundled_lexicon())
-    for parse in sorted(parses, key=lambda parse: zlib.crc32(parse.text.encode())):
-        for frame in parse.frames:
-            use = parse.text, words_in(frame.target, tokenize(parse.text))
-            uses[" ".join(words_of(frame.lexical_unit or ""))].append((use, frame.frame))
-    return uses
 
 
 def _cross_validated(

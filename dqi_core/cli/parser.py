@@ -67,8 +67,9 @@ def adapt_parser(
         print_json(found.to_dict())
         return
     print_line(found.summary)
-    print_frame("Each question is parsed with what the others teach", found.cells())
-    print_line(f"{data} now uses it. --undo takes it back.")
+    if found.parser.words:
+        print_frame("Each parsed with what the others teach", found.cells())
+        print_line(f"{data} now uses it. --undo takes it back.")
 
 
 @app.command()

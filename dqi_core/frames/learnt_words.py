@@ -35,6 +35,11 @@ class Sense(BaseModel, frozen=True):
             raise ValueError("a sense needs uses, and a frame of FrameNet 1.7")
         return self
 
+    @property
+    def was_corrected(self) -> bool:
+        """Whether the parser missed this frame in any of the uses."""
+        return self.parsed_as != (self.frame,)
+
 
 class LearntWord(BaseModel, frozen=True):
     """A word or phrase on which people corrected the parser."""
@@ -42,7 +47,6 @@ class LearntWord(BaseModel, frozen=True):
     lemma: str
     forms: Forms
     senses: tuple[Sense, ...]
-    replayed: tuple[tuple[Use, str], ...] = ()  # its uses in the everyday questions, with frames
 
     @cached_property
     def key(self) -> str:

@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import accumulate, groupby
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc
 
 from dqi_core.base.threads import one_at_a_time
@@ -22,6 +24,13 @@ from dqi_core.parser.reading import SPACY_LOCK, analysed, read_doc
 from dqi_core.parser.windows import label_whole, windows
 
 _BATCH = 7_000  # characters
+
+
+class TargetStates(NamedTuple):
+    """The network's view of one target."""
+
+    words: States  # (the text's words, hidden), with zeros outside the window that has the target
+    fits: States  # each frame's log-probability, whether or not the words are a unit of it
 
 
 class FrameParser:
@@ -71,15 +80,21 @@ class FrameParser:
         found = label_whole(self._labeller, requests)
         return list(map(_given_frames, parses, targets, found))
 
-    def target_vectors(self, targets: Sequence[tuple[Reading, tuple[int, ...]]]) -> list[States]:
-        """The encoder's vector for each target, which is a reading and the numbers of its words."""
-        parts, places = [], []
-        for reading, words in targets:
-            window = next(seen for seen, own in windows(reading) if words[0] < own.end)
-            parts.append(reading.part(window.start, window.end))
-            places.append([word - window.start for word in words if word < window.end])
-        vectors = self._labeller.word_vectors(parts)
-        return [own[words].mean(axis=0) for own, words in zip(vectors, places, strict=True)]
+    def target_states(
+        self, targets: Sequence[tuple[Reading, tuple[int, ...]]]
+    ) -> Iterator[TargetStates]:
+        """What the network makes of each target, which is a reading and some words' numbers."""
+        seen = [next(w for w, own in windows(r) if words[0] < own.end) for r, words in targets]
+        parts = [r.part(w.start, w.end) for (r, _), w in zip(targets, seen, strict=True)]
+        found = self._labeller.word_vectors(parts)
+        for (reading, words), window, own in zip(targets, seen, found, strict=True):
+            vectors = np.zeros((len(reading), own.shape[1]), np.float32)
+            vectors[window.start : window.end] = own
+            yield TargetStates(vectors, self._labeller.frame_fits(vectors[list(words)]))
+
+    def frame_number(self, frame: str) -> int:
+        """The frame's place in `TargetStates.fits`."""
+        return self._labeller.inventory.frames[frame]
 
     def frames_evoked_by(self, text: str, words: Collection[int]) -> list[str]:
         """The frames that have those words' lemma as a lexical unit, or else part of it."""

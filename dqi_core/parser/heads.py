@@ -86,7 +86,7 @@ class Heads:
         trigger, running = _trigger(states, targets), ops.array(targets.running)
         units, each = targets.units.clip(min=0), np.arange(len(trigger))[:, None]
         frames = tables.unit_frame[units]
-        all_frames = self._linear("sense", trigger) @ self._weights["frame.weight"].T
+        all_frames = self.frame_logits(trigger)
         tags = sentences.tags[targets.sentence, targets.words[:, 0]]
         fit = self._rows("tag_fits_unit", tags)[each, tables.unit_pos[units]]
         priors = self._rows("unit_prior", units)  # anywhere, and in running text
@@ -105,6 +105,10 @@ class Heads:
         prior = (likely * self._rows("target_prior", units)[..., 0]).sum(1) * running
         is_target = self._linear("target_output", ops.gelu(hidden))[:, 0] + prior
         return FrameScores(is_target, unit_scores, all_frames)
+
+    def frame_logits(self, trigger: Array) -> Array:
+        """From (targets, hidden) to (targets, frames), whatever units the targets' words have."""
+        return self._linear("sense", trigger) @ self._weights["frame.weight"].T
 
     def score_elements(
         self,

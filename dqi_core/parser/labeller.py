@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 
 from dqi_core.frames.parse import Element, Origin, Reading, RunnerUp
 from dqi_core.nn.runtime import Encoder, States, fingerprint
@@ -99,6 +99,11 @@ class Labeller:
         """Each word's vector as the heads get it. A reading must fit the encoder."""
         _, states = self._states(readings)
         return [own[: len(reading)] for own, reading in zip(states, readings, strict=True)]
+
+    def frame_fits(self, target: States) -> States:
+        """From the vectors of a target's words to each frame's log-probability, by its number."""
+        fits: States = log_softmax(self._heads.frame_logits(target.mean(axis=0, keepdims=True))[0])
+        return fits
 
     def _batches(self, requests: Sequence[Request]) -> list[list[int]]:
         sizes = {n: self.featurizer.size(r.reading) for n, r in enumerate(requests) if r.candidates}

@@ -1,12 +1,11 @@
 """Giving a word the sense that people gave it in the most similar questions.
 
-No weight changes. Each use of a learnt word is compared with the corrected uses, and with uses of
-its other senses from the everyday questions. Unless it is nearest to the corrected ones, and about
-as near as they are to each other, the parser's frame stays.
+No weight changes. A use of a learnt word is compared with each sense's examples. Unless it is
+enough like one sense's, the parser's frame stays.
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from dqi_core.frames.learnt_words import NO_TARGET, LearntWord, Sense, Use, uses
 from dqi_core.frames.lexical_units import LexicalUnit
 from dqi_core.frames.parse import Element, Frame, Parse, Reading
 from dqi_core.frames.tokens import tokenize, words_in
-from dqi_core.nn.sentences import load_sentence_encoder
+from dqi_core.nn.sentences import EncodedText, load_sentence_encoder
 from dqi_core.parser.frame_parser import load_parser
 from dqi_core.parser.location import parser_folder
 from dqi_core.parser.reading import SPACY_LOCK, analysed, read_doc
@@ -26,19 +25,26 @@ from dqi_core.parser.role_rules import with_rules
 
 ADAPTED = ", adapted to the data set"  # ends the `made_by` of a changed parse
 
-# A use's likeness to another is a weighted mean of four cosines: of the target in the parser's
-# encoder, and of the target, its arguments and the whole question in the stock sentence encoder.
-_WEIGHTS = np.array([1.0, 0.5, 0.3, 0.5]) / 2.3
-_NEAREST, _NEAREST_REPLAYED = 5, 3  # the uses whose likeness is averaged
-_LIKENESS = 0.5, 0.7  # within a sense. Examples outside this range make it no wider or narrower
-_REACH = 0.1  # how much further from a sense's examples a use may be than they are from each other
-_SAME_SENSE = 0.05  # a replayed use this near to them is of their sense, whatever its frame
-_PEOPLE_FIRST = 0.1  # the lead that people's examples get over replayed ones
-_OTHER_MISTAKE = 0.05  # held against a use whose frame the parser gave to none of the examples
+# The weights and the bar round a logistic regression on the guiding words of recipes/taught_senses.
+_CONTEXT, _FIT = 0.8, 0.027  # the weights of a context's cosine and a log-probability, as against 1
+_BAR = 0.29
+_WITHOUT_FIT = -0.07  # that words evoke no frame has less evidence, and so needs more likeness
+_MOST_ALIKE = 0.8  # examples whose targets are more alike than this make a sense no narrower
+_NEAREST = 5  # the examples whose likeness is averaged
 _AT_ONCE = 128
 
-Vectors = NDArray[np.float32]
-_vectors_of: LRUCache[tuple[object, Use], Vectors] = LRUCache(10_000)
+Vector = NDArray[np.float32]
+
+
+class _Evidence(NamedTuple):
+    """What tells one use's sense. Its vectors join the parser's encoder and the stock one."""
+
+    target: Vector
+    context: Vector  # of the words that are linked to the target, and then of all content words
+    fits: Vector  # the parser's log-probability for each frame
+
+
+_remembered: LRUCache[tuple[object, Use], _Evidence] = LRUCache(4_000)  # 60 MB
 _lock = threading.Lock()
 
 
@@ -59,12 +65,12 @@ def with_senses(parses: Sequence[Parse], words: Sequence[Sequence[LearntWord]]) 
         for target in uses_of(word.forms, reading_of(parse))
     ]
     choices: list[list[_Choice]] = [[] for _ in parses]
-    vectors = _vectors([(parses[number].text, target) for number, target, _ in found])
+    evidence = _evidence([(parses[number].text, target) for number, target, _ in found])
     in_use = {word.key: word for _, _, word in found}
-    memory = {key: _Memory(word) for key, word in in_use.items()}
-    for (number, target, word), vector in zip(found, vectors, strict=True):
+    examples = {key: list(map(_Examples, word.senses)) for key, word in in_use.items()}
+    for (number, target, word), use in zip(found, evidence, strict=True):
         is_free = all(set(target).isdisjoint(c.target) for c in _evoking(choices[number]))
-        sense = memory[word.key].sense_of(vector, frame_at(parses[number], target))
+        sense = _sense_of(use, frame_at(parses[number], target), examples[word.key])
         if is_free and sense:
             choices[number].append(_Choice(target, word, sense))
     units = [{c.target: unit_of(c.word, c.sense) for c in _evoking(own)} for own in choices]
@@ -95,52 +101,39 @@ def reading_of(parse: Parse) -> Reading:
     return parse.reading
 
 
-class _Memory:
-    """The vectors of one word's senses, and how near a new use must come to each."""
+class _Examples:
+    """The uses to which people gave one sense."""
 
-    def __init__(self, word: LearntWord) -> None:
-        self._word = word
-        self._examples = [_vectors(sense.uses) for sense in word.senses]
-        self._likeness = list(map(_likeness_within, self._examples))
-        replayed = _vectors([use for use, _ in word.replayed]).reshape(
-            -1, self._examples[0].shape[1]
+    def __init__(self, sense: Sense) -> None:
+        self.sense = sense
+        self._targets, self._contexts, fits = map(
+            np.array, zip(*_evidence(sense.uses), strict=True)
         )
-        frames = np.array([frame for _, frame in word.replayed], object)
-        self._rivals = []
-        for sense, own, likeness in zip(word.senses, self._examples, self._likeness, strict=True):
-            # People may call wrong what the everyday questions call right. Those are no rivals.
-            overruled = np.isin(frames, sense.parsed_as)
-            overruled &= _nearness(replayed, own) >= likeness - _SAME_SENSE
-            self._rivals.append(replayed[(frames != sense.frame) & ~overruled])
+        self._frame = load_parser(parser_folder()).frame_number(sense.frame)
+        self._usual_fit = fits[:, self._frame].mean()
+        others = np.sort(self._targets @ self._targets.T)[:, :-1][:, -_NEAREST:]
+        self._usual_likeness = min(others.mean(), _MOST_ALIKE) if others.size else _MOST_ALIKE
 
-    def sense_of(self, vector: Vectors, parsed_as: str) -> Sense | None:
-        """The sense that people would give to a use, or None to leave it to the parser."""
-        senses, use = self._word.senses, vector[None]
-        scores = [
-            _nearness(use, own)[0]
-            - (0 if parsed_as in (NO_TARGET, *sense.parsed_as) else _OTHER_MISTAKE)
-            for sense, own in zip(senses, self._examples, strict=True)
-        ]
-        best = int(np.argmax(scores))
-        sense, score, rivals = senses[best], scores[best], self._rivals[best]
-        rival = _nearness(use, rivals, _NEAREST_REPLAYED)[0] if len(rivals) else 0.0
-        is_near = score > self._likeness[best] - _REACH and score + _PEOPLE_FIRST > rival
-        if is_near and (sense.frame == parsed_as or sense.parsed_as != (sense.frame,)):
-            return sense
-        # The frame stays, but its roles follow people's.
-        return next((own for own in senses if own.frame == parsed_as), None)
+    def likeness(self, use: _Evidence) -> float:
+        """How much a use is like these: in its target, its context, and how well the frame fits.
+
+        All uses of a word have much in common, so the target and the fit count only by how they
+        differ from the examples' own.
+        """
+        each = self._targets @ use.target + _CONTEXT * (self._contexts @ use.context)
+        fit = _FIT * (use.fits[self._frame] - self._usual_fit)
+        if self.sense.frame == NO_TARGET:
+            fit = _WITHOUT_FIT
+        return float(np.sort(each)[-_NEAREST:].mean() - self._usual_likeness + fit)
 
 
-def _nearness(uses: Vectors, examples: Vectors, nearest: int = _NEAREST) -> Vectors:
-    """For each use, its mean likeness to the nearest examples."""
-    found: Vectors = np.sort(uses @ examples.T, axis=1)[:, -nearest:].mean(axis=1)
-    return found
-
-
-def _likeness_within(examples: Vectors) -> float:
-    """How near a sense's examples are to its other examples."""
-    others = np.sort(examples @ examples.T, axis=1)[:, :-1][:, -_NEAREST:]
-    return float(np.clip(others.mean(), *_LIKENESS)) if others.size else _LIKENESS[1]
+def _sense_of(use: _Evidence, parsed_as: str, senses: Sequence[_Examples]) -> Sense | None:
+    """The sense that people would give to a use, or None to leave it to the parser."""
+    best = max(senses, key=lambda examples: examples.likeness(use))
+    if best.sense.was_corrected and best.likeness(use) > _BAR:
+        return best.sense
+    # The frame stays, but its roles follow people's.
+    return next((own.sense for own in senses if own.sense.frame == parsed_as), None)
 
 
 def _evoking(choices: Sequence[_Choice]) -> list[_Choice]:
@@ -168,53 +161,59 @@ def _changed(parse: Parse, choices: Sequence[_Choice], proposed: Sequence[Frame]
     return replace(parse, frames=in_order, made_by=parse.made_by + ADAPTED)
 
 
-def _vectors(uses: Sequence[Use]) -> Vectors:
-    """(uses, size). The product of two rows is their likeness."""
+def _evidence(uses: Sequence[Use]) -> list[_Evidence]:
     folder = parser_folder()
     with _lock:
-        found = {use: _vectors_of[folder, use] for use in uses if (folder, use) in _vectors_of}
+        found = {use: _remembered[folder, use] for use in uses if (folder, use) in _remembered}
     missing = [use for use in dict.fromkeys(uses) if use not in found]
     for start in range(0, len(missing), _AT_ONCE):
         some = missing[start : start + _AT_ONCE]
         found |= zip(some, _encoded(some), strict=True)
     with _lock:
-        _vectors_of.update({(folder, use): found[use] for use in missing})
-    return np.array([found[use] for use in uses], np.float32)
+        _remembered.update({(folder, use): found[use] for use in missing})
+    return [found[use] for use in uses]
 
 
-def _encoded(uses: Sequence[Use]) -> list[Vectors]:
+def _encoded(uses: Sequence[Use]) -> Iterator[_Evidence]:
     texts = list(dict.fromkeys(text for text, _ in uses))
     with SPACY_LOCK:
         readings = dict(zip(texts, map(read_doc, analysed(texts, entities=False)), strict=True))
     stock = dict(zip(texts, load_sentence_encoder().pieces(texts), strict=True))
-    ours = load_parser(parser_folder()).target_vectors([(readings[t], words) for t, words in uses])
-    vectors = []
-    for (text, target), own in zip(uses, ours, strict=True):
-        (pieces, offsets), tokens = stock[text], tokenize(text)
-        parts = [own]
-        for words in (target, _arguments(readings[text], target), range(len(tokens))):
-            part = np.zeros(pieces.shape[1], np.float32)
-            for token in (tokens[word] for word in words):
-                within = (offsets[:, 0] < token.end) & (offsets[:, 1] > token.start)
-                part += pieces[within].sum(axis=0) / max(1, within.sum())
-            parts.append(part)
-        scales = np.sqrt(_WEIGHTS) / [np.linalg.norm(part) or 1 for part in parts]
-        vectors.append(np.concatenate([p * s for p, s in zip(parts, scales, strict=True)]))
-    return [vector.astype(np.float32) for vector in vectors]
+    ours = load_parser(parser_folder()).target_states([(readings[t], words) for t, words in uses])
+    for (text, target), states in zip(uses, ours, strict=True):
+        encoders = states.words, _word_vectors(text, stock[text])
+        context = [_pooled(words, encoders) for words in _context(readings[text], target)]
+        yield _Evidence(_pooled(target, encoders), np.concatenate(context), states.fits)
 
 
-def _arguments(reading: Reading, target: tuple[int, ...]) -> list[int]:
-    """The words that say most about the sense: the object, or else the nearest content words."""
-    head = target[0]
-    content = [
-        word
-        for word, (tag, lemma) in enumerate(zip(reading.tags, reading.lemmas, strict=True))
-        if word not in target
-        and tag.startswith(("N", "J", "V"))
-        and lemma not in ("be", "do", "have")
-    ]
-    objects = [word for word in content if word in reading.children(head, "dobj", "nsubjpass")]
+def _context(reading: Reading, target: tuple[int, ...]) -> tuple[list[int], list[int]]:
+    """The target's head and dependants, and the content words of the whole text."""
+    others, head = [word for word in range(len(reading)) if word not in target], target[0]
     linked = [
-        word for word in content if head == reading.heads[word] or word == reading.heads[head]
+        word
+        for word in others
+        if head == reading.heads[word] or word == reading.heads[head]
+        if reading.relations[word] not in ("aux", "punct")
     ]
-    return objects or linked or content
+    content = [
+        w for w in others if reading.tags[w].startswith(("N", "J")) or reading.is_full_verb(w)
+    ]
+    return linked, content
+
+
+def _word_vectors(text: str, encoded: EncodedText) -> Vector:
+    """(words, size), each the sum of its pieces."""
+    starts, ends = encoded.offsets.T
+    within = np.array([(starts < token.end) & (ends > token.start) for token in tokenize(text)])
+    return within.astype(np.float32) @ encoded.vectors
+
+
+def _pooled(words: Sequence[int], encoders: Sequence[Vector]) -> Vector:
+    """One vector for those words, in which each word and each encoder weighs the same."""
+    sums = [_unit(_unit(vectors[list(words)]).sum(axis=0)) for vectors in encoders]
+    return _unit(np.concatenate(sums))
+
+
+def _unit(vectors: Vector) -> Vector:
+    scaled: Vector = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)
+    return scaled

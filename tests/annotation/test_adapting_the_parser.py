@@ -1,15 +1,19 @@
 """The parser learns from a data set's corrected parses."""
 
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 import dqi_core
 from builders import parse_of
-from dqi_core.frames.parse import Element, Reading
+from dqi_core.annotation.adapt_parser import learn_words
+from dqi_core.frames.parse import Element, Reading, Span
 from dqi_core.parser.role_rules import Lesson, learn_rules, with_rules
+from dqi_core.pipeline.parsing import parse_texts
 from dqi_core.workspace import corrections
+from dqi_core.workspace.adapted_parsers import adapted_parser
 
 TAUGHT = {
     "Does this phone support 5G?": ("support", "this phone", "5G"),
@@ -58,6 +62,7 @@ def test_five_examples_teach_a_sense_with_its_roles_and_nothing_else(dqi, tmp_pa
     found = dqi("adapt-parser", "--data", "devices", "--json").json()
     assert found["words"]["support"] == {"Compatibility": 5}
     assert found["after"]["frames"] > found["before"]["frames"]
+    assert "only one sense of “support”" in found["notes"][-1]
     after = parsed("--data", "devices")
     assert learnt(before) < 4 <= learnt(after)
     assert (after[len(NEW) :], parsed()) == (before[len(NEW) :], before)
@@ -71,6 +76,24 @@ def test_five_examples_teach_a_sense_with_its_roles_and_nothing_else(dqi, tmp_pa
     dqi("import", tmp_path / "in.csv", "--name", "devices")
     dqi("annotations", "import", tmp_path / "all.jsonl")
     assert parsed("--data", "devices") == after
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("taught")
+def test_what_was_learnt_goes_when_no_parse_differs_any_more(dqi):
+    dqi("adapt-parser", "--data", "devices")
+    corrections.import_corrections(parse_texts(list(TAUGHT)), "Ann", overrule=True)
+    result = dqi("adapt-parser", "--data", "devices")
+    assert (result.failure, adapted_parser("devices")) == (None, None)
+    assert "nothing to learn" in result.out
+
+
+@pytest.mark.slow
+def test_widening_a_target_does_not_unlearn_its_first_word():
+    [ours] = parse_texts(["Who sold it?"])
+    [sold] = ours.frames
+    wider = replace(sold, target=(Span(4, 11),), elements=())
+    assert [word.lemma for word in learn_words([replace(ours, frames=(wider,))])] == ["sell it"]
 
 
 def reading(text, relations, heads):
