@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from scipy.special import expit, logit
 
 from dqi_core.frames.parse import Parse
+from dqi_core.matching.phrase_vectors import unit
 from dqi_core.matching.reading import as_read
 from dqi_core.matching.small_changes import KINDS, small_change
 from dqi_core.matching.words import word_overlap
@@ -230,9 +231,9 @@ def _of_texts(
     first: NDArray[np.float32], second: NDArray[np.float32], overlap: float
 ) -> list[float]:
     """Each word piece is matched with the closest in the other question, as in BERTScore."""
-    cosine = float(_unit(first.mean(axis=0)) @ _unit(second.mean(axis=0)))
+    cosine = float(unit(first.mean(axis=0)) @ unit(second.mean(axis=0)))
     words = [pieces[1:-1] if len(pieces) > 2 else pieces for pieces in (first, second)]
-    similarity = _unit(words[0]) @ _unit(words[1]).T
+    similarity = unit(words[0]) @ unit(words[1]).T
     best = similarity.max(axis=1), similarity.max(axis=0)
     return [
         cosine,
@@ -242,7 +243,3 @@ def _of_texts(
         *sorted(float(np.quantile(side, _WEAKEST_SHARE)) for side in best),
         *sorted(float(np.log(len(side))) for side in words),
     ]
-
-
-def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))

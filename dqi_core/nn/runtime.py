@@ -136,19 +136,12 @@ def _load_conversion(folder: Path) -> ctranslate2.Encoder:
 
 def _torch_forward(model: "PreTrainedModel") -> _Forward:
     import torch
-    from torch.nn.utils.rnn import pad_sequence
 
-    def padded(rows: list[list[int]], padding: int = 0) -> torch.Tensor:
-        tensors = [torch.tensor(row) for row in rows]
-        return pad_sequence(tensors, batch_first=True, padding_value=padding).to(model.device)
+    from dqi_core.nn.tensors import padded_inputs
 
     @torch.inference_mode()
     def forward(pieces: list[list[int]], types: list[list[int]]) -> States:
-        output = model.eval()(
-            input_ids=padded(pieces, model.config.pad_token_id or 0),
-            attention_mask=padded([[1] * len(ids) for ids in pieces]),
-            token_type_ids=padded(types),
-        )
+        output = model.eval()(**padded_inputs(model, pieces, types))
         return np.asarray(output.last_hidden_state.float().cpu())
 
     return forward

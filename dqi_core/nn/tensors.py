@@ -1,18 +1,22 @@
-"""Networks' weights and checkpoints as safetensors: nothing is pickled."""
+"""Networks' inputs as tensors, and their weights and checkpoints as safetensors."""
 
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from dqi_core.base.paths import atomic
 from dqi_core.nn.stored import SCALE, read_arrays
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedModel
 
 _WARM_UP = 0.03
 
@@ -96,3 +100,19 @@ class Checkpoint:
                     state[int(parameter)][key] = value
             optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
         return notes
+
+
+def padded_inputs(
+    model: "PreTrainedModel", pieces: Sequence[list[int]], types: Sequence[list[int]]
+) -> dict[str, Tensor]:
+    """The keywords with which a model of `transformers` takes a batch."""
+
+    def padded(rows: Sequence[list[int]], padding: int = 0) -> Tensor:
+        tensors = [torch.tensor(row) for row in rows]
+        return pad_sequence(tensors, batch_first=True, padding_value=padding).to(model.device)
+
+    return {
+        "input_ids": padded(pieces, model.config.pad_token_id or 0),
+        "attention_mask": padded([[1] * len(ids) for ids in pieces]),
+        "token_type_ids": padded(types),
+    }

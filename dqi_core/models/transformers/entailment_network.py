@@ -6,12 +6,12 @@ from pathlib import Path
 import peft
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSequenceClassification, PreTrainedModel
 
 from dqi_core.base.errors import DqiError
 from dqi_core.models.batches import Encoded, EncodedPair, PairNetwork
 from dqi_core.models.transformers.entailment import Input, Weights
+from dqi_core.nn.tensors import padded_inputs
 
 # The two layers that turn the first piece's state into the labels' logits, in each architecture.
 _HEADS = {
@@ -51,17 +51,9 @@ class EntailmentNetwork(PairNetwork):
         return sum(len(part.words) for part in pair)
 
     def forward(self, pairs: Sequence[EncodedPair]) -> Tensor:
-        def padded(rows: list[list[int]], padding: int = 0) -> Tensor:
-            tensors = [torch.tensor(row) for row in rows]
-            return pad_sequence(tensors, batch_first=True, padding_value=padding).to(self.device)
-
-        logits = self.model(
-            input_ids=padded(
-                [[*a.words, *b.words] for a, b in pairs], self.model.config.pad_token_id or 0
-            ),
-            attention_mask=padded([[1] * self.length(pair) for pair in pairs]),
-            token_type_ids=padded([[0] * len(a.words) + [1] * len(b.words) for a, b in pairs]),
-        ).logits[:, self._labels]
+        pieces = [[*a.words, *b.words] for a, b in pairs]
+        types = [[0] * len(a.words) + [1] * len(b.words) for a, b in pairs]
+        logits = self.model(**padded_inputs(self.model, pieces, types)).logits[:, self._labels]
         return torch.stack([logits[:, 1:].logsumexp(1), logits[:, 0]], 1)
 
     def start_from(self, adapter: Weights, head: Weights) -> None:
