@@ -108,13 +108,13 @@ def neural_pairs(folder: Path, parse: Parser, seed: int) -> pd.DataFrame:
 def frame_pairs(folder: Path, parse: Parser) -> pd.DataFrame:
     """The pairs that the frame model learns from, half with each label.
 
-    Most are real. The written pairs were made to defeat word overlap, so too many of them would
+    Many are real. The written pairs were made to defeat word overlap, so too many of them would
     teach the trees that likeness in meaning says nothing.
     """
     train = sources(folder, "train")
     train["generated"] = generated(folder, parse).sample(frac=1, random_state=0)
     sizes = {"ubuntu": 1_600, "banking": 1_000, "clinc": 240, "spider": 2_000, "spoken": 200}
-    sizes |= {"small changes": 1_400, "rewordings": 480, "strangers": 400, "generated": 1_400}
+    sizes |= {"small changes": 3_000, "rewordings": 1_400, "strangers": 1_000, "generated": 1_400}
     return pd.concat([balanced(train[name], size) for name, size in sizes.items()])
 
 

@@ -1,5 +1,6 @@
 """Which tokens count as words, and the word overlap rate."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -67,3 +68,9 @@ def _is_article(tokens: Sequence[str], position: int) -> bool:
     # "Is plan A better?", but not "Is It A Good Plan?"
     capital_letter = token == "A" and before not in '.?!:"“(' and after.islower()
     return not (ends_phrase or capital_letter or before.lower() in _NAMED_BY_LETTER)
+
+
+def word_counts(first: str, second: str) -> tuple[int, int]:
+    """How many words the two questions have, and how many of those the other lacks."""
+    a, b = (Counter(re.findall(r"\w+", text.lower())) for text in (first, second))
+    return (a + b).total(), (a - b).total() + (b - a).total()

@@ -21,6 +21,7 @@ from dqi_core.matching.alignment.result import Alignment, Contrast, FramePair, L
 from dqi_core.matching.alignment.sentence import Sentence, sentences_of
 from dqi_core.matching.alignment.syntax import FROM, OBJECT, SUBJECT, THAN, TO
 from dqi_core.matching.reading import read_pair
+from dqi_core.matching.words import word_counts
 
 _SIMILAR = 0.55  # the least likeness of two similar fillers
 _MARGIN = 0.2  # by which a filler must fit another role better than its own to have crossed
@@ -54,6 +55,7 @@ def align(first: Parse, second: Parse) -> Alignment:
         unmatched=leftovers.unmatched(),
         matched=leftovers.shares(meaning.AKIN),
         identical=leftovers.shares(1.0),
+        changed_words=word_counts(*(text.text for text in reading.texts))[1],
         words=leftovers.matches,
         tokens=(sentences[0].tokens, sentences[1].tokens),
         deciding=reading.spans,

@@ -152,6 +152,7 @@ class Alignment:
     unmatched: Contrast[Words]  # content words with no like word in the other question
     matched: tuple[float, float]  # the share of each question's content words that have one
     identical: tuple[float, float]  # the share that have the very same word
+    changed_words: int  # how many words of any kind, such as "the", only one question has
     words: tuple[tuple[WordMatch, ...], tuple[WordMatch, ...]]  # all but the pronouns
     tokens: tuple[tuple[Span, ...], tuple[Span, ...]]  # where each word that was read is stored
     deciding: tuple[tuple[Span, ...], tuple[Span, ...]]  # the rest of each text was set aside
@@ -168,6 +169,7 @@ class Alignment:
             frames=tuple(pair.swapped() for pair in self.frames),
             matched=self.matched[::-1],
             identical=self.identical[::-1],
+            changed_words=self.changed_words,
             words=self.words[::-1],
             tokens=self.tokens[::-1],
             deciding=self.deciding[::-1],

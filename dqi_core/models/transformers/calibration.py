@@ -4,8 +4,6 @@ The entailment model judges a small change well, but rejects any long rewording,
 adds some detail. The cosine is the reverse. So their weights shift as the wordings diverge.
 """
 
-import re
-from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
@@ -65,12 +63,6 @@ class Calibration(BaseModel, frozen=True):
         terms = _terms(signals, signals.entailment) | _version_1_terms(signals)
         log_odds = self.intercept + sum(w * terms[name] for name, w in self.weights.items())
         return np.asarray(expit(log_odds))
-
-
-def word_counts(first: str, second: str) -> tuple[int, int]:
-    """How many words the two questions have, and how many of those the other lacks."""
-    a, b = (Counter(re.findall(r"\w+", text.lower())) for text in (first, second))
-    return (a + b).total(), (a - b).total() + (b - a).total()
 
 
 def needs_entailment(unshared: Values) -> NDArray[np.bool_]:

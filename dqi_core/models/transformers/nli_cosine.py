@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from dqi_core.matching.reading import as_read, read_pair
+from dqi_core.matching.words import word_counts
 from dqi_core.models.card import CARD_FILE, ModelCard
 from dqi_core.models.interfaces import Curve, Pairs, Probabilities, Training, with_curve
 from dqi_core.models.trainer_settings import TrainerSettings
@@ -17,7 +18,6 @@ from dqi_core.models.transformers.calibration import (
     Calibration,
     Signals,
     needs_entailment,
-    word_counts,
 )
 from dqi_core.nn.sentences import load_sentence_encoder
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from dqi_core.matching.alignment.result import Alignment, Contrast, FramePair, Link, State, Words
 from dqi_core.matching.phrase_vectors import PhraseVectors
 from dqi_core.models.trees.meaning_features import EXCHANGE, OF_FRAMES, OF_WORDS, Meanings
@@ -163,7 +165,7 @@ _IF_CLOSE = {
         "Words in one question only",
     )
 }
-_CLOSE = 0.5  # the least share of each question's words that the other repeats
+_CHANGED_WORDS = 2, 10  # a wording is fully close up to the first, and not at all from the second
 
 FEATURES = {
     _IF_CLOSE.get(name, name): Feature(direction, name in _FRAME_FEATURES)
@@ -175,7 +177,8 @@ KNOWN_NAMES = FEATURES.keys() | _COUNTED.keys()
 def features(alignment: Alignment, vectors: Sequence[PhraseVectors]) -> dict[str, float]:
     """The value for each of the `KNOWN_NAMES`, given the vectors of the two questions."""
     found = {name: float(value(alignment)) for name, (_, value) in _COUNTED.items()}
-    closeness = min(alignment.identical) if min(alignment.identical) >= _CLOSE else 0.0
+    changed = np.log(max(alignment.changed_words, 1))
+    closeness = float(np.interp(changed, np.log(_CHANGED_WORDS), [1, 0]))
     found |= {new: closeness if found[name] else 0.0 for name, new in _IF_CLOSE.items()}
     meanings = Meanings(alignment, vectors)
     return found | {name: value(meanings) for name, value in _MEASURED.items()}

@@ -63,7 +63,10 @@ class AlignmentGbdt:
             csr_matrix(_matrix(_parses(p), names)) for p in (training.train, training.dev)
         )
         directions = [FEATURES[name].direction for name in names]
-        trees, curve = boost(train, dev, settings, training, monotone_constraints=directions)
+        # P is blended as a probability, so the best round is the best calibrated one.
+        trees, curve = boost(
+            train, dev, settings, training, monotone_constraints=directions, by_log_loss=True
+        )
         return cls(with_curve(card, curve), names, trees)
 
     def predict_proba(self, pairs: Pairs) -> Probabilities:

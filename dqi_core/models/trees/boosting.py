@@ -43,8 +43,9 @@ def boost(
     training: Training,
     *,
     monotone_constraints: Sequence[int] = (),
+    by_log_loss: bool = False,
 ) -> tuple[lightgbm.Booster, Curve]:
-    """The trees up to the round with the best dev accuracy, and a sample of the dev curve."""
+    """The trees up to the round of best dev accuracy or log loss, and a sample of the curve."""
     path = training.checkpoints / "trees.json"
     saved = json.loads(path.read_bytes()) if path.exists() else {"curve": [], "trees": None}
     curve: Curve = saved["curve"]
@@ -53,6 +54,8 @@ def boost(
     booster = saved["trees"] and lightgbm.Booster(model_str=saved["trees"])
 
     def best() -> dict[str, float]:
+        if by_log_loss:
+            return min(curve, key=lambda point: point["log_loss"])
         return max(curve, key=lambda point: (point["accuracy"], -point["log_loss"]))
 
     def finished() -> bool:
