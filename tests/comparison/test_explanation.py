@@ -211,6 +211,11 @@ def test_a_word_that_was_set_aside_in_one_is_not_said_to_be_only_in_the_other():
     assert "adds" not in text
 
 
+def test_a_few_unshared_phrases_are_all_listed():
+    text = explained("My card is late, is it lost?", "Why is my refund late?", NO)
+    assert "The first has “card” and “lost”, and the second instead “refund”." in text
+
+
 @pytest.mark.parametrize("scores", [YES, NO])
 def test_what_the_other_may_say_in_other_words_is_not_called_one_sided(scores):
     pair = "Can I make my photos take up less room", "Is there a tool to shrink photos for e-mail"

@@ -1,16 +1,17 @@
-"""The phrase that holds all that one question has and the other lacks.
+"""The phrases that hold all that one question has and the other lacks.
 
-To pick among the unshared words is to risk naming an incidental one. So a phrase must hold them
-all, and if no short phrase does, nothing is named.
+To pick among the unshared words is to risk naming an incidental one. So a phrase, or a short list,
+must hold them all, and otherwise nothing is named.
 """
 
 from collections.abc import Iterator
 
 from dqi_core.comparison.explanation.clauses import clauses, further_question
 from dqi_core.comparison.explanation.questions import PhrasePair, Question, Questions
-from dqi_core.comparison.explanation.wording import ORDINALS
+from dqi_core.comparison.explanation.wording import ORDINALS, listed
 
 _LONGEST, _LONG = 8, 20  # words of a phrase, and of a question
+_MOST_LISTED = 3  # phrases of each question
 _MOST_OF_IT = 0.75  # Past this share of a question's words, it is better quoted whole.
 _IDLE = ("good", "best", "right", "one", "problem", "problems", "issue")  # Anyone might add these.
 
@@ -44,6 +45,20 @@ def contrast(questions: Questions, duplicates: bool, link: PhrasePair | None = N
     if first.phrases.is_noun(one):
         return f"the first speaks of {_quote(first, one)}, and the second of {_quote(second, two)}"
     return f"the first has {_quote(first, one)}, and the second {_quote(second, two)}"
+
+
+def own_phrases(questions: Questions) -> str:
+    """A clause that lists all the phrases that only one question has, if they are few."""
+    sides = []
+    for question, other in (questions, questions[::-1]):
+        words = [w for w in _new_words(question, range(0)) if question.sentence.tags[w] != "IN"]
+        phrases = dict.fromkeys(map(question.phrases.around, words))
+        if len(phrases) > _MOST_LISTED or (phrases and other.was_cut):
+            return ""
+        sides.append(listed([question.phrases.quote(phrase) for phrase in phrases]))
+    if all(sides):
+        return f"the first has {sides[0]}, and the second instead {sides[1]}"
+    return "".join(f"only {n} has {side}" for n, side in zip(ORDINALS, sides, strict=True) if side)
 
 
 def _new_words(question: Question, linked: range) -> list[int]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from dqi_core.comparison.explanation import agreement
 from dqi_core.comparison.explanation.clauses import reported, request
-from dqi_core.comparison.explanation.contrast import contrast
+from dqi_core.comparison.explanation.contrast import contrast, own_phrases
 from dqi_core.comparison.explanation.meanings import Meanings
 from dqi_core.comparison.explanation.questions import Question, Questions, edits, negated_words
 from dqi_core.comparison.explanation.wording import ORDINALS, frame_role, listed, quoted, role_name
@@ -67,8 +67,10 @@ def _in_meaning(alignment: Alignment, meanings: Meanings) -> Difference:
     """The phrases that set the two apart, after what each asks unless the rest is the same."""
     questions = meanings.questions
     whole = _side_by_side(alignment, questions)
-    if meanings.likeness < _RELATED or not (named := contrast(questions, duplicates=False)):
+    if meanings.likeness < _RELATED:
         return Difference(whole)
+    if not (named := contrast(questions, duplicates=False)):
+        return Difference(whole, detail=own_phrases(questions))
     ask_alike = alignment.asks_for.state is State.SAME
     ask_alike &= not any(question.sentence.negations for question in questions)
     if ask_alike and meanings.likeness > _CLOSE and sum(len(q.light) for q in questions) <= 2:
