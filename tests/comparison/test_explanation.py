@@ -213,7 +213,7 @@ def test_a_word_that_was_set_aside_in_one_is_not_said_to_be_only_in_the_other():
 
 def test_a_few_unshared_phrases_are_all_listed():
     text = explained("My card is late, is it lost?", "Why is my refund late?", NO)
-    assert "The first has “card” and “lost”, and the second instead “refund”." in text
+    assert "The first has “card” and “lost”, while the second has “refund”." in text
 
 
 @pytest.mark.parametrize("scores", [YES, NO])

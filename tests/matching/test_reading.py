@@ -311,3 +311,11 @@ def test_a_reading_is_symmetric_and_its_spans_lie_in_order_in_the_stored_text(sh
 def test_a_text_beside_itself_is_read_whole(text):
     assert deciding(text, text) == (text, text)
     assert not conflicts(text, text)
+
+
+def test_a_complaint_is_not_set_aside_with_the_plea_that_follows_it():
+    short = "I want to pay my rent but it keeps getting refused I need help!"
+    long = (
+        "My new card was refused at two shops this morning, and again at the station. Why is that?"
+    )
+    assert "refused" in read_pair(short, long).texts[0].text

@@ -57,7 +57,7 @@ def own_phrases(questions: Questions) -> str:
             return ""
         sides.append(listed([question.phrases.quote(phrase) for phrase in phrases]))
     if all(sides):
-        return f"the first has {sides[0]}, and the second instead {sides[1]}"
+        return f"the first has {sides[0]}, while the second has {sides[1]}"
     return "".join(f"only {n} has {side}" for n, side in zip(ORDINALS, sides, strict=True) if side)
 
 

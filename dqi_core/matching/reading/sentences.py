@@ -136,7 +136,7 @@ def _purpose(clause: str, in_polite_sentence: bool) -> Purpose:
         content = _content(lower)
         substance = sum(word not in formulas.POLITE_WORDS for word in content)
         if formulas.PLEASANTRY.search(lower):
-            if substance <= (0 if asks else max(1, len(content) // 2)):
+            if substance <= (0 if asks else max(1, len(content) // 3)):
                 return Purpose.PLEASANTRY
         elif not substance and not asks:
             return Purpose.PLEASANTRY
