@@ -126,6 +126,21 @@ class Limits:
         """Whether there is a limit at all."""
         return self.max_failure_rate is not None or self.saved is not None
 
+    def check_same_pairs(self, suite: Suite) -> None:
+        """Refuse a saved run of other pairs, whose rates could hide a model that got worse.
+
+        The suite may have gained whole tests since.
+        """
+        if self.saved is None or self.saved.suite in ("", suite.digest):
+            return
+        is_saved = suite.table["test"].isin([test.name for test in self.saved.tests])
+        if replace(suite, table=suite.table[is_saved]).digest != self.saved.suite:
+            raise DqiError(
+                "The suite's tests, pairs or labels are not those of the saved run, or are in "
+                "another order, so the two cannot be compared. Use the same suite, or save a new "
+                "run with the model that you trust."
+            )
+
     def applied_to(self, check: Check) -> Check:
         """The check, with a sentence in `failures` for each limit that a test breaks.
 
@@ -155,8 +170,9 @@ class Limits:
                 > (rate := earlier.get(test["name"], 1)) + self.tolerance + ROUNDING
             ):
                 failures.append(f"{_fails(test)}, up from {rate:.1%} in the saved run.")
-        changed = self.saved is not None and self.saved.suite not in ("", check.suite)
-        notes = ["The suite's pairs have changed since the saved run."] if changed else []
+        notes = []
+        if self.saved and (new := [name for name in tests["name"] if name not in earlier]):
+            notes.append(f"The saved run lacks these tests, and sets no limit: {', '.join(new)}.")
         return replace(check, failures=failures, notes=check.notes + notes)
 
 
@@ -193,6 +209,8 @@ def check(
     With `limits`, the result also says whether it passed.
     """
     suite = suite.without_struck()
+    if limits:
+        limits.check_same_pairs(suite)
     found = check_scores(pipeline, suite, suite_scores(pipeline, suite, progress))
     if found.pairs.empty:
         raise DqiError(

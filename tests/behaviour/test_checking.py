@@ -92,6 +92,21 @@ def test_a_limit_exits_1_and_names_the_test(dqi, own, tmp_path):
     assert (worse.failure, "“Rain”" in worse.err, "“Tea”" in worse.err) == (1, True, False)
 
 
+def test_a_saved_run_of_other_pairs_passes_nothing(dqi, own, tmp_path):
+    (saved := tmp_path / "run.json").write_text(json.dumps(dqi(*own, "--json").json()))
+    suite, rows = own[2], own[2].read_text()
+
+    suite.write_text(rows + "Hail;Is hail hard?;Is hail soft?;no;0.1\n")
+    grown = dqi(*own, "--against", saved)
+    assert not grown.failure and "sets no limit: Hail." in grown.err
+
+    # Both of the first pairs about tea now fail, and two easy ones keep the rate where it was.
+    easy = "Tea;Is tea hot?;Who sold Alaska?;no;0.1\nTea;Is tea wet?;Who sold Alaska?;no;0.1\n"
+    suite.write_text(rows.replace("yes;0.9", "yes;0.1") + easy)
+    diluted = dqi(*own, "--against", saved)
+    assert (diluted.failure, "cannot be compared" in diluted.err) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
