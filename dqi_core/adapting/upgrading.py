@@ -26,7 +26,8 @@ _REFITTED = (
 )
 _NOT_REFITTED = (
     "was made by an earlier release. Its labels are not in this workspace, so it was not refitted: "
-    "its regression runs on the present base models. Adapt again for a model that can be trusted."
+    "its regression runs on the present base models, which decide the small changes. Its accuracy "
+    "may have moved, so measure it or adapt again."
 )
 _NETWORK_KEPT = (
     "was made by an earlier release. Its network now runs beside the present base models."
@@ -76,9 +77,10 @@ def _labels_of(ids: frozenset[str], data: TrainingData) -> tuple[Selection, pd.D
 def _on_present_bases(name: str, old: Adapted, base: Pipeline, note: str) -> Adapted:
     """The old head, without the held-out scores and figures, which were those of the old bases."""
     head = old.head
-    if head.kept:
-        kept = KeptVerdicts(base_threshold=base.threshold, overruled=head.kept.overruled)
-        head = replace(head, kept=kept)
+    # The first release kept no verdicts. Without the labels, nothing can overrule any.
+    if head.kept or KEEPS_VERDICTS not in old.card.settings:
+        overruled = head.kept.overruled if head.kept else []
+        head = replace(head, kept=KeptVerdicts(base_threshold=base.threshold, overruled=overruled))
     settings = {
         "bases": {other: models.digest(other) for other in models.bases_of(name)},
         "alpha": base.alpha,

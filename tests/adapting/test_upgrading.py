@@ -70,3 +70,12 @@ def test_without_its_labels_its_regression_runs_on_the_new_base(gardener, worksp
     assert "was not refitted" in caplog.text
     assert models.load("gardener").head.regression.model_dump() == regression
     assert not models.is_outdated("gardener")
+
+
+def test_without_its_labels_it_still_keeps_the_bases_verdicts(gardener, workspace):
+    shutil.rmtree(workspace / "datasets" / "garden")
+    regression = json.loads((gardener / "regression.json").read_bytes())
+    (gardener / "regression.json").write_text(json.dumps(regression | {"intercept": 50}))
+    assert dqi_core.compare(PAIR[0], "Who sold Alaska?", model="gardener").duplicate
+    for pair in (PAIR, ("Did the fox chase the hound?", "Did the hound chase the fox?")):
+        assert not dqi_core.compare(*pair, model="gardener").duplicate
