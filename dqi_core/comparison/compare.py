@@ -172,14 +172,15 @@ def compare(
 def check_questions(*questions: str) -> None:
     """Refuse a question that is empty, too long, or not text."""
     for number, question in enumerate(questions, start=1):
+        name = f"Question {number}" if len(questions) > 1 else "The question"
         if not isinstance(question, str):
-            raise DqiError(f"Question {number} is {question!r}, but it must be a string.")
+            raise DqiError(f"{name} is {question!r}, but it must be a string.")
         if not question.strip():
-            raise DqiError(f"Question {number} is empty. Type a question to compare.")
-        if fault := too_long(question, f"Question {number}"):
+            raise DqiError(f"{name} is empty. Type a question to compare.")
+        if fault := too_long(question, name):
             raise DqiError(f"{fault} Shorten it.")
         if any("\ud800" <= character <= "\udfff" for character in question):
-            raise DqiError(f"Question {number} is not valid Unicode. Give it as UTF-8.")
+            raise DqiError(f"{name} is not valid Unicode. Give it as UTF-8.")
 
 
 def scores_of(comparison: Comparison) -> Scores:

@@ -66,6 +66,11 @@ def with_rows(old: QuestionList, more: QuestionList) -> Addition:
     return Addition(changed, new, updated, column or "question")
 
 
+def is_later_export(old: QuestionList, more: QuestionList) -> bool:
+    """Whether `more` has most of the list's questions, and so is likely to be meant for it."""
+    return 2 * int((old.numbers_of(more.texts) != NONE).sum()) > len(old.texts)
+
+
 def without(old: QuestionList, texts: Sequence[str]) -> Removal:
     """The list without those questions, or any repeats of them."""
     numbers = old.numbers_of(texts)
@@ -138,4 +143,4 @@ def _joined(old: pd.DataFrame, more: pd.DataFrame, places: Numbers) -> tuple[pd.
 def _ready_for_gaps(table: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
     """A column of whole numbers that the other table lacks would otherwise become floats."""
     own = table.drop(columns=other.columns, errors="ignore").select_dtypes(["integer", "bool"])
-    return table.astype(own.convert_dtypes().dtypes.to_dict()) if len(other) else table
+    return table.astype(own.convert_dtypes().dtypes.to_dict())

@@ -52,7 +52,7 @@ class FoundGroups:
         """
         questions, members = self.index.questions, self.groups.members
         if self.index.settings.strictness is None:
-            replaced = _sure_duplicates(self.groups, self.index.settings.sure)
+            replaced = _sure_duplicates(self.groups, self.index)
         else:
             p = members["p"].where(members["match"] == members["central"])
             replaced = pd.DataFrame({"kept": members["central"], "p": p})
@@ -114,14 +114,19 @@ def find(
     )
 
 
-def _sure_duplicates(groups: Groups, sure: float) -> pd.DataFrame:
+def _sure_duplicates(groups: Groups, index: QuestionIndex) -> pd.DataFrame:
     """For each distinct question, the one that is `kept` for it (perhaps itself) and their `p`.
 
     A question goes only for one that it was compared with and that stays, so nothing goes by a
-    chain of guesses. The central questions are the first to stay.
+    chain of guesses. The central questions are the first to stay. No score makes two
+    questions sure duplicates if their known groups differ, since an answer could be lost.
     """
     links = groups.links
-    links = links[links["labelled"] | (~links["estimated"] & (links["p"] > sure))]
+    is_sure = ~links["estimated"] & (links["p"] > index.settings.sure)
+    if index.known:
+        one, other = index.known.names[links[["first", "second"]].to_numpy(np.intp)].T
+        is_sure &= (one == other) | (one == "") | (other == "")
+    links = links[links["labelled"] | is_sure]
     partners: dict[int, list[tuple[int, float]]] = {}
     best_first = links.sort_values("p", ascending=False)[["first", "second", "p"]]
     for first, second, p in best_first.itertuples(index=False):

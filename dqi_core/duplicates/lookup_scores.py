@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dqi_core.base.front_end import option
 from dqi_core.base.wording import commonest
 from dqi_core.drawing.palette import NEUTRAL, SLOT_COLOURS
 from dqi_core.duplicates.index import QuestionIndex
@@ -90,16 +89,16 @@ class LookupScores:
 
     def figures(self, cut: float) -> dict[str, Any]:
         """Our figures at that cut, and under `cosine` the baseline's at its best in hindsight."""
-        best = self.accuracy_by_cut().idxmax()
+        cosine_cut = float(self.accuracy_by_cut()["cosine"].idxmax())
         sure = self.ours.confidence > max(cut, self.index.settings.sure)
         right_when_sure = self.ours.groups[sure, 0] == self.right[sure]
         return self._figures(self.ours, cut) | {
-            "best_cut": float(best["ours"]),
+            "best_cut": self._best_cut(cut),
             "queries": len(self.right),
             "answerable": int((self.right != NO_ANSWER).sum()),
             "yes": int(sure.sum()),
             "yes_right": int(right_when_sure.sum()),
-            "cosine": self._figures(self.cosine, float(best["cosine"])),
+            "cosine": self._figures(self.cosine, cosine_cut),
         }
 
     def cells(self, cut: float) -> pd.DataFrame:
@@ -118,16 +117,18 @@ class LookupScores:
         found = self.figures(cut)
         return (
             f"{found['answerable']:,} of the {found['queries']:,} queries have an answer in the "
-            f"list. The index says “yes” to {found['yes']:,}, and is right about "
+            f"list. The index says “yes” to {found['yes']:,}, and is right on "
             f"{found['yes_right']:,} of those."
         )
 
     def about_the_best_cut(self) -> str:
         """The strictness that these queries would have chosen, in a sentence."""
-        accuracy = self.accuracy_by_cut()["ours"]
+        cut = self.index.settings.cut
+        if (best := self._best_cut(cut)) == cut:
+            return "On these queries no other strictness is more accurate."
         return (
-            f"On these queries the best accuracy is {accuracy.max():.1%}, with "
-            f"{option('strictness', f'{accuracy.idxmax():.2f}')}."
+            f"On these queries the best accuracy is {self._accuracy(self.ours, best):.1%}, at a "
+            f"strictness of {best:.2f}."
         )
 
     def mistakes(self, cut: float) -> pd.DataFrame:
@@ -154,6 +155,11 @@ class LookupScores:
         cut = self.index.settings.cut
         confused = self.confused(cut).head(_MOST_CONFUSED)
         return self.figures(cut) | {"confused": confused.to_dict("records")}
+
+    def _best_cut(self, cut: float) -> float:
+        """Of the most accurate cuts, the nearest to the present one."""
+        cuts = [cut, *_CUTS.tolist()]
+        return float(max(cuts, key=lambda one: (self._accuracy(self.ours, one), -abs(one - cut))))
 
     def _figures(self, ranking: Ranking, cut: float) -> dict[str, Any]:
         answerable = self.right != NO_ANSWER

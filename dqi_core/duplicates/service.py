@@ -134,6 +134,8 @@ class Row(BaseModel):
 
 
 def _as_row(item: Any) -> Any:
+    if not isinstance(item, str | dict):
+        raise ValueError("Give a string, or an object with “question”.")
     return {"question": item} if isinstance(item, str) else item
 
 

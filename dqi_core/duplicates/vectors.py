@@ -79,10 +79,12 @@ def encoder_key(encoder: str | None) -> str:
     """Names all that a vector depends on. It refuses a model that gives no vectors."""
     if encoder is None:
         return digest(_METHOD, *SENTENCE_ENCODER, chosen_device(), chosen_precision())
-    if models.card(encoder).kind != "bi-encoder":
+    is_stored = encoder in models.names()
+    if not is_stored or models.card(encoder).kind != "bi-encoder":
+        fault = "scores pairs, and gives no vectors" if is_stored else "is not in the workspace"
         raise DqiError(
-            f"{encoder} scores pairs, and gives no vectors. The encoder must be a "
-            "sentence-transformers model that was added with `dqi register`."
+            f"{encoder} {fault}. The encoder must be a sentence-transformers model, by the name "
+            "that you gave it with `dqi register SOURCE --name NAME`."
         )
     return digest(_METHOD, models.digest(encoder), chosen_device())
 

@@ -1,5 +1,7 @@
 """Find's look-ups: one typed question, and a measure of how well a list answers known queries."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
@@ -67,19 +69,20 @@ def measure(name: str, index: QuestionIndex, *, lists_view: str) -> None:
     if found.scores is None:
         plain_text(needs, "note")
         return
-    cut = index.settings.cut
+    # The look-up may have been made at another strictness.
+    scores, cut = replace(found.scores, index=index), index.settings.cut
     left, right = st.columns(2, gap="large")
     with left:
-        plain_text(found.scores.summary(cut), "lead")
-        st.html(render("table", table=found.scores.cells(cut)))
+        plain_text(scores.summary(cut), "lead")
+        st.html(render("table", table=scores.cells(cut)))
         st.caption(
             "Top-1 and recall are over the queries that have an answer. Accuracy is over all, and "
             "a query with no answer is right only if it gets none."
         )
         notes(found.notes)
     with right:
-        _cut_chart(found.scores, cut)
-    _confusions(found.scores, cut)
+        _cut_chart(scores, cut)
+    _confusions(scores, cut)
 
 
 def _looked_up(index: QuestionIndex, name: str) -> FoundMatches:
@@ -96,7 +99,7 @@ def _looked_up(index: QuestionIndex, name: str) -> FoundMatches:
 def _cut_chart(scores: LookupScores, cut: float) -> None:
     figure = cut_chart(scores, cut)
     clickable_chart(figure, "cuts", lambda points: url.put(strictness=round(points[0]["x"], 2)))
-    st.caption("Click the green curve to set the strictness.")
+    st.caption(f"{scores.about_the_best_cut()} Click the green curve to set the strictness.")
 
 
 def _confusions(scores: LookupScores, cut: float) -> None:
@@ -105,6 +108,7 @@ def _confusions(scores: LookupScores, cut: float) -> None:
     if confused.empty:
         plain_text("Every query gets its right answer.", "note")
         return
+    names = (confused["right"] + " → " + confused["given"]).tolist()
     left, right = st.columns([3, 4], gap="large")
     with left:
         plain_text("The answers that are most often confused", "heading")
@@ -114,9 +118,8 @@ def _confusions(scores: LookupScores, cut: float) -> None:
             "queries": st.column_config.NumberColumn("Queries", width=70),
         }
         clicked = data_table(
-            confused, "confused", columns=titles, on_click="Click for its queries."
+            confused.set_axis(names), "confused", columns=titles, on_click="Click for its queries."
         )
-    names = (confused["right"] + " → " + confused["given"]).tolist()
     name = chosen_row("confusion", names, clicked)
     own = mistakes[mistakes["right"] + " → " + mistakes["given"] == name]
     columns = {

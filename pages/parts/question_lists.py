@@ -10,7 +10,7 @@ from dqi_core.base.front_end import control_title
 from dqi_core.base.read_only import is_read_only
 from dqi_core.base.wording import count
 from dqi_core.duplicates.candidates import Candidates
-from dqi_core.duplicates.changes import with_rows
+from dqi_core.duplicates.changes import is_later_export, with_rows
 from dqi_core.duplicates.find import FoundGroups, find
 from dqi_core.duplicates.index import QuestionIndex, Settings
 from dqi_core.duplicates.lists import (
@@ -170,8 +170,10 @@ def add_questions(current: str, *, then_show: str) -> None:
         sheet = _sheet(key, chosen, header, file_name, content)
         questions = _questions(key, _column(sheet, key), sheet)
         _preview(questions)
-        is_new = upload or current not in list_names()[1:]
-        suggestion = given.suggested_name(50) if is_new else current
+        belongs = current in list_names()[1:] and (
+            not upload or is_later_export(open_list(current), questions)
+        )
+        suggestion = current if belongs else given.suggested_name(50)
         about = "Give the name of one of your lists to add these questions to it."
         name = st.text_input("Name", suggestion, key=f"name_{key}", help=about, width=300).strip()
         label, changes_it = "Find the duplicates", True

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from dqi_core.api.inputs import read_questions
-from dqi_core.duplicates.changes import with_rows
+from dqi_core.duplicates.changes import is_later_export, with_rows
 
 
 def listed(texts, **columns):
@@ -33,3 +33,8 @@ def test_a_later_value_replaces_an_earlier_one_but_an_empty_cell_does_not():
     addition = with_rows(listed("ab", intent=["x", "y"]), listed("ab", intent=["", "z"]))
     assert addition.questions.table["intent"].tolist() == ["x", "z"]
     assert (addition.added, addition.updated) == (0, 1)
+
+
+@pytest.mark.parametrize(("more", "is_later"), [("bcdefg", True), ("axyz", False), ("xyz", False)])
+def test_a_later_export_has_most_of_the_lists_questions(more, is_later):
+    assert is_later_export(listed("abc"), listed(more)) == is_later

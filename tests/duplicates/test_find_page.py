@@ -93,3 +93,6 @@ def test_queries_with_known_answers_measure_a_list(visit):
     text = shown(visit(view="Measure", queries="queries"))
     assert "2 of the 2 queries have an answer" in text
     assert "dog → (none)" in text
+    assert "“yes” to 1," in text
+    app = visit(view="Measure", queries="queries", strictness="1")
+    assert "“yes” to 1," in shown(app.slider(key="strictness").set_value(0.5).run())

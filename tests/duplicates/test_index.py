@@ -49,6 +49,12 @@ def test_an_empty_index_has_no_matches_until_it_is_added_to():
     assert index.ask(STAMPS).empty
 
 
+def test_whole_numbers_stay_exact_when_added_to_an_empty_index():
+    index = Index(model=same_last_word)
+    index.add(pd.DataFrame({"question": [STAMPS], "id": [2**53 + 1]}))
+    assert index.ask(STAMPS)["id"].tolist() == [2**53 + 1]
+
+
 def test_a_change_encodes_only_what_is_new(index, encoded, monkeypatch, tmp_path):
     monkeypatch.setenv("DQI_HOME", str(tmp_path / "without-a-cache"))
     del encoded[:]
@@ -136,12 +142,13 @@ def test_threads_can_ask_while_others_add(index):
 @pytest.mark.parametrize(
     ("use", "message"),
     [
-        (lambda index: index.ask(" "), "is empty"),
+        (lambda index: index.ask(" "), "The question is empty"),
         (lambda index: index.ask(STAMPS, k=0), "k= must be from 1 to 50"),
         (lambda index: index.add(STAMPS), "A str is not a list"),
         (lambda index: index.split("Is this there?"), "not in the index"),
         (lambda index: Index([STAMPS], candidates=2.5), "candidates= must be"),
         (lambda index: Index([STAMPS], encoder="cross-encoder"), "gives no vectors"),
+        (lambda index: Index([STAMPS], encoder="someone/on-the-hub"), "dqi register"),
         (lambda index: Index.load("absent.index"), "cannot be read"),
     ],
 )

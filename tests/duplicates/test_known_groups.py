@@ -92,6 +92,7 @@ def test_queries_with_known_answers_are_measured(encoded):
     assert (lookup["top1"], lookup["recall_at_5"], lookup["accuracy"]) == (2 / 3, 1, 4 / 5)
     assert lookup["confused"] == [{"right": "refund", "given": "password", "queries": 1}]
     assert lookup["cosine"]["top1"] == 2 / 3
+    assert lookup["best_cut"] == lookup["cut"]  # others are as good, but none is better
     assert "hours (1)" in found.attrs["notes"][0]
     asked = [index.ask(query)["confidence"][0] for query in QUERIES["question"]]
     assert found["confidence"].tolist() == pytest.approx(asked)
@@ -105,3 +106,11 @@ def test_the_command_measures_only_if_both_files_have_known_groups(dqi, scored, 
     assert "Plain cosine" in dqi(*arguments).out
     QUERIES[["question"]].to_csv(queries, index=False)
     assert "lookup" not in dqi(*arguments, "--json").json()
+
+
+@pytest.mark.parametrize(("intent", "left"), [("payment", 2), ("order", 1), ("", 1)])
+def test_a_question_is_not_dropped_for_one_with_another_answer(intent, left, encoded):
+    questions = ["how do i cancel my order", "how do i cancel my payment"]
+    faq = pd.DataFrame({"question": questions, "intent": ["order", intent]})
+    index = Index(faq, model=lambda pairs: [0.99] * len(pairs))
+    assert len(index.groups(keep_one=True)) == left

@@ -83,6 +83,7 @@ def test_it_answers_and_its_list_can_be_changed(serve):
         ("/ask", iter([b" " * MAX_BODY_BYTES, b" "]), 413, "1,000,000 bytes"),
         ("/compare", '{"question1": "Why?", "question2": ""}', 422, "question2: "),
         ("/questions", '{"questions": ["Why?", ""]}', 422, "questions.1"),
+        ("/questions", '{"questions": [3]}', 422, "a string, or an object"),
         ("/questions", '{"questions": [{"question": "Why?", "id": "\\ud800"}]}', 422, "Unicode"),
     ],
     ids=lambda value: str(value)[:20] if isinstance(value, str | int) else "chunks",
