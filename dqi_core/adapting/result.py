@@ -117,9 +117,10 @@ class Adaptation:
             finding = f"That is a gain of {in_points(gain)}."
         if not self._behaviour:
             return f"{opening} {finding}"
-        rates = "from {:.1%} to {:.1%}".format(*self._failure_rates)
+        was, now = (f"{rate:.1%}" for rate in self._failure_rates)
+        rates = f"stays at {now}" if was == now else f"goes from {was} to {now}"
         tests = f"{len(self._behaviour.before.pairs):,} behavioural tests"
-        return f"{opening} {finding} On {tests}, the failure rate goes {rates}."
+        return f"{opening} {finding} On {tests}, the failure rate {rates}."
 
     def to_dict(self) -> dict[str, Any]:
         """What `dqi adapt --json` prints."""

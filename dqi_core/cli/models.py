@@ -115,7 +115,7 @@ def adapt(
         return
     print_line(found.summary)
     print_line()
-    print_frame("Pairs that share a question were kept in one fold", found.cells())
+    print_frame("By cross-validation", found.cells())
     print_line(found.outcome)
     if found.fine_tuning:
         print_line(found.fine_tuning)

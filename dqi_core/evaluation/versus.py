@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dqi_core.base.errors import DqiError, unknown
+from dqi_core.base.front_end import advice, option
 from dqi_core.base.progress import Progress, silent
 from dqi_core.base.wording import count, p_value, probability
 from dqi_core.behaviour.checking import Check, check_if_live
@@ -68,6 +69,12 @@ class Versus:
             notes.append(
                 f"The two are compared on the {count(len(table), 'pair')} that both have scored."
             )
+        if title_of(pipeline) == title_of(rival) and table["p_gbdt"].equals(table["p_neural"]):
+            how = advice(
+                command=f"Choose the first with {option('model')}.",
+                page="Choose another, here or in the sidebar.",
+            )
+            notes.append(f"Both sides are {title_of(rival)}. {how}".strip())
         both = ScoredPairs(table, 1.0, Thresholds(theirs.threshold, scored.threshold))
         return cls(pipeline, rival, both, notes)
 

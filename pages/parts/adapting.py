@@ -59,7 +59,7 @@ def adapted_card(pipeline: Pipeline) -> None:
     st.html(render("table", table=table))
     plain_text(
         f"{name} is {model_origin(name)}. In cross-validation each pair is "
-        "scored by a model that has seen neither of its questions. The behavioural failures are "
+        "scored by a model that was fitted on other pairs. The behavioural failures are "
         "on the tests that Behaviour makes from that data set.",
         "faint",
     )

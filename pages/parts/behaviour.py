@@ -123,7 +123,8 @@ def _matrix(checks: Mapping[str, Check], suite: Suite) -> tuple[str, str]:
         height=_ROW_HEIGHT * min(len(table), _MOST_ROWS) + 38,
     )
     _under_the_matrix(suite, kept)
-    first = next(iter(checks))
+    failing = (title for title, check in checks.items() if check.pairs["failed"].any())
+    first = next(failing, next(iter(checks)))
     weakest = str(results[first]["low"].fillna(0).idxmax())
     test, tested = url.get("test"), url.get("tested")
     return test if test in expected.index else weakest, tested if tested in checks else first

@@ -75,6 +75,7 @@ def test_the_command_and_the_report_agree(dqi, stored, tmp_path):
     dqi("report", *stored, "--versus", "old", "--no-frames", "-o", tmp_path / "r.html")
     report = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert f"new fixes {versus['fixed']} of" in report and "Only old is right" in report
+    assert "Both sides are new. Choose" in dqi("evaluate", *stored, "--versus", "new").err
     assert "no model or preset" in dqi("evaluate", *stored, "--versus", "nobody").failure
 
 
