@@ -89,7 +89,7 @@ class LookupScores:
 
     def figures(self, cut: float) -> dict[str, Any]:
         """Our figures at that cut, and under `cosine` the baseline's at its best in hindsight."""
-        cosine_cut = float(self.accuracy_by_cut()["cosine"].idxmax())
+        cosine_cut = float(self.accuracy_by_cut().idxmax()["cosine"])
         sure = self.ours.confidence > max(cut, self.index.settings.sure)
         right_when_sure = self.ours.groups[sure, 0] == self.right[sure]
         return self._figures(self.ours, cut) | {
