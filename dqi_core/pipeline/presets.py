@@ -26,7 +26,7 @@ PRESETS = {
             name="general",
             gbdt="alignment-gbdt",
             neural="nli-cosine",
-            alpha=0.65,
+            alpha=0.75,
             about="For questions on any subject. It notices who does what, and small changes.",
         ),
         Preset(

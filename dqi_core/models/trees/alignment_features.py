@@ -156,6 +156,7 @@ _IF_CLOSE = {
         "Frames that each question has alone",
         "Frames that one question has alone",
         "They ask for different kinds of answer",
+        "One says the opposite of the other",
         "The tenses differ",
         "Numbers that are replaced",
         "Numbers in one question only",
