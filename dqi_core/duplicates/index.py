@@ -21,10 +21,10 @@ from dqi_core.pipeline.pipeline import Pipeline
 USUAL_CANDIDATES, MOST_CANDIDATES = 5, 50
 # Of the way from the models' threshold to 1. Matches above it were right about nine times in ten on
 # the tuning lists of benchmarks/find.
-_SURE = 0.8
+_SURE = 0.85
 # These presets are calibrated for even odds, but most of a list's neighbours are not duplicates,
 # and one wrong link spoils a whole group. Chosen on the same lists.
-_GROUPING_STRICTNESS = {"general": 0.65}
+_GROUPING_STRICTNESS = {"general": 0.55}
 _MOST_PARSED_AHEAD = 1_000  # questions, which take some seconds
 
 

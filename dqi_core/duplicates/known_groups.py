@@ -28,7 +28,7 @@ _VOTERS = 40
 _LETTERS_SHARE = 0.2  # of the similarity; the rest is the cosine of the vectors
 _SHARPNESS, _RIDGE = 2.0, 0.2
 _LOG_ODDS_PER_VOTE = 9.0
-_USUAL_CUT, _USUAL_CUT_WEIGHT = 0.26, 10  # a list with few wordings stays near this cut
+_USUAL_CUT, _USUAL_CUT_WEIGHT = 0.33, 10  # a list with few wordings stays near this cut
 # An FAQ's wordings are closer to one another than customers' queries are to them. So a wording is
 # left out together with the closest of its group, and the trials of "none" count for less.
 _LEFT_OUT_TOGETHER = 3
