@@ -61,7 +61,7 @@ def measured(table: pd.DataFrame, without_frames: Scorer) -> dict[str, Figures]:
     }
     labels, resampler = table["label"].to_numpy(bool), Resampler(table)
     return {
-        name: figures_of(name, np.asarray(p, float), cut, labels, resampler, probabilities=False)
+        name: figures_of(name, np.asarray(p, float), cut, labels, resampler, probabilities=True)
         for name, (p, cut) in rows.items()
     }
 
@@ -94,6 +94,8 @@ def main() -> None:
     results = {name: measured(table, without_frames) for name, table in test_sets(folder).items()}
     for key in ("balanced_accuracy", "auc", "accuracy"):
         print_table(results, key)
+    errors = (rows["`general`"]["calibration_error"] for rows in results.values())
+    _print_row(["The default's calibration error", *map(_cell, errors)])
 
 
 if __name__ == "__main__":
