@@ -212,7 +212,7 @@ def test_a_word_that_was_set_aside_in_one_is_not_said_to_be_only_in_the_other():
 
 
 def test_a_few_unshared_phrases_are_all_listed():
-    text = explained("My card is late, is it lost?", "Why is my refund late?", NO)
+    text = explained("My card is late, is it lost?", "Is my refund late?", NO)
     assert "The first has “card” and “lost”, while the second has “refund”." in text
 
 
@@ -260,11 +260,12 @@ def test_a_reason_for_duplicates_does_more_than_object():
 
 def test_a_long_text_is_quoted_by_what_it_asks():
     story = (
-        "We bought an old farmhouse last spring. When it rains, water runs down the walls. "
-        "My brother thinks that it will dry by itself, but he has been wrong before."
+        "We bought an old farmhouse last spring. When it rains, water runs into its cellar. "
+        "My brother thinks that it will dry by itself, but he has been wrong before. "
+        "He never pays for paint if he can put it off until the following year."
     )
     text = explained(f"{story} Which paint suits a damp cellar?", "Is my cellar safe?", NO)
-    assert "farmhouse last spring” and asks “Which paint suits a damp cellar”" in text
+    assert "into its cellar” and asks “Which paint suits a damp cellar”" in text
     assert "brother" not in text
 
 

@@ -3,11 +3,11 @@
 from itertools import pairwise
 
 from dqi_core.comparison.explanation.questions import Question
+from dqi_core.comparison.explanation.wording import MOST_QUOTED
 from dqi_core.matching.alignment.sentence import Sentence
 
 _GREETINGS = {"hi", "hello", "hey", "so", "and", "but", "also", ",", "…"}
 _AFTER_A_COMMA = {"how", "what", "why", "should", "can", "could"}  # These begin a new question.
-_LONGEST = 32  # words of a text that is quoted whole
 _ENOUGH = 5  # topical words, for a question to be understood without its background
 
 
@@ -57,16 +57,17 @@ def _main_clauses(question: Question) -> list[range]:
     sentence = question.sentence
     found = clauses(sentence) or [range(len(sentence.words))]
     whole = range(found[0].start, found[-1].stop)
-    if len(found) == 1 or len(sentence.typed(whole).split()) <= _LONGEST:
+    if len(found) == 1 or len(sentence.typed(whole).split()) <= MOST_QUOTED:
         return [whole]
     ranked = sorted(found, key=lambda clause: len(question.topical(clause)), reverse=True)
     asking = [clause for clause in ranked if _asks(sentence, clause) and question.topical(clause)]
     main = (asking or ranked)[0]
     if main == found[0] and asking and len(question.topical(main)) >= _ENOUGH:
         return [main]
-    # People begin with their subject, once they have said hello.
-    telling = (c for c in found if c != main and len(question.topical(c)) > 1)
-    return sorted({main, next(telling, main)}, key=lambda clause: clause.start)
+    # The background that matters is the one that the other question speaks of too.
+    telling = [c for c in found if c != main and len(question.topical(c)) > 1]
+    background = max(telling, key=lambda c: len(question.shared.keys() & c), default=main)
+    return sorted({main, background}, key=lambda clause: clause.start)
 
 
 def _begins_a_clause(sentence: Sentence, word: int) -> bool:

@@ -53,7 +53,9 @@ def own_phrases(questions: Questions) -> str:
     for question, other in (questions, questions[::-1]):
         words = [w for w in _new_words(question, range(0)) if question.sentence.tags[w] != "IN"]
         phrases = dict.fromkeys(map(question.phrases.around, words))
-        if len(phrases) > _MOST_LISTED or (phrases and other.was_cut):
+        is_all = not any(map(question.is_in_other, question.own))
+        is_padded = any(len(question.shared.keys() & phrase) > 1 for phrase in phrases)
+        if len(phrases) > _MOST_LISTED or is_padded or not is_all or (phrases and other.was_cut):
             return ""
         sides.append(listed([question.phrases.quote(phrase) for phrase in phrases]))
     if all(sides):
@@ -91,7 +93,8 @@ def _addition(question: Question, other: Question, side: int, words: list[int]) 
         longer, shorter = _quote(question, noun), _quote(other, theirs[0])
         return f"{which} has {longer} where {ORDINALS[1 - side]} has just {shorter}"
     is_extra = question.sentence.relations[words[0]] in ("compound", "amod", "conj")
-    if len(words) == 1 and (is_extra or question.sentence.children(words[0], "conj")):
+    is_all = len(question.own) == 1 and not question.light and not other.light
+    if is_all and (is_extra or question.sentence.children(words[0], "conj")):
         return f"only {which} adds {question.quote_word(words[0])}"
     return None
 
@@ -108,6 +111,10 @@ def _adjuncts(question: Question, other: Question) -> Iterator[range]:
         opens = sentence.tags[phrase.start] in ("IN", "TO", "WRB", "CC") and len(phrase) > 1
         is_added = (opens and before not in continued) or (phrase in ends and before in their_ends)
         is_plain = len(phrase) <= _LONGEST and "," not in sentence.typed(phrase)
+        is_plain &= (sentence.tags[phrase.start], sentence.tag_at(phrase.start + 1)) != (
+            "CC",
+            "PRP",
+        )
         is_whole = not phrases.needs_what_follows(phrase)
         if is_added and is_plain and is_whole and question.shared.keys().isdisjoint(phrase):
             yield phrase

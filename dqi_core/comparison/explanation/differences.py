@@ -67,7 +67,11 @@ def _in_meaning(alignment: Alignment, meanings: Meanings) -> Difference:
     """The phrases that set the two apart, after what each asks unless the rest is the same."""
     questions = meanings.questions
     whole = _side_by_side(alignment, questions)
-    if meanings.likeness < _RELATED:
+    # If they ask for different kinds of answer, the words that differ are beside the point.
+    kinds = set(map(agreement.kind_of_answer, questions))
+    if meanings.likeness < _RELATED or (
+        len(kinds) > 1 and alignment.asks_for.state is not State.SAME
+    ):
         return Difference(whole)
     if not (named := contrast(questions, duplicates=False)):
         return Difference(whole, detail=own_phrases(questions))

@@ -104,14 +104,15 @@ def _why_duplicates(alignment: Alignment, meanings: Meanings) -> tuple[list[str]
     named = contrast(questions, duplicates=True, link=link)
     if found and not (named or link or found.pair):
         named = found.clause
-    if named and ground:
+    names_the_subject = 2 * sum(len(part.words) for part in shared) >= len(questions[0].shared)
+    if named and ground and names_the_subject:
         return _sentences(ground, f"{_THE_REST}: {named}"), False
     is_all = named == "" and all(len(question.light) <= 1 for question in questions)
     is_all &= alignment.negation.state is State.SAME
     ask_alike = alignment.asks_for.state is not State.DIFFERENT
     if _is_enough(questions, shared, bool(link), is_all and ask_alike):
         return _sentences(ground, _THE_REST), False
-    if shared and is_all and not any(q.own or q.reworded for q in questions):
+    if shared and is_all and not any(q.own or q.reworded or q.light for q in questions):
         ground += ", and differ in no main word"
     return _sentences(ground, _one_request(questions)), False
 
