@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from dqi_core.base.errors import DqiError, unknown
 from dqi_core.base.progress import Progress
+from dqi_core.base.wording import count
 from dqi_core.behaviour.generating import TRAINED_ON, scores_new_pairs
 from dqi_core.behaviour.suites import JUDGED_BY, Suite
 from dqi_core.leakage import leakage_notes, seen_rows, stored_names, with_held_out_scores
@@ -72,7 +73,11 @@ class Check:
     def to_dict(self) -> dict[str, Any]:
         """What `dqi check --json` prints, and what --against reads."""
         keys = ("passed", "failures", "notes", "suite", "trained_on")
-        tests = self.tests.to_dict("records")
+        failed = self.pairs[self.pairs["failed"]]
+        tests = [
+            test | {"failed_pairs": failed["pair_id"][failed["test"] == test["name"]].tolist()}
+            for test in self.tests.to_dict("records")
+        ]
         return {"model": self.model, "tests": tests, **{key: getattr(self, key) for key in keys}}
 
     def cells(self) -> pd.DataFrame:
@@ -96,10 +101,17 @@ class Check:
 
 
 class _SavedTest(BaseModel):
-    """One test's failure rate, as read from saved results."""
+    """One test's failures, as read from saved results."""
 
     name: str
     failure_rate: float = Field(ge=0, le=1)
+    failed_pairs: list[str] | None = None  # their ids, which the first release did not save
+
+    def rate_among(self, pair_ids: "pd.Series[str]") -> float:
+        """The failure rate on those of its pairs or, if that is not known, on them all."""
+        if self.failed_pairs is None:
+            return self.failure_rate
+        return float(pd.Index(self.failed_pairs).isin(pair_ids).sum() / len(pair_ids))
 
 
 class SavedCheck(BaseModel):
@@ -144,7 +156,7 @@ class Limits:
     def applied_to(self, check: Check) -> Check:
         """The check, with a sentence in `failures` for each limit that a test breaks.
 
-        The model's own training pairs do not count towards the outright limit.
+        The model's own training pairs do not count, in this run or in the saved one.
         """
         if not self.any:
             return check
@@ -153,27 +165,33 @@ class Limits:
                 f"{check.model} has no score for {check.unscored:,} of the suite's pairs, so it "
                 "can neither pass nor fail. Score every pair of the suite."
             )
-        earlier = {test.name: test.failure_rate for test in self.saved.tests} if self.saved else {}
-        tests, failures = check.tests, []
-        if missing := [name for name in earlier if name not in set(tests["name"])]:
+        earlier = {test.name: test for test in self.saved.tests} if self.saved else {}
+        sizes = check.tests.set_index("name")["n"]
+        if missing := [name for name in earlier if name not in sizes]:
             raise DqiError(
                 f"The saved run has tests that this one lacks: {', '.join(missing)}. "
                 "Use the same suite, or save a new run."
             )
-        if (highest := self.max_failure_rate) is not None:
-            for test in _without_training_pairs(check).tests.to_dict("records"):
-                if test["failure_rate"] > highest + ROUNDING:
-                    failures.append(f"{_fails(test)}, over the limit of {highest:.1%}.")
-        for test in tests.to_dict("records"):
-            if (
-                test["failure_rate"]
-                > (rate := earlier.get(test["name"], 1)) + self.tolerance + ROUNDING
-            ):
-                failures.append(f"{_fails(test)}, up from {rate:.1%} in the saved run.")
-        notes = []
-        if self.saved and (new := [name for name in tests["name"] if name not in earlier]):
+        unseen, failures = _without_training_pairs(check), []
+        highest, notes = self.max_failure_rate, list(unseen.notes)
+        for test in unseen.tests.to_dict("records"):
+            if highest is not None and test["failure_rate"] > highest + ROUNDING:
+                failures.append(f"{_fails(test)}, over the limit of {highest:.1%}.")
+            if saved := earlier.get(test["name"]):
+                rate = saved.failure_rate
+                if test["n"] < sizes[saved.name]:
+                    pairs = unseen.pairs[unseen.pairs["test"] == saved.name]
+                    rate = saved.rate_among(pairs["pair_id"])
+                if test["failure_rate"] > rate + self.tolerance + ROUNDING:
+                    failures.append(f"{_fails(test)}, up from {rate:.1%} in the saved run.")
+        if check._seen and any(test.failed_pairs is None for test in earlier.values()):
+            notes.append(
+                "The saved run does not say which pairs failed, so its rates are those of whole "
+                "tests. Save a new run."
+            )
+        if earlier and (new := [name for name in sizes.index if name not in earlier]):
             notes.append(f"The saved run lacks these tests, and sets no limit: {', '.join(new)}.")
-        return replace(check, failures=failures, notes=check.notes + notes)
+        return replace(check, failures=failures, notes=notes)
 
 
 def check_share(name: str, value: float | None) -> None:
@@ -183,13 +201,22 @@ def check_share(name: str, value: float | None) -> None:
 
 
 def _without_training_pairs(check: Check) -> Check:
+    """The part of a check that a limit applies to, with a note if that is not all of it."""
+    if not check._seen:
+        return check
     unseen = check.pairs[~check.pairs["pair_id"].isin(check._seen)]
     if unseen.empty:
         raise DqiError(
             f"All the pairs of this suite are among those that {check.model} learnt from, so no "
             "limit can be checked on them. Use other pairs."
         )
-    return replace(check, pairs=unseen)
+    note = (
+        f"The limits apply to the {count(len(unseen), 'pair')} of {len(check.pairs):,} that "
+        f"{check.model} did not learn from."
+    )
+    if emptied := [name for name in check.tests["name"] if name not in set(unseen["test"])]:
+        note += f" These tests have no such pair, and are not checked: {', '.join(emptied)}."
+    return replace(check, pairs=unseen, notes=[*check.notes, note])
 
 
 def _fails(test: Mapping[Any, Any]) -> str:

@@ -4,11 +4,13 @@ import pandas as pd
 import pytest
 
 import dqi_core
+from dqi_core.base.errors import DqiError
 from dqi_core.base.progress import silent
 from dqi_core.behaviour.generating import TESTS, suite_from_questions
 from dqi_core.behaviour.suites import restore, strike_out
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.workspace.collections import collect
+from dqi_core.workspace.datasets import pairs_of
 
 QUESTIONS = [
     "Did the dealer sell the tractor to the farmer?",
@@ -105,6 +107,33 @@ def test_a_saved_run_of_other_pairs_passes_nothing(dqi, own, tmp_path):
     suite.write_text(rows.replace("yes;0.9", "yes;0.1") + easy)
     diluted = dqi(*own, "--against", saved)
     assert (diluted.failure, "cannot be compared" in diluted.err) == (2, True)
+
+
+def test_training_pairs_cannot_hide_a_model_that_got_worse(dqi, shopping):
+    assert not dqi("train", "bm25", "--data", "shopping", "--name", "words").failure
+    seen = pairs_of("shopping", "train").query("label == 1")[:6]
+    new = pairs_of("shopping", "test").query("label == 0")[:2]
+    suite = pd.concat([seen, new])[["question1", "question2", "label"]]
+    saved = dqi_core.check(suite, model=lambda pairs: [0.1] * len(pairs))
+    says_yes = dqi_core.Pipeline(model="words", threshold=0)
+
+    worse = says_yes.check(suite, against=saved)
+    assert (saved.failure_rate, worse.failure_rate) == (0.75, 0.25)
+    assert worse.failures == [
+        "The test “suite” fails on 2 of 2 pairs (100.0%), up from 0.0% in the saved run."
+    ]
+    assert "The limits apply to the 2 pairs of 8 that words did not learn from." in worse.notes
+    assert says_yes.check(suite, against=worse).passed
+
+    apart = says_yes.check(suite.assign(test=["seen"] * 6 + ["new"] * 2), max_failure_rate=1)
+    assert apart.notes[-1].endswith("are not checked: seen.")
+    with pytest.raises(DqiError, match="no limit can be checked"):
+        says_yes.check(suite[:6], against=says_yes.check(suite[:6]))
+
+    first_release = says_yes.check(
+        suite, against={"tests": [{"name": "suite", "failure_rate": 0.75}]}
+    )
+    assert not first_release.passed and first_release.notes[-1].endswith("Save a new run.")
 
 
 @pytest.mark.parametrize(
