@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dqi_core.pairs.reading import Preview
 
 _MOST_NOTES = 12
+_LONGEST_NAME = 48  # characters; a longer word, such as a link, may be broken
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 5
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a question, these could drive the terminal
 
@@ -33,13 +34,35 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
     from rich.console import Console
     from rich.table import Table
 
+    console = Console(markup=False, emoji=False, highlight=False)
+    lines = [[_CONTROL.sub(" ", cell) for cell in row] for row in (header, *rows)]
+    margins = 3 * len(header) + 1
+    widths = _widths(list(zip(*lines, strict=True)), console.width - margins)
+    console.width = max(console.width, sum(widths) + margins)
     title = _CONTROL.sub(" ", title)
     table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
-    for name in header:
-        table.add_column(name, overflow="fold")
-    for row in rows:
-        table.add_row(*(_CONTROL.sub(" ", cell) for cell in row))
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    for name, width in zip(lines[0], widths, strict=True):
+        table.add_column(name, width=width, overflow="fold")
+    for row in lines[1:]:
+        table.add_row(*row)
+    console.print(table)
+
+
+def _widths(columns: Sequence[Sequence[str]], room: int) -> list[int]:
+    """Narrow the widest columns until they fit, but not so far that a word is broken.
+
+    Rich would break one, and then a frame's or a model's name could not be copied or searched for.
+    """
+    from rich.cells import cell_len
+
+    words = ([cell_len(word) for cell in cells for word in cell.split()] for cells in columns)
+    least = [min(max(lengths, default=1), _LONGEST_NAME) for lengths in words]
+    most = [max(map(cell_len, cells)) for cells in columns]
+    for limit in range(room, 0, -1):
+        widths = [max(low, min(high, limit)) for low, high in zip(least, most, strict=True)]
+        if sum(widths) <= room:
+            return widths
+    return least
 
 
 def print_frame(title: str, cells: "pd.DataFrame") -> None:

@@ -130,7 +130,10 @@ def survival(
         title = (
             f"Uses, with their share and its 95% interval ({len(cells):,} of {len(shown):,} rows)"
         )
-        print_frame(title, cells)
+        # In a table of their own, since two columns of names leave no room for the counts.
+        print_frame(title, cells.drop(columns="replaced by"))
+        if len(replaced := cells[cells["replaced by"] != ""]):
+            print_frame("Replacements", replaced.drop(columns=list(workflow.OUTCOMES)))
     if output:
         print_line(f"Wrote {output}.")
 

@@ -55,6 +55,23 @@ def test_groups_and_the_pairs_behind_a_cell(dqi):
     assert "Choose from: label, source" in dqi("survival", "--data", "tea", "--by", "x").failure
 
 
+@pytest.mark.parametrize("columns", [80, 30])
+def test_a_narrow_terminal_breaks_no_name(dqi, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    printed = dqi("survival", "--data", "tea", "--roles", "--by", "label").out
+    assert {"Commerce_buy", "Commerce_sell", "Commerce_sell.Goods", "duplicate"} <= {
+        *printed.split()
+    }
+    assert not any(word.startswith("Comm") and "_" not in word for word in printed.split())
+
+
+def test_the_tables_fit_80_columns(dqi, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    _, *lines = dqi("survival", "--data", "tea").out.splitlines()
+    assert max(map(len, lines)) <= 80
+    assert ["Commerce_buy", "Commerce_sell", "(1)"] in [line.split() for line in lines]
+
+
 def test_pairs_without_frames(dqi, tmp_path):
     (tmp_path / "none.csv").write_text("question1,question2\nAny tea?,Any tea?\n")
     dqi("import", tmp_path / "none.csv", "--name", "none")
