@@ -383,8 +383,7 @@ def _print_matches(found: "FoundMatches", index: "QuestionIndex", *, in_full: bo
         if len(confused := scores.confused(cut).head(_SHOWN_CONFUSIONS)):
             print_frame("The answers that are most often confused", confused.astype(str))
     elif in_full and len(matched):
-        shown = matched.head(_SHOWN_MATCHES)
-        rows = zip(shown["question"], shown["match"], map(probability, shown["p"]), strict=True)
-        print_table("", ["question", "match", "p"], rows)
+        shown = matched[["question", "match", "p", "verdict"]].head(_SHOWN_MATCHES)
+        print_frame("", shown.assign(p=shown["p"].map(probability)))
     if in_full and len(matched):
         print_notes(["To get every question with its match, add -o OUT.csv."])

@@ -49,7 +49,8 @@ def look_up(
     """Find each query's best duplicate, and measure the result if the right answers are known.
 
     In the table, `match` is empty where there is no duplicate, and `p` is then that of the best
-    candidate. The match's own columns, such as its id, come last, with "match_" before their names.
+    candidate. The queries' own columns follow, then the match's with "match_" before their names,
+    and then the verdict.
     """
     matches, by_cosine = _all_matches(index, queries.texts, progress)
     best = [found[0] if found else _NO_MATCH for found in matches]
@@ -58,12 +59,13 @@ def look_up(
 
     table = queries.table[["question"]].assign(match=matched.pop("question").fillna(""))
     table["p"] = np.array([row.p for row in rows], float)
-    table = table.join(queries.table.drop(columns="question"))
-    for name, column in matched.items():
-        table[unused_name(f"match_{name}", table)] = column
-    for name in ("verdict", "p_group", "confidence") if index.teacher else ():
-        column = pd.Series([getattr(row, name) for row in rows]).where(table["problem"] == "")
-        table[unused_name(name, table)] = column
+    table["problem"] = queries.table["problem"]
+    last = matched.add_prefix("match_")
+    for name in ("verdict", "p_group", "confidence") if index.teacher else ("verdict",):
+        last[name] = pd.Series([getattr(row, name) for row in rows]).where(table["problem"] == "")
+    for name in queries.other_columns:
+        table[unused_name(name, [*table, *last])] = queries.table[name]
+    table = table.join(last)
 
     notes = queries.cautions + [f"In the other list: {note}" for note in index.questions.cautions]
     scores = _measured(index, queries, matches, by_cosine)

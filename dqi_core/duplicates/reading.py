@@ -1,6 +1,6 @@
 """A list of questions from a text file, or from one column of any table."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -107,9 +107,10 @@ def list_of(texts: Sequence[str]) -> QuestionList:
     return list_in(Sheet(Grid(rows, list(range(len(rows))), "Item"), ("question",)))
 
 
-def unused_name(name: str, table: pd.DataFrame) -> str:
-    """The name under which one of the user's columns is kept beside ours."""
-    while name.casefold() in (*_OUTPUT_COLUMNS, *(str(taken).casefold() for taken in table)):
+def unused_name(name: str, columns: Iterable[Hashable]) -> str:
+    """The name under which one of the user's columns is kept beside ours and those `columns`."""
+    taken = {*_OUTPUT_COLUMNS, *(str(column).casefold() for column in columns)}
+    while name.casefold() in taken:
         name += "_original"
     return name
 

@@ -82,10 +82,19 @@ def test_against_gives_each_question_its_best_duplicate():
     old = pd.DataFrame({"question": [ICE, STAMPS], "id": ["a", "b"]})
     new = ["Who sells stamps?", "Why do cats purr?", "", ICE.upper()]
     found = dqi_core.find(new, against=old, model=same_last_word)
-    assert list(found) == ["question", "match", "p", "problem", "match_id"]
+    assert list(found) == ["question", "match", "p", "problem", "match_id", "verdict"]
+    assert found["verdict"].fillna("").tolist() == ["possibly", "no", "", "yes"]
     assert found["match"].tolist() == [STAMPS, "", "", ICE]
     assert found["p"].fillna(-1).tolist() == [0.9, 0.1, -1, 1]
     assert found["match_id"].fillna("").tolist() == ["b", "", "", "a"]
+
+
+def test_against_keeps_its_own_names_when_the_queries_have_them_too():
+    old = pd.DataFrame({"question": [ICE], "id": ["a"]})
+    new = pd.DataFrame({"question": [ICE], "match_id": ["stale"], "Verdict": ["spam"]})
+    [row] = dqi_core.find(new, against=old, model=same_last_word).to_dict("records")
+    assert (row["match_id"], row["match_id_original"]) == ("a", "stale")
+    assert (row["verdict"], row["Verdict_original"]) == ("yes", "spam")
 
 
 @pytest.mark.parametrize(
