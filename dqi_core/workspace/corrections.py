@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 from dqi_core.base.errors import DqiError
 from dqi_core.base.ids import question_id
-from dqi_core.base.wording import count
+from dqi_core.base.wording import commonest, count
 from dqi_core.frames.differences import annotation_of
 from dqi_core.frames.formats import from_json, to_dict
+from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import ADJUDICATED, CHECKED, CORRECTED, Parse
 from dqi_core.workspace import journal
 from dqi_core.workspace.adapted_parsers import adapted_parser
@@ -199,7 +200,8 @@ def import_corrections(
     """
     with exclusively():
         who, disputed = known_spelling(who) if who is not None else None, open_disputes()
-        signed = dict(_signed(parse, who) for parse in parses)
+        given = [_signed(parse, who) for parse in parses]
+        signed = dict(given)
         here = {entry.key: entry.body for entry in _entries()}
         differing = {k: parse for k, parse in signed.items() if not _holds(here.get(k), parse)}
         taken = {key: parse for key, parse in differing.items() if overrule or key not in here}
@@ -209,6 +211,14 @@ def import_corrections(
         notes.insert(
             0, f"The file names {', '.join(sorted(others))}, but its parses went to {who}."
         )
+    if lost := [parse.text for key, parse in given if parse != signed[key]]:
+        notes.append(
+            f"The file has differing parses by one person of {count(len(set(lost)), 'question')}, "
+            f"such as “{lost[0][:80]}”, and only the last of each was taken. Put all of a "
+            "question's frames in one parse."
+        )
+    if names := _unknown_names(parses):
+        notes.append(f"Check these names, which FrameNet does not have: {commonest(names)}.")
     return Imported(len(taken), len(differing) - len(taken), notes)
 
 
@@ -220,6 +230,18 @@ def new_dispute_notes(before: Sequence[str]) -> list[str]:
         f"People's parses of {count(len(new), 'more question')} now differ. All are kept, and the "
         "parser's counts until someone adjudicates, under Agreement on the Label page."
     ]
+
+
+def _unknown_names(parses: Sequence[Parse]) -> list[str]:
+    """Each use of a frame or a role that the lexicon lacks. A slip would count as a dispute."""
+    entries, names = bundled_lexicon().frames, []
+    for frame in (frame for parse in parses for frame in parse.frames if frame.kind != "entity"):
+        if entry := entries.get(frame.frame):
+            roles = [role.name for role in frame.elements + frame.unexpressed]
+            names += [f"{frame.frame}.{role}" for role in roles if role not in entry.elements]
+        else:
+            names.append(frame.frame)
+    return names
 
 
 def _signed(parse: Parse, who: str | None) -> tuple[Key, Parse]:

@@ -59,6 +59,14 @@ def exported(dqi, tmp_path):
     return run
 
 
+def test_an_import_says_what_it_dropped_and_which_names_are_not_framenets(load, exported):
+    assert load("Ann", SELL, SELL).err == ""
+    assert f"of 1 question, such as “{TEXT}”, and only the last" in load("Bob", GIVE, SELL).err
+    assert exported("--annotator", "Bob") == ["Commerce_sell"]
+    slips = parse_of(TEXT, ("Commerce_sell", "sold", {"Seler": "Who"}), ("Barns", "barn", {}))
+    assert "does not have: Commerce_sell.Seler (1), Barns (1)." in load("Cy", slips).err
+
+
 @pytest.mark.slow
 def test_scores_with_corrections_say_where_people_differ(dqi, tmp_path):
     file = tmp_path / "barn.csv"
