@@ -171,6 +171,7 @@ def make_app(served: ServedIndex, access: Access) -> FastAPI:
     app = FastAPI(title="Has this been asked?", docs_url=None, redoc_url=None, lifespan=_lifespan)
     app.add_middleware(Guard, access=access)
     app.add_exception_handler(RequestValidationError, _invalid)  # type: ignore[arg-type]
+    app.add_exception_handler(400, _unreadable)
     app.add_exception_handler(DqiError, _refused)
     app.add_exception_handler(OSError, _not_stored)
     Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
@@ -254,6 +255,13 @@ async def _invalid(request: Request, error: RequestValidationError) -> JSONRespo
         place = ".".join(map(str, fault["loc"][1:])) or "The body"
         detail = f"{place[:100]}: {fault['msg'].removeprefix('Value error, ')}"
     return JSONResponse({"detail": detail.encode(errors="replace").decode()}, 422)
+
+
+async def _unreadable(request: Request, error: Exception) -> JSONResponse:
+    """FastAPI names no cause if the body is in another encoding, or is nested too deeply."""
+    cause = error.__cause__
+    fault = "it is not in UTF-8" if isinstance(cause, UnicodeError) else cause
+    return JSONResponse({"detail": f"The body is not valid JSON: {fault}."}, 422)
 
 
 async def _refused(request: Request, error: Exception) -> JSONResponse:

@@ -72,6 +72,7 @@ def test_it_answers_and_its_list_can_be_changed(serve):
     ("route", "body", "status", "cause"),
     [
         ("/ask", '{"question": ', 422, "not valid JSON"),
+        ("/ask", '{"question": "Which café?"}'.encode("cp1252"), 422, "not in UTF-8"),
         ("/ask", "[]", 422, "The body: "),
         ("/ask", "{}", 422, "question: Field required"),
         ("/ask", '{"question": " "}', 422, "is empty"),
