@@ -36,11 +36,17 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
 
     console = Console(markup=False, emoji=False, highlight=False)
     lines = [[_CONTROL.sub(" ", cell) for cell in row] for row in (header, *rows)]
-    margins = 3 * len(header) + 1
+    margins = 2 * len(header) + 1  # a rule and a space before each column, and a rule after
     widths = _widths(list(zip(*lines, strict=True)), console.width - margins)
     console.width = max(console.width, sum(widths) + margins)
     title = _CONTROL.sub(" ", title)
-    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
+    table = Table(
+        title=title,
+        title_justify="left",
+        title_style="bold",
+        box=box.SIMPLE_HEAD,
+        padding=(0, 0, 0, 1),
+    )
     for name, width in zip(lines[0], widths, strict=True):
         table.add_column(name, width=width, overflow="fold")
     for row in lines[1:]:
