@@ -32,7 +32,7 @@ class Index:
     >>> index.ask("How can I reset my password?", k=1)["question"].tolist()
     ['How do I reset my password?']
 
-    questions: A list of strings, a Series, or a DataFrame, whose other columns are kept.
+    questions: A list of strings or dictionaries, a Series or a DataFrame. Other columns are kept.
     column: The DataFrame's column of questions, if its name is not a usual one.
     known_groups: The column that says which questions share an answer, which is then learnt from.
         By default one with a usual name, such as `intent`. "none" ignores it.
@@ -65,7 +65,8 @@ class Index:
 
     def _begin(self, index: QuestionIndex, rows: "pd.Index[Any]", column: str | None) -> None:
         # A change makes a new `QuestionIndex`, so an `ask` that is under way needs no lock.
-        self._index, self._rows, self._column = index, rows, column
+        self._index, self._rows = index, rows
+        self._column = None if column is None else str(column)
         self._lock, self._is_prepared = threading.RLock(), False
 
     @property
@@ -112,9 +113,7 @@ class Index:
         A row that is there already, by its id or its text, takes the new values of its columns.
         """
         frame = inputs.question_frame(questions)
-        if column is None and self._column in frame:
-            column = self._column
-        more = inputs.read_questions(frame, column)
+        more = inputs.read_questions(frame, self._column_in(frame) if column is None else column)
         with self._lock, ProgressBar() as progress:
             addition = changes.with_rows(self._index.questions, more)
             self._index = self._index.with_questions(addition.questions, progress)
@@ -129,7 +128,7 @@ class Index:
     def remove(self, questions: QuestionsLike) -> int:
         """Remove those questions with any repeats of them, and return the number of rows."""
         frame = inputs.question_frame(questions)
-        texts = inputs.read_questions(frame, self._column if self._column in frame else None).texts
+        texts = inputs.read_questions(frame, self._column_in(frame)).texts
         with self._lock, ProgressBar() as progress:
             removal = changes.without(self._index.questions, texts)
             self._index = self._index.with_questions(removal.questions, progress)
@@ -156,7 +155,7 @@ class Index:
         if Path(path).suffix != SUFFIX:  # none of the workspace's own files has that ending
             check_output(Path(path), None)
         with self._lock:
-            notes = save_index(self._index, self._rows, Path(path))
+            notes = save_index(self._index, self._rows, self._column, Path(path))
         warn(notes)
 
     @classmethod
@@ -183,7 +182,7 @@ class Index:
                 Path(path), chosen | {"candidates": candidates, "pipeline": pipeline}, progress
             )
         index = cls.__new__(cls)
-        index._begin(loaded.index, loaded.row_labels, None)
+        index._begin(loaded.index, loaded.row_labels, loaded.column)
         warn(loaded.notes)
         return index
 
@@ -192,6 +191,9 @@ class Index:
 
     def __repr__(self) -> str:
         return f"Index({len(self):,} questions, {self._index.settings.pipeline!r})"
+
+    def _column_in(self, frame: pd.DataFrame) -> str | None:
+        return self._column if self._column in set(map(str, frame.columns)) else None
 
     def _number_of(self, question: str) -> int:
         number = int(self._index.questions.numbers_of([question])[0])

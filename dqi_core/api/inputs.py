@@ -139,15 +139,9 @@ def _read_frame(
 
 def _pairs_in(frame: pd.DataFrame, choice: ColumnChoice) -> PairFile:
     cells = frame.astype(object).where(frame.notna(), None)
-    rows = [tuple(map(_text, row)) for row in cells.itertuples(index=False, name=None)]
+    rows = [tuple(map(cell_text, row)) for row in cells.itertuples(index=False, name=None)]
     grid = Grid(rows, list(frame.index), "Row", tuple(map(str, frame.columns)))
     return pairs_in(grid, choice)
-
-
-def _text(cell: object) -> str:
-    return cell_text(
-        cell.tolist() if hasattr(cell, "tolist") else cell
-    )  # NumPy's types as Python's
 
 
 def _no_pairs() -> PairFile:
@@ -200,7 +194,7 @@ def read_texts(texts: Iterable[str]) -> list[str]:
 
 
 def question_frame(given: QuestionsLike) -> pd.DataFrame:
-    """A list of strings, a Series or a table, as a DataFrame."""
+    """A list of strings or of dictionaries, a Series or a table, as a DataFrame."""
     if convert := getattr(given, "to_pandas", None):  # Polars, Arrow and Hugging Face tables
         given = convert()
     if isinstance(given, str | bytes | PathLike | Mapping) or not isinstance(given, Iterable):
@@ -208,7 +202,11 @@ def question_frame(given: QuestionsLike) -> pd.DataFrame:
     if isinstance(given, pd.Series):
         given = given.to_frame("question")
     elif not isinstance(given, pd.DataFrame):
-        given = pd.Series(list(given), dtype=object).to_frame("question")
+        rows = list(given)
+        if rows and all(isinstance(row, Mapping) for row in rows):
+            given = pd.DataFrame(rows, dtype=object)  # or a gap would make floats of its ids
+        else:
+            given = pd.Series(rows, dtype=object).to_frame("question")
     check_length(len(given))
     return given
 

@@ -54,6 +54,7 @@ class _About(_Version):
     candidates: int
     encoder_key: str
     labels: list[Label]
+    column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,13 @@ class Loaded:
 
     index: QuestionIndex
     row_labels: "pd.Index[Any]"  # those of the DataFrame that it was made from
+    column: str | None  # that DataFrame's column of questions, if it was chosen
     notes: list[str]
 
 
-def save_index(index: QuestionIndex, row_labels: "pd.Index[Any]", path: Path) -> list[str]:
+def save_index(
+    index: QuestionIndex, row_labels: "pd.Index[Any]", column: str | None, path: Path
+) -> list[str]:
     """Write the file whole or not at all. Returns a note for each column that became text."""
     settings = index.settings
     about = _About(
@@ -77,9 +81,10 @@ def save_index(index: QuestionIndex, row_labels: "pd.Index[Any]", path: Path) ->
         candidates=settings.candidates,
         encoder_key=encoder_key(settings.encoder),
         labels=list(index.labels),
+        column=column,
     )
     table = index.questions.table.set_axis(row_labels)
-    mixed = [name for name, column in table.items() if not _has_one_type(column)]
+    mixed = [name for name, cells in table.items() if not _has_one_type(cells)]
     table = table.astype(dict.fromkeys(mixed, "str"))
     if not _has_one_type(row_labels.to_series()):
         table.index = row_labels.map(str)
@@ -121,7 +126,7 @@ def load_index(path: Path, changes: Mapping[str, Any], progress: Progress) -> Lo
     if about.encoder_key == encoder_key(settings.encoder) and len(matrix) == len(texts):
         vectors = ListVectors(texts, matrix, settings.encoder, boilerplate_of(texts))
     index = QuestionIndex.of(questions, settings, progress, about.labels, vectors)
-    return Loaded(index, table.index, notes)
+    return Loaded(index, table.index, about.column, notes)
 
 
 def _read(path: Path) -> tuple[_About, pd.DataFrame, np.ndarray]:

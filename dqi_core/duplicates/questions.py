@@ -68,7 +68,10 @@ class QuestionList:
         wanted = np.asarray(numbers, np.intp)
         rows = np.full(len(wanted), NONE)
         rows[wanted != NONE] = self.first_rows[wanted[wanted != NONE]]
-        return self.table.reindex(rows).drop(columns="problem").reset_index(drop=True)
+        table = self.table.drop(columns="problem")
+        if NONE in wanted:  # a gap would turn whole numbers into floats, and round a long id
+            table = table.astype(dict.fromkeys(table.select_dtypes("integer"), object))
+        return table.reindex(rows).reset_index(drop=True)
 
     def numbers_of(self, texts: Sequence[str]) -> Numbers:
         """The number of the question that each text repeats, or NONE."""

@@ -133,6 +133,8 @@ def cell_text(value: object) -> str:
     """Any value of a table as the text of a cell."""
     if isinstance(value, str):
         return value
+    if hasattr(value, "tolist"):  # NumPy's numbers, and the arrays that Parquet's lists become
+        value = value.tolist()
     if value is None or value != value:  # NaN is how tables of numbers say "missing"
         return ""
     if isinstance(value, float):

@@ -55,6 +55,27 @@ def test_whole_numbers_stay_exact_when_added_to_an_empty_index():
     assert index.ask(STAMPS)["id"].tolist() == [2**53 + 1]
 
 
+def test_a_match_keeps_its_long_id_beside_a_query_that_has_none():
+    index = Index(pd.DataFrame({"question": [STAMPS], "id": [2**53 + 1]}), model=same_last_word)
+    assert index.match([STAMPS, ICE])["match_id"].fillna("").tolist() == [2**53 + 1, ""]
+
+
+def test_dictionaries_are_rows():
+    index = Index([{"question": STAMPS, "id": 2**53 + 1}, {"question": ICE}], model=same_last_word)
+    assert index.add([{"question": MILK, "id": 3}]) == 1
+    assert index.groups()["id"].fillna("").tolist() == [2**53 + 1, "", 3]
+
+
+def test_a_loaded_index_takes_additions_as_the_saved_one_did(tmp_path):
+    def posts(*titles):
+        return pd.DataFrame({"title": titles, "question": "Hello, all.", "tags": [["a", "b"]] * 2})
+
+    Index(posts(STAMPS, ICE), column="title").save(tmp_path / "faq.index")
+    index = Index.load(tmp_path / "faq.index", model=same_last_word)
+    assert index.add(posts(ICE, MILK)) == 1
+    assert index.groups()["question"].tolist() == [STAMPS, ICE, MILK]
+
+
 def test_a_change_encodes_only_what_is_new(index, encoded, monkeypatch, tmp_path):
     monkeypatch.setenv("DQI_HOME", str(tmp_path / "without-a-cache"))
     del encoded[:]
