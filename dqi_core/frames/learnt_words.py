@@ -10,12 +10,11 @@ from typing import Self
 from pydantic import BaseModel, model_validator
 
 from dqi_core.base.ids import digest
-from dqi_core.frames.lexical_units import Forms
+from dqi_core.frames.lexical_units import WIDEST_SPLIT, Forms
 from dqi_core.frames.lexicon import bundled_lexicon
 from dqi_core.frames.parse import Reading
 
 NO_TARGET = "-"  # in place of the frame of words that evoke none
-_WIDEST_SPLIT = 6  # words from a verb to its particle
 
 Use = tuple[str, tuple[int, ...]]  # a text, and the positions of a target's words in it
 
@@ -65,7 +64,7 @@ def uses_of(forms: Forms, reading: Reading) -> Iterator[tuple[int, ...]]:
     for start in (number for number, word in enumerate(words) if word in forms[0]):
         ways = [tuple(range(start, start + len(forms)))]
         if len(forms) == 2:  # a verb may stand apart from its particle
-            later = range(start + 2, min(start + _WIDEST_SPLIT + 1, len(words)))
+            later = range(start + 2, min(start + WIDEST_SPLIT + 1, len(words)))
             ways += [(start, end) for end in later if not reading.children(end, "pobj", "pcomp")]
         for way in (way for way in ways if way[-1] < len(words)):
             if all(words[word] in written for word, written in zip(way, forms, strict=True)):

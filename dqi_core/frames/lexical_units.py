@@ -17,6 +17,7 @@ _NOTE = re.compile(r"[\s_]*(\(.*?\)|\[.*?\])")
 _MINOR = ("art", "c", "idio", "intj", "num", "pron", "scon")  # FrameNet's other parts of speech
 _INFLECTED_AS = {"v": "VERB", "n": "NOUN", "a": "ADJ", "adv": "ADV", "prep": ""}
 _SUFFIX_OF_TAG = {"VB": "v", "MD": "v", "NN": "n", "JJ": "a", "RB": "adv", "IN": "prep"}
+WIDEST_SPLIT = 6  # words from a verb to its particle
 
 Forms = tuple[tuple[str, ...], ...]  # for each word of a unit, the ways to write it
 

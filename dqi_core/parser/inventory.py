@@ -7,7 +7,7 @@ from itertools import product
 
 from pydantic import BaseModel
 
-from dqi_core.frames.lexical_units import inflections, words_of
+from dqi_core.frames.lexical_units import WIDEST_SPLIT, inflections, words_of
 from dqi_core.frames.lexicon import Lexicon
 from dqi_core.frames.parse import Reading
 from dqi_core.parser.examples import NO_FRAME, Example
@@ -15,7 +15,6 @@ from dqi_core.parser.examples import NO_FRAME, Example
 _PARTICLES = {"up", "down", "in", "out", "on", "off", "over", "away", "back", "around", "apart"}
 _PARTICLES |= {"together", "aside", "along", "through", "about", "forward"}
 _PARTICLES |= {"know"}  # "let us know" splits in the same way
-_WIDEST_SPLIT = 6  # words from a verb to its particle
 
 
 class Labels(BaseModel, frozen=True):
@@ -115,7 +114,7 @@ class Inventory:
             if not phrases:
                 break
             yield from ((tuple(range(start, end + 1)), phrase) for phrase in phrases)
-        for end in range(start + 2, min(len(reading), start + _WIDEST_SPLIT + 1)):
+        for end in range(start + 2, min(len(reading), start + WIDEST_SPLIT + 1)):
             particle = reading.words[end]
             # spaCy often attaches a split particle to the wrong word, so any will do that has no
             # object of its own.

@@ -29,6 +29,19 @@ def test_it_quotes_only_what_decides_and_says_what_was_set_aside():
     assert reason.endswith("is set aside: 18 words of the first and 18 words of the second.")
 
 
+@pytest.mark.parametrize("scores", [YES, NO])
+def test_it_quotes_no_greeting_or_thanks_from_a_short_text(scores):
+    reason = explained("Good morning team, my key is lost. Thanks, Jo", "I need a new fob.", scores)
+    assert "“my key is lost”" in reason and not re.search("morning|team|Thanks|Jo", reason)
+
+
+def test_phrases_have_not_changed_places_if_only_their_numbers_have():
+    reason = explained(
+        "Is 3 kg of rice enough for 8 guests?", "Is 8 kg of rice enough for 3 guests?", NO
+    )
+    assert "changed places" not in reason and "“Is 8 kg of rice enough for 3 guests”" in reason
+
+
 @pytest.mark.parametrize(
     ("first", "second", "kind"), [("2 ml", "2 l", "quantities"), ("n++", "++n", "symbols")]
 )
@@ -79,6 +92,8 @@ def test_it_names_what_conflicts(first, second, kind):
             ["only the second adds “on rent”"],
         ),
         ("Why is ice slippery?", "Who wrote Dracula?", ["different subjects", "Dracula"]),
+        ("Who won the cup?", "Who won the children's cup?", ["“the children's cup” where"]),
+        ("Can my son use my bus card?", "Can I use my son's bus card?", ["“Can my son use"]),
     ],
 )
 def test_under_not_duplicates_it_says_what_differs(first, second, parts):

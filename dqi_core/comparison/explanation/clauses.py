@@ -2,11 +2,11 @@
 
 from itertools import pairwise
 
-from dqi_core.comparison.explanation.questions import Question
+from dqi_core.comparison.explanation.questions import Question, message_of
 from dqi_core.comparison.explanation.wording import MOST_QUOTED
 from dqi_core.matching.alignment.sentence import Sentence
 
-_GREETINGS = {"hi", "hello", "hey", "so", "and", "but", "also", ",", "…"}
+_OPENERS = {"hi", "hello", "hey", "so", "and", "but", "also", ",", "…"}
 _AFTER_A_COMMA = {"how", "what", "why", "should", "can", "could"}  # These begin a new question.
 _ENOUGH = 5  # topical words, for a question to be understood without its background
 
@@ -38,12 +38,12 @@ def further_question(question: Question, words: list[int]) -> range | None:
 
 
 def clauses(sentence: Sentence) -> list[range]:
-    """Its sentences and run-on questions, less greetings and closing marks."""
-    count = len(sentence.words)
-    starts = [word for word in range(1, count) if _begins_a_clause(sentence, word)]
+    """Its sentences and run-on questions, less greetings, thanks and closing marks."""
+    message = message_of(sentence)
+    starts = [word for word in message[1:] if _begins_a_clause(sentence, word)]
     found = []
-    for start, stop in pairwise([0, *starts, count]):
-        while start < stop and sentence.words[start] in _GREETINGS:
+    for start, stop in pairwise([message.start, *starts, message.stop]):
+        while start < stop and sentence.words[start] in _OPENERS:
             start += 1
         while stop > start and set(sentence.words[stop - 1]) <= set(".?!,"):
             stop -= 1

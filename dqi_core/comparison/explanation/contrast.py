@@ -85,7 +85,8 @@ def _addition(question: Question, other: Question, side: int, words: list[int]) 
     if adjuncts := [phrase for phrase in _adjuncts(question, other) if set(words) <= set(phrase)]:
         return f"only {which} adds {question.phrases.quote(max(adjuncts, key=len))}"
     noun = question.phrases.around(words[0])
-    rest = question.keys(word for word in noun if word not in words)
+    added = {*words, *(word + 1 for word in words if question.sentence.tag_at(word + 1) == "POS")}
+    rest = question.keys(word for word in noun if word not in added)
     theirs = [phrase for phrase in other.phrases.all if rest and other.keys(phrase) == rest]
     # A word at its end may only seem to be part of it: "the best [novels everyone] should read".
     describes = noun[-1] not in words or question.sentence.tag_at(noun.stop)[:1] not in ("M", "V")

@@ -56,7 +56,10 @@ def difference(alignment: Alignment, meanings: Meanings) -> Difference | None:
         return Difference(f"the first is about the {first} and the second about the {second}")
     is_reworded = any(_matters(edit, questions) for edit in edits(questions))
     if is_reworded or alignment.tense.state is State.DIFFERENT:
-        return Difference(_side_by_side(alignment, questions), slight=meanings.likeness > _REWORDED)
+        roles = alignment.main.roles if alignment.main else ()
+        roles_agree = not any(role.core and role.state is State.DIFFERENT for role in roles)
+        is_slight = roles_agree and meanings.likeness > _REWORDED
+        return Difference(_side_by_side(alignment, questions), slight=is_slight)
     one, other = ([q.stems[word] for word in q.shared] for q in questions)
     if one != other and sorted(one) == sorted(other):
         return Difference(f"the order differs: {_side_by_side(alignment, questions)}")
@@ -193,8 +196,9 @@ def _reversal(pair: FramePair, questions: Questions, alike: bool) -> Difference 
 
 
 def _is_one_filler(first: Filler, second: Filler, questions: Questions) -> bool:
+    """Judged on the phrases that would be quoted, since the "2" of "2 kg" may move by itself."""
     a, b = (
-        {q.stems[word] for word in q.within(filler.spans) if word in q.sentence.content}
+        {q.stems[w] for w in q.phrases.covering(q.within(filler.spans)) if w in q.sentence.content}
         for q, filler in zip(questions, (first, second), strict=True)
     )
     return len(first.spans) == 1 and bool(a & b) and len(a ^ b) <= 1

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher, get_close_matches
+from functools import lru_cache
 
 from dqi_core.comparison.explanation.phrases import Phrases
 from dqi_core.frames.parse import Parse, Span
 from dqi_core.matching.alignment import meaning
 from dqi_core.matching.alignment.result import Alignment, WordMatch
 from dqi_core.matching.alignment.sentence import Sentence, sentences_of
+from dqi_core.matching.reading.plain import plain
+from dqi_core.matching.reading.sentences import sentences
 
 _SUFFIX = re.compile(r"(?<=\w{4})(ation|at|ion|ful|ment|anc|ant|al|it|ness|iv|ic|er)$")
 _ENDING = re.compile(r"((?<=\w{3})(ies|ied|ing|ed|es|ly|e|y)|(?<=\w[^\Wasu])s)$")
@@ -34,8 +37,8 @@ class Question:
     """One question of a pair. Words are counted from 0.
 
     `shared` words are in the other question too, in some inflection or spelling. `reworded` ones
-    have a plain synonym there, and `own` ones have neither. Light words, such as "get" and "thing",
-    are in none of these. It `was_cut` if some of its text was set aside unread.
+    have a plain synonym there, and `own` ones have neither. Greetings, and light words such as
+    "get" and "thing", are in none of these. It `was_cut` if some of its text was set aside unread.
     """
 
     def __init__(self, sentence: Sentence, other: Sentence, matches: Sequence[WordMatch]) -> None:
@@ -51,6 +54,8 @@ class Question:
         forms = {_root(form) for form in (*other.words, *other.lemmas)}
         by_root = {_root(other.words[word]): word for word in other.content}
         for word, counterpart, likeness in matches:
+            if word not in message_of(sentence):
+                continue
             if sentence.content[word].conflict:
                 self.own.append(word)
                 continue
@@ -140,6 +145,15 @@ def questions_of(first: Parse, second: Parse, alignment: Alignment) -> Questions
     """The two questions, each sorted against the other."""
     a, b = sentences_of(first, second)
     return Question(a, b, alignment.words[0]), Question(b, a, alignment.words[1])
+
+
+@lru_cache(maxsize=16)
+def message_of(sentence: Sentence) -> range:
+    """The words after any greeting and before any sign-off, which a short text still has."""
+    text = plain(sentence.parse.text)
+    spans = (text.stored(s.span.start, s.span.end) for s in sentences(text.text) if s.matters)
+    words = sentence.within(spans)
+    return range(words[0], words[-1] + 1) if words else range(len(sentence.words))
 
 
 def negated_words(sentence: Sentence) -> list[int]:
