@@ -8,7 +8,6 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from dqi_core.base.errors import DqiError, first_fault
-from dqi_core.base.front_end import advice, option
 from dqi_core.frames.parse import Element, Frame, Parse
 from dqi_core.frames.tokens import tokenize
 from dqi_core.frames.transfer import parses_for
@@ -93,10 +92,7 @@ def read_json_lines(
             fault = first_fault(error) if isinstance(error, ValidationError) else error
             raise DqiError(
                 f"Line {number} is not {expected} ({fault}).",
-                advice(
-                    command=f"Correct that line, or check {option('from')}.",
-                    page="Correct that line, or check what the file holds.",
-                ),
+                "Correct that line, or check what the file holds.",
             ) from error
     return parses
 

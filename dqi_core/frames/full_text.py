@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element as Node
 
 from dqi_core.base.errors import DqiError
-from dqi_core.base.front_end import advice, option
 from dqi_core.base.paths import assets
 from dqi_core.frames.formats import checked, from_json, remainder, with_remainder
 from dqi_core.frames.framenet_xml import NAMESPACE, read_sentence
@@ -57,9 +56,7 @@ def read_full_text(lines: Iterable[str]) -> list[Parse]:
     except (ElementTree.ParseError, ValueError, KeyError) as error:
         raise DqiError(
             f"This is not FrameNet's full-text XML ({str(error).splitlines()[0]}).",
-            advice(
-                command=f"Correct the file, or check {option('from')}.", page="Correct the file."
-            ),
+            "Correct the file, or check what it holds.",
         ) from error
 
 

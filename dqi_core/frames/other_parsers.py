@@ -8,7 +8,6 @@ from itertools import accumulate, pairwise
 from pydantic import BaseModel, Field
 
 from dqi_core.base.errors import DqiError
-from dqi_core.base.front_end import advice, option
 from dqi_core.frames.formats import checked, from_json, read_json_lines, remainder, with_remainder
 from dqi_core.frames.full_text import read_full_text
 from dqi_core.frames.lexical_units import unit_of
@@ -138,10 +137,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[list[list[str]]]:
                 raise DqiError(
                     f"Line {number} is not open-sesame's output, which has {_ROLE + 1} columns "
                     "and starts with the word's number.",
-                    advice(
-                        command=f"Correct that line, or check {option('from')}.",
-                        page="Correct that line.",
-                    ),
+                    "Correct that line, or check what the file holds.",
                 )
             rows.append(cells)
 
