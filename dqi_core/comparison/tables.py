@@ -20,6 +20,7 @@ from dqi_core.matching.vectors import (
 )
 from dqi_core.matching.words import matching_words
 from dqi_core.models.interfaces import ABSENT
+from dqi_core.models.trees.meaning_features import OF_FRAMES, OF_WORDS
 
 # The openings of the alignment's features that are statements. The others count something.
 _STATEMENTS = ("A ", "Another ", "Both ", "One ", "Only ", "The ", "They ", "Two ")
@@ -157,6 +158,10 @@ def _with_its_value(name: str, value: float) -> str:
     """A feature pushes the score when it is false too, so its name alone would mislead."""
     if name.startswith("Share"):
         return f"{name}: {value:.0%}"
+    if name in OF_FRAMES | OF_WORDS:  # a likeness, which is hardly ever 0
+        return f"{name}: {value:.2f}"
+    if name.endswith("in a close wording"):  # its value is how close the wording is
+        return f"{name}: {'yes' if value == 1 else 'partly' if value else 'no'}"
     if name.startswith(_STATEMENTS):
         return f"{name}: {'yes' if value else 'no'}"
     return f"{name}: {value:g}" if value else f"{name}: none"

@@ -144,7 +144,7 @@ def frame_matching() -> None:
         "both questions have the frame, it is the words that they share over all its words, plus a "
         "constant $b$. If only one has it, it is −1, and if neither does, 0. Thanks to $b$, a "
         "frame that both have with no word in common still differs from one that neither has. The "
-        "list of these numbers is called $M^R$."
+        "list of these numbers is called $M^R$. It leaves out “a”, “an” and “the”."
     )
     _work_through(tables.FRAME_VECTOR)
 
@@ -239,7 +239,7 @@ def the_blend() -> None:
         "A footnote: we trained these two models on fewer pairs than the authors did, and the "
         "paper's own examples do not divide them as they divided the authors'. Both of ours tell "
         "the airport from the park and America from Canada, and both miss the paper's pair about "
-        "the most populous state. The last three steps therefore use pairs of our own."
+        "the most populous state. Steps 8 to 10 therefore use pairs of our own."
     )
 
 
@@ -280,9 +280,10 @@ def the_default_models() -> None:
     """The models that Compare starts with, beside the paper's."""
     st.markdown(
         "Compare keeps the paper's plan, two models blended by α, but starts with newer models. "
-        "Its frame model reads the alignment, so it notices reversed roles, a “not” or a changed "
+        "Its frame model reads the alignment, so it notices reversed roles, or a changed name or "
         "number. Its neural model reads the two questions together, and asks whether each follows "
-        "from the other. The sentence under the verdict is written from the alignment."
+        "from the other and how close their topics are. The sentence under the verdict is written "
+        "from the alignment."
     )
     pair = _pair_in_the_boxes(ROLES_REVERSED)
     with st.container(border=True):

@@ -103,6 +103,24 @@ def test_the_default_models_get_right_what_the_papers_miss():
     assert not by_default(*ROLES_REVERSED).duplicate
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [ROLES_REVERSED, TWO_NAMES, ("How do I save 100 dollars?", "How do I save 500 dollars?")],
+)
+def test_the_default_frame_model_notices_what_step_13_says_it_does(pair):
+    assert (found := by_default(*pair)).p_gbdt < found.threshold
+
+
+def test_the_default_frame_models_reasons_give_a_likeness_as_its_number():
+    found = by_default("Why did Ann sell her old car?", "Why did Bob sell his red bike?")
+    reasons = tables.influences(found, most=100)["reason"].tolist()
+    likeness = found.shap.features["alignment:The words that differ are alike in meaning"]
+    assert 0 < likeness < 0.9
+    assert f"The words that differ are alike in meaning: {likeness:.2f}" in reasons
+    assert "Names that are replaced, in a close wording: partly" in reasons
+    assert "The tenses differ, in a close wording: no" in reasons
+
+
 def test_equation_12_is_worked_as_in_table_2():
     [motion] = [entry for entry in entries(frame_words, *paper_parses()) if entry.name == "Motion"]
     assert worked(motion, "words", 1)[-1] == "The value is 4 / 6 + 1 = 1.67."
