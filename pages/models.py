@@ -67,14 +67,14 @@ def _model_cards() -> None:
         {
             "Model": name,
             "Kind": card.kind,
-            "From": model_origin(name),
-            "Training": card.training_summary,
             **{
                 split + ending: card.scores.get(split, {}).get(measure)
                 for split in ("dev", "test")
                 for ending, measure in (("", "accuracy"), ("_n", "n"))
             },
             "log_loss": card.scores.get("test", {}).get("log_loss"),
+            "Training": card.training_summary,
+            "From": model_origin(name),  # last, since it can be long enough to hide the figures
         }
         for name, card in cards.items()
     ]

@@ -13,7 +13,7 @@ _MATCH_SCALE = alt.Scale(
     domain=[match.value for match in MATCH_COLOURS], range=list(MATCH_COLOURS.values())
 )
 
-_ROW = 34  # pixels
+_ROW = 38  # pixels
 
 
 def share_intervals(outcomes: pd.DataFrame, overall: float) -> alt.LayerChart:
@@ -62,7 +62,7 @@ def frame_graph(frame: str, neighbours: Sequence[Neighbour], in_use: Collection[
             y=heights,
             mode="markers+text",
             marker={"size": 13, "color": FRAME_COLOURS[0], "symbol": symbols},
-            text=[f"{n.relation} <b>{n.frame}</b>" for n in side],
+            text=[f"{n.relation}<br><b>{n.frame}</b>" for n in side],  # two lines fit a phone
             textposition="middle left" if x < 0 else "middle right",
             customdata=[[n.frame] for n in side],
             hovertemplate="Open %{customdata[0]}<extra></extra>",
