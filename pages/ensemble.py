@@ -26,6 +26,7 @@ from pages.parts.widgets.scores import (
     alpha_sweep,
     current_scores,
     evaluator,
+    offer_best_on_dev,
     ready_scores,
     show_cautions,
 )
@@ -94,8 +95,13 @@ def _accuracy_against_alpha(scored: ScoredPairs, selection: Selection) -> None:
     if len(dev.labelled):
         sweeps["dev"] = alpha_sweep(on_dev)
         best = ensemble.best_alpha(sweeps["dev"])
-        label = f"Use α = {best:.2f}, the best on {count(len(dev.labelled), 'dev pair')}"
-        st.button(label, on_click=_set_alpha, args=(best,))
+        offer_best_on_dev(
+            f"α = {best:.2f}",
+            partial(_set_alpha, best),
+            len(dev.labelled),
+            accuracy=sweeps["dev"].max(),
+            accuracy_now=dev.right("p").mean(),
+        )
     else:
         st.caption("The dev split has no labelled pairs, so there is no best α to mark.")
     figure = _curve(tuple((split, tuple(sweep)) for split, sweep in sweeps.items()), best)

@@ -55,7 +55,8 @@ def _who_was_wrong(errors: pd.DataFrame) -> None:
     items = []
     for key, name in _WRONG_MODELS.items():
         labels = errors.loc[errors["wrong"] == key, "label"]
-        detail = f"{(labels == 0).sum():,} false positive, {(labels == 1).sum():,} false negative"
+        positives, negatives = (int((labels == label).sum()) for label in (0, 1))
+        detail = f"{count(positives, 'false positive')}, {count(negatives, 'false negative')}"
         title = "Both models are wrong" if key == "both" else f"Only the {name} is wrong"
         items.append((title, f"{len(labels):,}", detail, SLOT_COLOURS.get(key, NEUTRAL)))
     figures(items)

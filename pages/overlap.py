@@ -46,10 +46,11 @@ def _weakest_bin(side: _Side) -> None:
     solid = accuracy.loc[accuracy["pairs"] >= accuracy["pairs"].sum() / 20, "ensemble"]
     low = int(solid.idxmin()) / overlap.BINS
     by_wor = bins.max(axis=1).sum() / len(labelled)
+    thin = ", leaving aside bins with under 5% of the pairs" if len(solid) < len(accuracy) else ""
     plain_text(
         f"{subject(current_pipeline())} is weakest from WOR {low:.1f} to "
-        f"{low + 1 / overlap.BINS:.1f}, with {solid.min():.0%} right. Knowing only a pair's bin "
-        f"would get {by_wor:.0%} of all right.",
+        f"{low + 1 / overlap.BINS:.1f}, with {solid.min():.0%} right{thin}. Knowing only a pair's "
+        f"bin would get {by_wor:.0%} of all right.",
         "lead",
     )
 

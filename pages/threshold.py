@@ -1,6 +1,7 @@
 """Where to cut: precision, recall, calibration, and the best cut on dev."""
 
 from dataclasses import replace
+from functools import partial
 from math import isnan
 
 import numpy as np
@@ -22,13 +23,14 @@ from pages.parts.widgets.pair_list import pair_list
 from pages.parts.widgets.scores import (
     current_scores,
     evaluator,
+    offer_best_on_dev,
     ready_scores,
     show_cautions,
     threshold_curve,
 )
 from pages.parts.widgets.text import figures, plain_text
 
-_FEW_FALSE_POSITIVES, _FEW_DEV_PAIRS, _NEAREST = 10, 100, 1_000
+_FEW_FALSE_POSITIVES, _NEAREST = 10, 1_000
 
 
 def _at_the_threshold(scored: ScoredPairs, selection: Selection) -> None:
@@ -59,11 +61,8 @@ def _best_on_dev(scored: ScoredPairs, selection: Selection) -> None:
         return
     best = thresholds.most_accurate_threshold(dev["label"], dev["p"])
     before, after = (((dev["p"] > cut) == dev["label"]).mean() for cut in (scored.threshold, best))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        label = f"Use {best}, the best on {count(len(dev), 'dev pair')}"
-        st.button(label, key="best_on_dev", on_click=_set_threshold, args=(best,))
-        rough = " So few pairs give only a rough choice." if len(dev) < _FEW_DEV_PAIRS else ""
-        plain_text(f"It gets {after:.1%} of those right, against {before:.1%} now.{rough}", "faint")
+    use = partial(_set_threshold, best)
+    offer_best_on_dev(str(best), use, len(dev), accuracy=after, accuracy_now=before)
 
 
 def _curves(

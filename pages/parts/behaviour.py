@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -69,7 +70,7 @@ def _summary(checks: Mapping[str, Check], pipelines: Mapping[str, Pipeline], sui
     """The first model's weakest test, and whatever should be known before reading the rates."""
     title, check = next(iter(checks.items()))
     if check.pairs["failed"].any():
-        worst = check.tests.sort_values("low", ascending=False).iloc[0]
+        worst = _weakest_test(check)
         plain_text(
             f"{title} fails on {check.pairs['failed'].sum():,} of "
             f"{count(len(check.pairs), 'pair')}. Its clearest weakness is “{worst['name']}”, "
@@ -125,9 +126,17 @@ def _matrix(checks: Mapping[str, Check], suite: Suite) -> tuple[str, str]:
     _under_the_matrix(suite, kept)
     failing = (title for title, check in checks.items() if check.pairs["failed"].any())
     first = next(failing, next(iter(checks)))
-    weakest = str(results[first]["low"].fillna(0).idxmax())
+    weakest = (
+        _weakest_test(checks[first])["name"] if len(checks[first].pairs) else expected.index[0]
+    )
     test, tested = url.get("test"), url.get("tested")
     return test if test in expected.index else weakest, tested if tested in checks else first
+
+
+def _weakest_test(check: Check) -> "pd.Series[Any]":
+    """The test whose failure rate is most surely high. A tie goes to the first."""
+    tests = check.tests
+    return tests.iloc[int(tests["low"].argmax())]
 
 
 def _failing_pairs(check: Check, test: str, model: str, pipeline: Pipeline, suite: Suite) -> None:

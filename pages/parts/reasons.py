@@ -69,7 +69,7 @@ def what_if(shown: Comparison, ours: Comparison) -> None:
                 plain_text(f"{row['edit'].capitalize()} in question {row['side']}", "faint")
                 plain_text(row["edited"])
             for column, title in models.items():
-                with st.container(gap=None, width=100):
+                with st.container(gap=None, width=108):
                     plain_text(title, "faint")
                     plain_text(_change(getattr(comparison, column), row[column]))
             texts = row["question1"], row["question2"]
@@ -77,7 +77,9 @@ def what_if(shown: Comparison, ours: Comparison) -> None:
 
 
 def _change(before: float, after: float) -> str:
-    return "cannot be asked" if pd.isna(after) else f"{before:.2f} → {after:.2f}"
+    if pd.isna(after):
+        return "cannot be asked"
+    return f"{plain_probability(before)} → {plain_probability(after)}"
 
 
 def _word_importance(comparison: Comparison) -> None:

@@ -1,5 +1,6 @@
 """Overview, Behaviour and their neighbours, used as a model developer would, without a browser."""
 
+import re
 from html import unescape
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 import pytest
 
 from dqi_core.behaviour.suites import struck_pairs
-from dqi_core.workspace.datasets import dataset_info
+from dqi_core.workspace.datasets import dataset_info, pairs_of
 
 pytestmark = pytest.mark.slow
 
@@ -86,6 +87,39 @@ def test_threshold_offers_the_best_cut_on_dev_and_starts_from_the_datas_own_shar
     assert app.number_input(key="rarity").value is None
     app.button(key="best_on_dev").click().run()
     assert 0.0011 < app.session_state["pipeline"].threshold < 0.003
+
+
+def test_ensemble_says_what_the_best_alpha_on_dev_gains_and_that_few_pairs_chose_it(visit):
+    link = {"model": "", "gbdt": "frame-gbdt", "neural": "timid", "split": "dev", "alpha": "1.0"}
+    app = visit("ensemble", **link)
+    dev = pairs_of("shopping", "dev")
+    assert f"against {(dev['label'] == 0).mean():.1%} now. So few pairs" in said(app)
+    best = re.search(r"It gets (\S+) of those right", said(app))[1]
+    assert f"against {best} now" in said(app.button(key="best_on_dev").click().run())
+
+
+def test_overlap_says_that_its_weakest_bin_is_not_one_of_the_thin_ones(dqi, tab, tmp_path):
+    rows = [(f"Tea{n}?", f"Coffee{n}?", n % 2, n % 2) for n in range(30)]
+    table = pd.DataFrame(
+        [*rows, ("Tea or milk?", "Milk or tea?", 1, 0)],
+        columns=["question1", "question2", "label", "probability"],
+    )
+    table.to_csv(file := tmp_path / "drinks.csv", index=False)
+    dqi("import", file, "--name", "drinks")
+    dqi("predictions", "add", file, "--data", "drinks", "--name", "mine")
+    text = said(tab("overlap", data="drinks", model="mine"))
+    assert "WOR 0.0 to 0.1, with 100% right, leaving aside bins with under 5% of the pairs" in text
+
+
+def test_behaviour_first_lists_the_test_that_it_calls_the_weakest(tab):
+    failing = {"question1": "Why tea?", "question2": "Who won the war?", "label": 1}
+    file = pd.DataFrame(
+        failing | {"question1": f"Why tea {n}?", "test": f"t{n}"} for n in range(20)
+    )
+    app = tab("behaviour", suite="A file of my own", model="blstm")
+    app.file_uploader[0].set_value(("mine.csv", file.to_csv().encode(), "text/csv")).run()
+    assert "fails on 20 of 20 pairs. Its clearest weakness is “t0”" in said(app)
+    assert "fails on 1 pair of “t0”" in said(app)
 
 
 def test_the_curves_follow_alpha_and_not_the_threshold(visit):

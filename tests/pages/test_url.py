@@ -144,7 +144,15 @@ def test_a_read_only_server_offers_no_form_for_collecting(tab, monkeypatch):
 @pytest.mark.slow
 def test_a_what_if_gives_what_it_promised_while_the_papers_parse_is_on(tab):
     visit = tab("compare", preset="paper", paper="true", view="What if…")
-    before, after = re.findall(r"(\d\.\d\d) → (\d\.\d\d)", text_of(visit))[0]
+    before, after = re.findall(r"(\d\.\d+) → (\d\.\d+)", text_of(visit))[0]
     visit.button(key="try_0").click().run()
-    assert re.findall(r"(\d\.\d\d) → ", text_of(visit))[0] == after
+    assert re.findall(r"(\d\.\d+) → ", text_of(visit))[0] == after
     assert f"{before} →" in text_of(tab("compare", preset="paper", view="What if…"))
+
+
+@pytest.mark.slow
+def test_a_what_if_writes_a_small_probability_as_the_verdict_does(tab):
+    text = text_of(tab("compare", view="What if…"))
+    frame, neural = re.findall(r"<strong>([\d.]+)</strong>", text)[:2]
+    assert float(neural) < 0.01
+    assert re.findall(r"([\d.]+) → ", text)[:2] == [frame, neural]

@@ -1,10 +1,12 @@
 """The visitor's scores and frames for a selection, as far as they are ready."""
 
+from collections.abc import Callable
 from itertools import chain
 
 import pandas as pd
 import streamlit as st
 
+from dqi_core.base.wording import count
 from dqi_core.corpus.frame_study import FrameStudy
 from dqi_core.evaluation.error_study import ErrorStudy
 from dqi_core.evaluation.evaluate import Evaluator
@@ -17,6 +19,8 @@ from dqi_core.workspace.corrections import dispute_notes
 from pages.parts.shell.selection import caught_up, current_pipeline, scope
 from pages.parts.widgets.jobs import offer
 from pages.parts.widgets.text import advise, plain_text
+
+_FEW_DEV_PAIRS = 100
 
 
 def ready_scores(
@@ -112,6 +116,18 @@ def _search_again(selection: Selection) -> None:
         _results(selection).errors(current_pipeline(), search=True)
         st.rerun()
     st.session_state["page_is_drawn"] = True
+
+
+def offer_best_on_dev(
+    choice: str, use: Callable[[], None], pairs: int, *, accuracy: float, accuracy_now: float
+) -> None:
+    """Offer the α or threshold that is best on so many dev pairs, and say what it gains there."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = f"Use {choice}, the best on {count(pairs, 'dev pair')}"
+        st.button(label, key="best_on_dev", on_click=use)
+        gain = f"It gets {accuracy:.1%} of those right, against {accuracy_now:.1%} now."
+        rough = " So few pairs give only a rough choice." if pairs < _FEW_DEV_PAIRS else ""
+        plain_text(gain + rough, "faint")
 
 
 def evaluator(selection: Selection) -> Evaluator:
