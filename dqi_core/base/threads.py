@@ -4,8 +4,9 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from functools import wraps
-from typing import ParamSpec, TypeVar
+from contextlib import ContextDecorator
+from functools import cached_property, wraps
+from typing import Any, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -21,6 +22,39 @@ def one_at_a_time(cached: Callable[Arguments, Result]) -> Callable[Arguments, Re
             return cached(*args, **kwargs)
 
     return in_turn
+
+
+class _OneBlasThread(ContextDecorator):
+    """Has numpy multiply matrices in one thread, for work that is made of many small products.
+
+    Its other threads gain nothing on those. They spin between products, and on a busy machine
+    each product waits for them. The limit holds for the whole process, so it is lifted only when
+    the last caller has left.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._callers = threading.Lock(), 0
+
+    @cached_property
+    def _blas(self) -> Any:
+        from threadpoolctl import ThreadpoolController
+
+        return ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._callers:
+                self._limit = self._blas.limit(limits=1)
+            self._callers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limit.restore_original_limits()
+
+
+one_blas_thread = _OneBlasThread()
 
 
 def avoid_openmp_clash() -> None:

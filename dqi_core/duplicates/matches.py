@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from dqi_core.base.language import is_foreign
+from dqi_core.base.threads import one_blas_thread
 from dqi_core.base.wording import probability
 from dqi_core.comparison.compare import check_questions
 from dqi_core.comparison.explanation.scores import Scores
@@ -144,6 +145,7 @@ class Answer:
         return explained
 
 
+@one_blas_thread
 def ask(index: QuestionIndex, question: str, k: int = USUAL_CANDIDATES) -> Answer:
     """Compare a question with its nearest in the list, and return the best `k` matches.
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax, softmax
 
+from dqi_core.base.threads import one_blas_thread
 from dqi_core.frames.parse import Element, Origin, Reading, RunnerUp
 from dqi_core.nn.runtime import Encoder, States, fingerprint
 from dqi_core.nn.stored import Weights, read_arrays
@@ -75,6 +76,7 @@ class Labeller:
         """A request for each reading, with all the candidates that the inventory finds in it."""
         return [Request(reading, self.inventory.candidates(reading)) for reading in readings]
 
+    @one_blas_thread
     def label(self, requests: Sequence[Request]) -> list[list[PredictedFrame]]:
         """The frames of each request's sentence, which must fit the encoder."""
         found: list[list[PredictedFrame]] = [[] for _ in requests]

@@ -8,6 +8,8 @@ from spacy.pipeline import DependencyParser, EntityRecognizer, Lemmatizer, Train
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
+from dqi_core.base.threads import one_blas_thread
+
 
 def use_numpys_blas(language: Language) -> None:
     """Multiply matrices as numpy does, which is more than twice as fast as spaCy's own BLIS."""
@@ -18,6 +20,7 @@ def use_numpys_blas(language: Language) -> None:
                 layer.ops = ops
 
 
+@one_blas_thread
 def annotate(language: Language, docs: Sequence[Doc], *, entities: bool) -> None:
     """Give the docs their tags, dependencies, lemmas and, if asked, entities."""
     docs = [doc for doc in docs if len(doc)]
