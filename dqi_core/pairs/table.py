@@ -172,8 +172,8 @@ def with_escapes_noted(questions: list[Texts], grid: Grid, *, decode: bool) -> l
         with_option = f"with {option('decode')}"
         how = advice(command=with_option, page=with_option, python="first")
         grid.notes.append(
-            f"{start}: {questions[side][index][:60]!r}. They will be scored as they are written, "
-            f"which misleads the models. Turn them into plain text {how}."
+            f"{start}: {questions[side][index][:60]!r}. They are kept as they are written, "
+            f"which misleads some models. Turn them into plain text {how}."
         )
         return questions
     grid.notes.append(f"{start}, which are decoded.")

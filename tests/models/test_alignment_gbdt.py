@@ -24,6 +24,17 @@ def test_the_roles_alone_tell_a_sale_from_its_reverse():
     assert p[0] > 0.8 and p[1] < 0.35
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Which shops sell stamps?", "Which shops do not sell stamps?"),
+        ("Why does the kettle switch on?", "Why does the kettle switch off?"),
+    ],
+)
+def test_it_rejects_a_pair_that_differs_only_in_a_negation_or_an_opposite(pair):
+    assert dqi_core.score([pair], model="alignment-gbdt")["p"][0] < 0.4
+
+
 @pytest.mark.parametrize("pair", PAIRS)
 def test_a_better_aligned_role_never_lowers_the_score(pair):
     alignment = dqi_core.compare(*pair, model="alignment-gbdt").alignment

@@ -73,6 +73,18 @@ def _polarity_differs(alignment: Alignment) -> bool:
     return (alignment.negation.state is not State.SAME) != bool(alignment.opposites.values[0])
 
 
+def _only_polarity_differs(alignment: Alignment) -> bool:
+    """Monotone trees cannot infer this, since to them another changed word never helps a pair.
+
+    Yet it does: "not allowed" is far from "allowed", and may well mean "forbidden".
+    """
+    unmatched, opposed = (
+        {word for side in contrast.values for phrase in side for word in phrase.split()}
+        for contrast in (alignment.unmatched, alignment.opposites)
+    )
+    return _polarity_differs(alignment) and unmatched <= opposed
+
+
 def _main_left_out(alignment: Alignment) -> int:
     lone = (pair for pair in alignment.frames if pair.link is Link.ONE_SIDE)
     return sum(target.main for pair in lone for target in pair.targets if target)
@@ -121,6 +133,7 @@ _WORD_FEATURES: dict[str, tuple[int, Callable[[Alignment], float]]] = {
     ),
     "Only one is negated": (AGAINST, lambda a: a.negation.state is not State.SAME),
     "One says the opposite of the other": (AGAINST, _polarity_differs),
+    "A negation or an opposite is the only difference": (AGAINST, _only_polarity_differs),
     "A negation cancels an opposite": (
         FOR,
         lambda a: bool(a.opposites.values[0]) and not _polarity_differs(a),
