@@ -9,6 +9,7 @@ import pandas as pd
 
 import dqi_core
 from dqi_core.base.progress import Progress, silent
+from dqi_core.base.threads import one_blas_thread
 from dqi_core.models.interfaces import Pairs
 from dqi_core.pipeline.parsing import ParseSource
 from dqi_core.pipeline.presets import (
@@ -141,6 +142,7 @@ class Pipeline:
         """Return the frame model's SHAP values for each pair."""
         return dqi_core.explain(pairs, pipeline=self, **options)
 
+    @one_blas_thread
     def score_few(self, texts: Sequence[tuple[str, str]]) -> pd.DataFrame:
         """The columns p_gbdt, p_neural and p for a few pairs, such as one that a visitor typed.
 

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -26,6 +26,7 @@ _TRAINING_PAIRS = "training-pairs.bin"  # their ids, sorted, in eight bytes each
 _UPGRADED = "upgraded"  # the folder of an adapted model's upgrade, which leaves its own files alone
 
 
+@cache
 def bundled() -> dict[str, Path]:
     """The folder of each model that comes with the workbench, by name."""
     return folders_with(CARD_FILE, assets() / "models")

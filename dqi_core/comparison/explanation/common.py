@@ -78,8 +78,8 @@ def _in_both(question: Question, other: Question) -> Iterator[tuple[range, range
     for phrase in _quotable(question):
         is_verb = question.sentence.tags[phrase[-1]][0] == "V"
         endings = ("", "s", "es", "d", "ed", "ing") if is_verb else ("", "s", "es")
-        spellings = (_spelling(question, phrase) + ending for ending in endings)
-        theirs = next(filter(None, map(places.get, spellings)), None)
+        spelling = _spelling(question, phrase)
+        theirs = next(filter(None, (places.get(spelling + ending) for ending in endings)), None)
         if theirs and "…" not in _spelling(other, theirs) and _says_something(question, phrase):
             yield phrase, theirs
 
