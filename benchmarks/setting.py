@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from benchmarks.find.lists import list_from_pairs
 from benchmarks.processes import CHECKOUT, dqi
 from dqi_core.workspace.caches import cache_folder
 from dqi_core.workspace.datasets import pairs_of
@@ -52,13 +53,9 @@ class Setting:
         return path
 
     def list_file(self, count: int) -> Path:
-        """Both questions of some pairs. Those of a duplicate pair are in one `known` group."""
-        pairs = self._real.head(count)
-        first = 2 * np.arange(len(pairs))
-        known = np.column_stack([first, first + 1 - pairs["label"].to_numpy(int, na_value=0)])
-        texts = pairs[["question1", "question2"]].to_numpy()
-        table = pd.DataFrame({"question": texts.ravel(), "known": known.ravel()})
-        table = table.drop_duplicates("question").head(count).sample(frac=1, random_state=0)
+        """Both questions of some pairs, with the `known` groups that all the duplicates form."""
+        table = list_from_pairs(self._real)[["question", "known"]]
+        table = table.head(count).sample(frac=1, random_state=0)
         table.to_csv(path := self.folder / "list.csv", index=False)
         return path
 

@@ -17,8 +17,8 @@ def labelled_lists(folder: Path, size: int, *, tuning: bool) -> dict[str, pd.Dat
     splits = np.array(list(map(split_of, quora["question1"], quora["question2"])))
     banking = pd.read_csv(folder / "banking77.csv.gz").rename(columns={"intent": "known"})
     sources = {
-        "Medical": _from_pairs(pd.read_csv(folder / "medical-pairs.csv")),
-        "Quora": _from_pairs(quora[splits == "dev"]),
+        "Medical": list_from_pairs(pd.read_csv(folder / "medical-pairs.csv")),
+        "Quora": list_from_pairs(quora[splits == "dev"]),
         "Banking": banking.assign(family=banking.index),
     }
     sizes = {"Banking": size // 2}  # nearly all its neighbours are scored, so it is the slowest
@@ -35,7 +35,7 @@ def quora_questions(folder: Path, size: int) -> list[str]:
     return list_of(texts.tolist()).texts[:size]
 
 
-def _from_pairs(pairs: pd.DataFrame) -> pd.DataFrame:
+def list_from_pairs(pairs: pd.DataFrame) -> pd.DataFrame:
     """Duplicates form the known groups. A family also has the look-alikes paired with them."""
     questions = list_of(pairs[["question1", "question2"]].to_numpy().ravel().tolist())
     ends, count = questions.number_of_row.reshape(-1, 2), len(questions.texts)

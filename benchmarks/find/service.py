@@ -26,9 +26,9 @@ def figures(folder: Path, seconds: float) -> Figures:
     faq, asked = faqs(folder, _QUERIES, tuning=False)["Banking"]
     queries, port = asked["question"].tolist(), free_port()
     with tempfile.TemporaryDirectory() as name:
-        home, file = Path(name), Path(name, "faq.csv")
+        home, file, groups = (Path(name, part) for part in ("home", "faq.csv", "groups.csv"))
         faq.to_csv(file, index=False)
-        dqi(home, "find", file, "--list", "faq", "-o", home / "groups.csv")
+        dqi(home, "find", file, "--list", "faq", "-o", groups)
         serve = command("serve", "--list", "faq", "--port", port)
         with subprocess.Popen(serve, env=environment(home)) as server:
             try:
@@ -46,8 +46,8 @@ def figures(folder: Path, seconds: float) -> Figures:
                 added = adding.result()
             finally:
                 server.kill()
-        dqi(home, "find", "--list", "faq", "-o", home / "groups.csv")
-        stored = (home / "groups.csv").read_text(encoding="utf-8")
+        dqi(home, "find", "--list", "faq", "-o", groups)
+        stored = groups.read_text(encoding="utf-8")
     yield f"Answers to {_CLIENTS} clients", f"{len(waits):,}, after {median(waits):.2f} s each"
     yield "Additions that were kept", f"{sum(text in stored for text in added)} of {len(added)}"
     yield f"Peak memory in each {seconds / _PERIODS:.0f} s", "; ".join(peaks)
