@@ -103,6 +103,7 @@ def test_next_and_the_download_follow_a_sort_by_a_heading(page, listed):
     rows = pd.read_csv(download.value.path())
     assert rows["p"].is_monotonic_decreasing
     click_first_row(page)
+    expect(page.get_by_text("Pair 1 of 300")).to_be_visible()  # Browse has a "Next page" too
     press(page, "Next")
     expect_pair(page, rows.iloc[1, :2])
     page.reload()
