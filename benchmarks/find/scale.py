@@ -37,8 +37,8 @@ def with_models(folder: Path, sizes: Sequence[int]) -> Figures:
     for size in sizes:
         texts = quora_questions(folder, size)
         with tempfile.TemporaryDirectory() as name:
-            yield f"{size:,} questions", _whole_search(Path(name), texts)
-            os.environ["DQI_HOME"] = name
+            yield f"{size:,} questions", _whole_search(home := Path(name, "home"), texts)
+            os.environ["DQI_HOME"] = str(home)
             index = QuestionIndex.of(open_list("long"), Settings())
             vectors = index.vectors.matrix
             asking = (partial(ask, index, question) for question in _TYPED)
@@ -70,9 +70,9 @@ def without_models(sizes: Sequence[int]) -> Figures:
 
 
 def _whole_search(home: Path, texts: list[str]) -> str:
-    pd.DataFrame({"question": texts}).to_csv(path := home / "questions.csv", index=False)
+    pd.DataFrame({"question": texts}).to_csv(path := home.with_name("questions.csv"), index=False)
     start, first_groups = time.perf_counter(), 0.0
-    arguments = command("find", path, "--list", "long", "-o", home / "groups.csv")
+    arguments = command("find", path, "--list", "long", "-o", home.with_name("groups.csv"))
     process = subprocess.Popen(arguments, env=environment(home), stdout=subprocess.DEVNULL)
     peak = PeakMemory(process)
     while process.poll() is None:
