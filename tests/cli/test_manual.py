@@ -71,7 +71,8 @@ def test_the_walk_through_goes_from_labels_to_a_passing_check(dqi, tmp_path, mon
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
-def test_its_python_runs(page, capsys):
+def test_its_python_runs(page, capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(page, "python")), {})
     assert capsys.readouterr().out
 
