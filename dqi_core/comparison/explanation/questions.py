@@ -53,8 +53,9 @@ class Question:
         negated = [] if other.negations else negated_words(sentence)
         forms = {_root(form) for form in (*other.words, *other.lemmas)}
         by_root = {_root(other.words[word]): word for word in other.content}
+        message = message_of(sentence)
         for word, counterpart, likeness in matches:
-            if word not in message_of(sentence):
+            if word not in message:
                 continue
             if sentence.content[word].conflict:
                 self.own.append(word)

@@ -78,11 +78,13 @@ def _only_polarity_differs(alignment: Alignment) -> bool:
 
     Yet it does: "not allowed" is far from "allowed", and may well mean "forbidden".
     """
+    if not _polarity_differs(alignment):
+        return False
     unmatched, opposed = (
         {word for side in contrast.values for phrase in side for word in phrase.split()}
         for contrast in (alignment.unmatched, alignment.opposites)
     )
-    return _polarity_differs(alignment) and unmatched <= opposed
+    return unmatched <= opposed
 
 
 def _main_left_out(alignment: Alignment) -> int:
