@@ -45,7 +45,8 @@ def list_from_pairs(pairs: pd.DataFrame) -> pd.DataFrame:
         graph = coo_array((np.ones(chosen.sum()), tuple(ends[chosen].T)), (count, count))
         return connected_components(graph, directed=False)[1]
 
-    known, family = components(usable & (pairs["label"] == 1).to_numpy()), components(usable)
+    is_duplicate = (pairs["label"] == 1).to_numpy(bool, na_value=False)
+    known, family = components(usable & is_duplicate), components(usable)
     return pd.DataFrame({"question": questions.texts, "known": known, "family": family})
 
 
