@@ -280,10 +280,10 @@ def the_default_models() -> None:
     """The models that Compare starts with, beside the paper's."""
     st.markdown(
         "Compare keeps the paper's plan, two models blended by α, but starts with newer models. "
-        "Its frame model reads the alignment, so it notices reversed roles, or a changed name or "
-        "number. Its neural model reads the two questions together, and asks whether each follows "
-        "from the other and how close their topics are. The sentence under the verdict is written "
-        "from the alignment."
+        "Its frame model reads the alignment, so it notices reversed roles, a “not”, or a changed "
+        "name or number. Its neural model reads the two questions together, and asks whether each "
+        "follows from the other and how close their topics are. The sentence under the verdict is "
+        "written from the alignment."
     )
     pair = _pair_in_the_boxes(ROLES_REVERSED)
     with st.container(border=True):

@@ -105,7 +105,12 @@ def test_the_default_models_get_right_what_the_papers_miss():
 
 @pytest.mark.parametrize(
     "pair",
-    [ROLES_REVERSED, TWO_NAMES, ("How do I save 100 dollars?", "How do I save 500 dollars?")],
+    [
+        ROLES_REVERSED,
+        TWO_NAMES,
+        ("How do I save 100 dollars?", "How do I save 500 dollars?"),
+        ("Should I buy a house?", "Should I not buy a house?"),
+    ],
 )
 def test_the_default_frame_model_notices_what_step_13_says_it_does(pair):
     assert (found := by_default(*pair)).p_gbdt < found.threshold
